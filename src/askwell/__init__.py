@@ -1,0 +1,1 @@
+"""Make machines ask good questions about images."""

@@ -1,0 +1,1 @@
+"""The `askwell` command. Each subcommand parses, calls the library and prints."""
