@@ -1,0 +1,88 @@
+"""How sure a figure is: 95% intervals, paired comparisons and agreement between raters."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from statistics import NormalDist
+from typing import Any, NamedTuple, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+CONFIDENCE = 0.95
+RESAMPLES = 1000
+
+Statistic = Callable[[np.ndarray], Any]
+"""Turns rows [n, ...] into one number."""
+
+
+class Interval(NamedTuple):
+    """A 95% confidence interval. JSON holds it as `[low, high]`."""
+
+    low: float
+    high: float
+
+
+class Comparison(TypedDict):
+    """The first system's figure minus the second's, with its interval and a two-sided p-value."""
+
+    difference: float
+    interval: Interval
+    p_value: float
+
+
+def wilson_interval(successes: int, trials: int) -> Interval:
+    """The interval of a share: (k + z^2/2 +- z sqrt(k (n - k) / n + z^2/4)) / (n + z^2)."""
+    if not trials:
+        return Interval(0.0, 1.0)
+    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+    centre = (successes + z**2 / 2) / (trials + z**2)
+    margin = z * math.sqrt(successes * (trials - successes) / trials + z**2 / 4) / (trials + z**2)
+    return Interval(centre - margin if successes else 0.0, centre + margin if successes < trials else 1.0)
+
+
+def bootstrap_interval(
+    rows: ArrayLike, statistic: Statistic = np.mean, resamples: int = RESAMPLES, seed: int = 0
+) -> Interval:
+    """The percentile interval of `statistic` over `rows` [n, ...] drawn with replacement."""
+    return _percentiles(_resample(np.asarray(rows), statistic, resamples, seed))
+
+
+def paired_bootstrap(
+    first: ArrayLike, second: ArrayLike, statistic: Statistic = np.mean, resamples: int = RESAMPLES, seed: int = 0
+) -> Comparison:
+    """Compare two systems on the same examples, drawing the same rows [n, ...] of both each time."""
+    first, second = np.asarray(first), np.asarray(second)
+    if len(first) != len(second):
+        raise ValueError(f"A paired comparison needs the same rows on both sides, not {len(first)} and {len(second)}.")
+    differences = _resample(first, statistic, resamples, seed) - _resample(second, statistic, resamples, seed)
+    against = min(int((differences <= 0).sum()), int((differences >= 0).sum()))
+    return {
+        "difference": float(statistic(first) - statistic(second)),
+        "interval": _percentiles(differences),
+        "p_value": min(1.0, 2 * (against + 1) / (resamples + 1)),
+    }
+
+
+def krippendorff_alpha(units: Iterable[Sequence[Hashable]], distance: Callable[[Any, Any], float]) -> float | None:
+    """Agreement beyond chance, 1 - observed / expected disagreement, from the values that raters gave each unit.
+
+    None where it is undefined: no unit has two raters, or all values are the same.
+    """
+
+    def disagreement(values: Sequence[Hashable]) -> float:
+        counts = Counter(values).items()
+        return sum(m * n * distance(a, b) for a, m in counts for b, n in counts) / (len(values) - 1)
+
+    paired = [values for values in units if len(values) > 1]
+    expected = disagreement([value for values in paired for value in values])
+    return 1 - sum(map(disagreement, paired)) / expected if expected else None
+
+
+def _resample(rows: np.ndarray, statistic: Statistic, resamples: int, seed: int) -> np.ndarray:
+    generator = np.random.default_rng(seed)
+    return np.array([statistic(rows[generator.integers(len(rows), size=len(rows))]) for _ in range(resamples)], float)
+
+
+def _percentiles(values: np.ndarray) -> Interval:
+    return Interval(*np.quantile(values, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).tolist())
