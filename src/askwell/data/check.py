@@ -1,0 +1,78 @@
+"""Say what the readers understand of a file or folder."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow.compute as pc
+
+from askwell.data.cache import report_of
+from askwell.data.coco import read_coco
+from askwell.data.errors import InputError
+from askwell.data.files import AnyPath, progress
+from askwell.data.formats import detect_format
+from askwell.data.games import read_games
+from askwell.data.photos import find_photos, load_with_orientation
+from askwell.data.questions import read_questions
+from askwell.data.report import Report
+from askwell.data.scenes import categories_of
+from askwell.data.yolo import read_yolo
+
+if TYPE_CHECKING:
+    from datasets import Dataset
+
+_READERS = {
+    "guesswhat": read_games,
+    "coco": read_coco,
+    "yolo": read_yolo,
+    "vqa": read_questions,
+    "question-table": read_questions,
+}
+
+
+def check_data(path: AnyPath) -> tuple[dict[str, Any], Report]:
+    """Read all of `path`. Return its counts, `records` first, and the report of what was skipped or repaired."""
+    found = detect_format(path)
+    if found == "photos":
+        return _check_photos(Path(path).expanduser())
+    dataset = _READERS[found](path)
+    return {"records": len(dataset), **_counts(dataset), "first": dataset[0]}, report_of(dataset)
+
+
+def _counts(dataset: Dataset) -> dict[str, Any]:
+    table, counts = dataset.data.table, dict[str, Any]()
+    if "objects" in table.column_names:
+        counts["objects"] = len(pc.list_flatten(pc.struct_field(table["objects"], "label")))
+        counts["categories"] = len(categories_of(dataset))
+    for column in ("questions", "captions"):
+        if column in table.column_names:
+            counts[column] = len(pc.list_flatten(table[column]))
+    if "status" in table.column_names:
+        counts["images"] = pc.count_distinct(table["image_id"]).as_py()
+        counts["answers"] = _tally(pc.list_flatten(table["answers"]))
+        counts["status"] = _tally(table["status"])
+    return counts
+
+
+def _tally(column: Any) -> dict[str, int]:
+    return dict(Counter({item["values"]: item["counts"] for item in pc.value_counts(column).to_pylist()}).most_common())
+
+
+def _check_photos(path: Path) -> tuple[dict[str, Any], Report]:
+    report, readable = Report(format="photos"), 0
+    for photo in progress(list(find_photos(path).values()) if path.is_dir() else [path], "Checking photos"):
+        try:
+            _, orientation = load_with_orientation(photo)
+        except InputError as error:
+            if photo == path:
+                raise
+            report.skip("photo that can't be read", str(error))
+            continue
+        readable += 1
+        if orientation != 1:
+            report.note("photo turned upright by its EXIF tag", str(photo))
+    if not readable:
+        raise InputError("; ".join([f"{path}: holds no usable photos", *report.lines()]))
+    return {"records": readable}, report

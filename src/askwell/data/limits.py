@@ -1,0 +1,17 @@
+"""The largest input that askwell takes. Each limit is far above real use, and input past it is refused."""
+
+MAX_IMAGE_PIXELS = 80_000_000
+MAX_DOWNLOAD_BYTES = 128 * 2**20
+"""Of a photo that is given by URL."""
+MAX_DOCUMENT_BYTES = 2**30
+"""Of a COCO or VQA file, after decompression. COCO's own largest is 0.45 GiB."""
+MAX_LINE_CHARACTERS = 8 * 2**20
+MAX_OBJECTS = 1_000
+"""In one scene."""
+MAX_COORDINATE = 1_000_000
+"""Of an image's side and of a box's numbers, in pixels."""
+MAX_NAME_CHARACTERS = 1_000
+"""Of a label, an id or a file name."""
+MAX_QUESTION_CHARACTERS = 1_000
+MAX_TURNS = 100
+"""In one game or history."""

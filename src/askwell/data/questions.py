@@ -1,0 +1,76 @@
+"""Read questions about images, from tables and from VQA files."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import FailFast, TypeAdapter
+from typing_extensions import TypedDict
+
+from askwell.data.cache import QUESTION_COLUMNS, Row, read_cached
+from askwell.data.errors import InputError
+from askwell.data.fields import Id, Question, validate
+from askwell.data.files import AnyPath
+from askwell.data.formats import detect_format
+from askwell.data.limits import MAX_QUESTION_CHARACTERS
+from askwell.data.report import Report
+from askwell.data.tables import Entry, read_table
+from askwell.data.text import existing_file, read_json
+
+if TYPE_CHECKING:
+    from datasets import Dataset
+
+_PLAIN_CHARACTERS = str.maketrans("\u2018\u2019\u201c\u201d\u201e", '\'\'"""', "\u200b\ufeff")
+
+
+class _VqaQuestion(TypedDict):
+    image_id: Id
+    question: Question
+
+
+class _VqaFile(TypedDict):
+    questions: Annotated[list[_VqaQuestion], FailFast()]
+
+
+_VQA_FILE = TypeAdapter(_VqaFile)
+
+
+def read_questions(path: AnyPath) -> Dataset:
+    """One row for each image of a table of questions or a VQA file: `image_id`, `questions` and `captions`."""
+    file, found = existing_file(path), detect_format(path)
+    readers = {"question-table": read_table, "vqa": _read_vqa}
+    if found not in readers:
+        raise InputError(f"{path}: is in the {found} format; give a table of questions or a VQA questions file")
+    return read_cached(file, found, QUESTION_COLUMNS, partial(_group_by_image, readers[found]))
+
+
+def _read_vqa(path: Path, report: Report) -> Iterator[Entry]:
+    for index, item in enumerate(validate(_VQA_FILE, read_json(path), path)["questions"]):
+        yield f"questions[{index}]", str(item["image_id"]), [item["question"]], []
+
+
+def _group_by_image(read: Callable[[Path, Report], Iterator[Entry]], path: Path, report: Report) -> list[Row]:
+    rows: dict[str, Row] = {}
+    for place, image_id, questions, captions in read(path, report):
+        questions, captions = _tidy(questions), _tidy(captions)
+        if not questions:
+            report.skip("row without a question", place)
+            continue
+        if max(map(len, questions)) > MAX_QUESTION_CHARACTERS:
+            raise InputError(
+                f"{path}, {place}: a question is longer than the limit of {MAX_QUESTION_CHARACTERS:,} characters"
+            )
+        row = rows.setdefault(image_id, {"image_id": image_id, "questions": [], "captions": []})
+        row["questions"] += questions
+        row["captions"] += [caption for caption in captions if caption not in row["captions"]]
+    return list(rows.values())
+
+
+def _tidy(texts: list[str]) -> list[str]:
+    """The texts that aren't empty, with straight quotes, composed accents and single spaces."""
+    tidied = (" ".join(unicodedata.normalize("NFC", text).translate(_PLAIN_CHARACTERS).split()) for text in texts)
+    return [text for text in tidied if text]

@@ -1,0 +1,121 @@
+"""Scenes and histories as the pipelines take and return them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, NotRequired
+
+from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, with_config
+from typing_extensions import TypedDict
+
+from askwell.data.answers import parse_answer
+from askwell.data.boxes import fit_box
+from askwell.data.errors import InputError
+from askwell.data.fields import Coordinate, Id, Label, Name, Question, Side, validate
+from askwell.data.limits import MAX_OBJECTS, MAX_TURNS
+from askwell.data.orientation import upright_scene
+from askwell.data.photos import load_with_orientation
+from askwell.data.records import Box, Scene, SceneObject, Turn
+from askwell.data.report import Report
+
+
+class _Corners(TypedDict):
+    xmin: Coordinate
+    ymin: Coordinate
+    xmax: Coordinate
+    ymax: Coordinate
+
+
+class _Object(TypedDict):
+    label: Label
+    box: _Corners
+    id: NotRequired[Id | None]
+    supercategory: NotRequired[Name | None]
+    score: NotRequired[Annotated[float, Field(allow_inf_nan=False)] | None]
+
+
+class _Scene(TypedDict):
+    width: NotRequired[Side]
+    height: NotRequired[Side]
+    objects: NotRequired[Annotated[list[_Object], Field(max_length=MAX_OBJECTS)]]
+    image: NotRequired[Any]
+    image_id: NotRequired[Id | None]
+    file_name: NotRequired[Name | None]
+
+
+@with_config(ConfigDict(str_strip_whitespace=True, str_min_length=1))
+class _Turn(TypedDict):
+    question: Question
+    answer: Annotated[Any, AfterValidator(parse_answer)]
+
+
+_SCENE = TypeAdapter(_Scene)
+_HISTORY: TypeAdapter[list[_Turn]] = TypeAdapter(Annotated[list[_Turn], Field(max_length=MAX_TURNS)])
+
+
+def scene_from_dict(scene: Mapping[str, Any]) -> Scene:
+    """Check a scene dict and load its `image`, if it has one. The image gives the size where the dict doesn't.
+
+    Callers refer to objects by position, so none is ever left out: a box with no area in the image is an error.
+    """
+    given = validate(_SCENE, scene, "scene")
+    image, orientation = (None, 1) if given.get("image") is None else load_with_orientation(given["image"])
+    if "width" in given and "height" in given:
+        width, height = given["width"], given["height"]
+    elif image is not None and "width" not in given and "height" not in given:
+        width, height = image.size
+    else:
+        raise InputError(f"scene: {'height' if 'width' in given else 'width'} is missing")
+    report = Report(format="scene")
+    objects = tuple(
+        _object(item, width, height, report, f"objects[{index}]") for index, item in enumerate(given.get("objects", []))
+    )
+    report.log("scene")
+    parsed = Scene(width, height, objects, _text(given.get("image_id")), _text(given.get("file_name")), image)
+    return parsed if image is None else upright_scene(parsed, *image.size, orientation)
+
+
+def _object(item: _Object, width: float, height: float, report: Report, place: str) -> SceneObject:
+    corners = item["box"]
+    box = Box(corners["xmin"], corners["ymin"], corners["xmax"] - corners["xmin"], corners["ymax"] - corners["ymin"])
+    fitted = fit_box(box, width, height)
+    if fitted is None:
+        raise InputError(f"scene: {place}.box has no area inside the {width:g} x {height:g} image: {corners}")
+    if fitted is not box:
+        report.note("box past the edge, clipped", place)
+    supercategory = _text(item.get("supercategory"))
+    return SceneObject(item["label"], Box(*fitted), _text(item.get("id")), supercategory, item.get("score"))
+
+
+def _text(value: int | str | None) -> str:
+    return "" if value is None else str(value)
+
+
+def scene_to_dict(scene: Scene) -> dict[str, Any]:
+    """The inverse of `scene_from_dict`. Optional keys, `image` among them, are there only if they have a value."""
+    objects = [
+        {"label": item.label, "box": _corners(item.box)}
+        | _present(id=item.id, supercategory=item.supercategory, score=item.score)
+        for item in scene.objects
+    ]
+    optional = _present(image_id=scene.image_id, file_name=scene.file_name, image=scene.image)
+    return {"width": _plain(scene.width), "height": _plain(scene.height), "objects": objects} | optional
+
+
+def _corners(box: Box) -> dict[str, float]:
+    corners = {"xmin": box.x, "ymin": box.y, "xmax": box.x + box.width, "ymax": box.y + box.height}
+    return {name: _plain(value) for name, value in corners.items()}
+
+
+def _plain(number: float) -> float:
+    """Without the noise of float arithmetic, and as an int if it is whole."""
+    rounded = round(float(number), 8)
+    return int(rounded) if rounded.is_integer() else rounded
+
+
+def _present(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value not in (None, "")}
+
+
+def parse_history(history: Sequence[Mapping[str, Any]] | None) -> tuple[Turn, ...]:
+    """Check a list of `{"question": ..., "answer": ...}`. Answers may be written as `parse_answer` takes them."""
+    turns = validate(_HISTORY, [] if history is None else history, "history")
+    return tuple(Turn(turn["question"], turn["answer"]) for turn in turns)

@@ -1,0 +1,128 @@
+"""Read the rows of a table of questions: the VQG files, or a spreadsheet saved as text."""
+
+import csv
+import re
+import reprlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from askwell.data.errors import InputError
+from askwell.data.limits import MAX_NAME_CHARACTERS
+from askwell.data.report import Report
+from askwell.data.text import read_lines
+
+Entry = tuple[str, str, list[str], list[str]]
+"""A place in a file, the image that it names, and the questions and captions that it gives."""
+
+_DELIMITERS = ",;\t|"
+_HEADER_WITHIN_LINES = 50
+_IMAGE_HEADERS = [
+    re.compile(pattern)
+    for pattern in (
+        "(image|img|photo|picture)id",
+        "(image|img|photo|picture)?(filename|filepath|file|path)|(image|img|photo|picture)name",
+        "(image|img|photo|picture)s?",
+        "id",
+        "name",
+        "(image|img|photo|picture)?url",
+    )
+]
+"""Best first: a table with both `id` and `photo` numbers its rows with the one and names images with the other."""
+_QUESTION_HEADER = re.compile("questions?(text)?[0-9]*|q[0-9]+")
+_CAPTION_HEADER = re.compile("captions?[0-9]*")
+_ROUNDED_NUMBER = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+")
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    delimiter: str
+    names: list[str]
+    image: int
+    questions: list[int]
+    captions: list[int]
+
+
+def read_table(path: Path, report: Report) -> Iterator[Entry]:
+    """Yield the entry of each row under the header."""
+    header = _find_header(path, report)
+    for number, cells in _rows(path, header):
+        place = f"line {number}"
+        if any(cells[len(header.names) :]):
+            raise InputError(
+                f"{path}, {place}: has more cells than the header's {len(header.names)}; "
+                f"put double quotes around text that contains {header.delimiter!r}"
+            )
+        cells += [""] * (len(header.names) - len(cells))
+        image = cells[header.image]
+        if _plain_name(image) == header.names[header.image] and _names(cells) == header.names:
+            report.skip("repeated header", place)
+        elif not image:
+            report.skip("row that names no image", place)
+        else:
+            _check_image_name(image, f"{path}, {place}")
+            yield place, image, _texts(cells, header.questions), _texts(cells, header.captions)
+
+
+def _find_header(path: Path, report: Report) -> _Header:
+    for number, line in islice(read_lines(path), _HEADER_WITHIN_LINES):
+        for delimiter in _DELIMITERS:
+            names = _names(next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter), []))
+            images = [column for pattern in _IMAGE_HEADERS for column in _matching(names, pattern)]
+            if images and (questions := _matching(names, _QUESTION_HEADER)):
+                if names.count(names[images[0]]) > 1:
+                    raise InputError(f"{path}, line {number}: two columns are called {names[images[0]]!r}")
+                return _Header(number, delimiter, names, images[0], questions, _matching(names, _CAPTION_HEADER))
+        if line.strip(f'{_DELIMITERS}" \n'):
+            report.skip("line above the header", f"line {number}")
+    raise InputError(
+        f"{path}: is not in a format that askwell reads. A table of questions needs a header within its first "
+        f"{_HEADER_WITHIN_LINES} lines, with a column called image_id, file_name or photo and one called question(s)"
+    )
+
+
+def _plain_name(cell: str) -> str:
+    return re.sub(r"[\W_]", "", cell.lower())
+
+
+def _names(cells: list[str]) -> list[str]:
+    """Column names without case, spaces or punctuation, up to the last that isn't empty."""
+    names = list(map(_plain_name, cells))
+    while names and not cells[len(names) - 1].strip():
+        names.pop()
+    return names
+
+
+def _matching(names: list[str], pattern: re.Pattern[str]) -> list[int]:
+    return [column for column, name in enumerate(names) if pattern.fullmatch(name)]
+
+
+def _rows(path: Path, header: _Header) -> Iterator[tuple[int, list[str]]]:
+    """The first line and the trimmed cells of each row that isn't empty."""
+    lines = (line for number, line in read_lines(path) if number > header.line)
+    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+    start = header.line + 1
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield start, cells
+            start = header.line + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{path}, line {start}: a double quote is unmatched or a cell is too long ({error})") from None
+
+
+def _check_image_name(name: str, source: str) -> None:
+    if len(name) > MAX_NAME_CHARACTERS or "\n" in name:
+        raise InputError(
+            f"{source}: an image's name is one line of at most {MAX_NAME_CHARACTERS:,} characters, "
+            f"not {reprlib.repr(name)}"
+        )
+    if _ROUNDED_NUMBER.fullmatch(name):
+        raise InputError(f"{source}: a spreadsheet has rounded the id to {name}; format that column as text")
+
+
+def _texts(cells: list[str], columns: list[int]) -> list[str]:
+    """A cell lists several texts with `---` between them, or with a new line after each question mark."""
+    return [text for column in columns for text in re.split(r"---|(?<=\?) *\n", cells[column])]
