@@ -1,0 +1,118 @@
+"""Which objects of a scene a reading is true of."""
+
+import numpy as np
+
+from askwell.data.records import Scene
+from askwell.game.scripted.reading import Reading
+
+REGIONS: dict[str, tuple[str, float, float]] = {
+    "left": ("x", -np.inf, 1 / 2),
+    "right": ("x", 1 / 2, np.inf),
+    "top": ("y", -np.inf, 1 / 2),
+    "bottom": ("y", 1 / 2, np.inf),
+    "left third": ("x", -np.inf, 1 / 3),
+    "middle": ("x", 1 / 3, 2 / 3),
+    "right third": ("x", 2 / 3, np.inf),
+    "top third": ("y", -np.inf, 1 / 3),
+    "bottom third": ("y", 2 / 3, np.inf),
+    "far left": ("x", -np.inf, 1 / 4),
+    "far right": ("x", 3 / 4, np.inf),
+    "far top": ("y", -np.inf, 1 / 4),
+    "far bottom": ("y", 3 / 4, np.inf),
+    "back": ("nearness", -np.inf, 0.92),
+    "front": ("nearness", 0.92, np.inf),
+    "small": ("area", -np.inf, 0.02),
+    "big": ("area", 0.05, np.inf),
+}
+"""A measure and the range [from, to) that it must lie in."""
+
+JITTERED_VIEWS = 16
+
+
+class Layout:
+    """A scene's boxes as fractions of the picture, in one exact view or in several views with Gaussian `jitter`.
+
+    The measures, each [views, objects], are the centre (`x`, `y`, from the top left), the `area`, and `nearness`: the
+    box's lower edge plus the root of its area, since near things are low and large.
+    """
+
+    def __init__(self, scene: Scene, jitter: float = 0.0, seed: int = 0) -> None:
+        self.labels = [item.label for item in scene.objects]
+        boxes = np.array([item.box for item in scene.objects], dtype=float).reshape(1, -1, 4)
+        boxes[..., :2] += boxes[..., 2:] / 2
+        boxes /= (scene.width, scene.height) * 2
+        self.widths = boxes[0, :, 2]
+        if jitter:
+            boxes = boxes + np.random.default_rng(seed).normal(0, jitter, (JITTERED_VIEWS, *boxes.shape[1:]))
+        x, y, width, height = boxes.transpose(2, 0, 1)
+        area = np.abs(width * height)
+        self.views = len(boxes)
+        self._measures = {"x": x, "y": y, "area": area, "nearness": y + height / 2 + np.sqrt(area)}
+        self._everything = np.ones(x.shape, dtype=bool)
+        self._truths: dict[Reading, np.ndarray | None] = {}
+        self._members: dict[frozenset[str], np.ndarray] = {}
+        self._places: dict[tuple, np.ndarray] = {}
+
+    def truth(self, reading: Reading) -> np.ndarray | None:
+        """Where all that boxes settle of a reading holds, [views, objects]. None if its landmark isn't one object."""
+        if reading not in self._truths:
+            self._truths[reading] = self._truth(reading)
+        return self._truths[reading]
+
+    def _truth(self, reading: Reading) -> np.ndarray | None:
+        truth = self._everything
+        if reading.labels is not None:
+            truth = truth & self._among(reading.labels)
+        for region in reading.regions:
+            truth = truth & (self._in_group(region, reading) if reading.peers else self._in_picture(region))
+        if reading.rank:
+            truth = truth & (self._place(reading.rank.side, reading) == reading.rank.position)
+        if reading.relation and reading.landmark:
+            landmark = self._among(reading.landmark)
+            if np.count_nonzero(landmark) != 1:
+                return None
+            distance = self._distance_from(reading.relation)
+            truth = truth & (distance < distance[:, landmark])
+        return truth
+
+    def _among(self, labels: frozenset[str]) -> np.ndarray:
+        if labels not in self._members:
+            self._members[labels] = np.array([label in labels for label in self.labels], dtype=bool)
+        return self._members[labels]
+
+    def _peers(self, reading: Reading) -> np.ndarray:
+        """[objects, objects], or [1, objects] if the same for all: whom each object is compared with."""
+        if reading.labels is not None:
+            return self._among(reading.labels)[None]
+        if reading.peers == "all":
+            return self._everything[:1]
+        labels = np.array(self.labels)
+        return labels[:, None] == labels
+
+    def _distance_from(self, side: str) -> np.ndarray:
+        """A measure that is least for the object farthest toward `side`."""
+        measure, start, _ = REGIONS[side]
+        return self._measures[measure] if start == -np.inf else -self._measures[measure]
+
+    def _place(self, side: str, reading: Reading) -> np.ndarray:
+        """How many of each object's peers lie farther toward `side`."""
+        key = (side, reading.labels, reading.peers)
+        if key not in self._places:
+            distance = self._distance_from(side)
+            self._places[key] = ((distance[:, None, :] < distance[:, :, None]) & self._peers(reading)).sum(-1)
+        return self._places[key]
+
+    def _in_picture(self, region: str) -> np.ndarray:
+        measure, start, end = REGIONS[region]
+        return (self._measures[measure] >= start) & (self._measures[measure] < end)
+
+    def _in_group(self, region: str, reading: Reading) -> np.ndarray:
+        """The left one of several lies left of their mean. An object without peers is placed in the picture."""
+        peers = self._peers(reading)
+        count = peers.sum(-1)
+        if region == "middle":
+            central = np.abs(self._place("left", reading) - (count - 1) / 2) <= count / 6
+            return np.where(count >= 3, central, self._in_picture(region))
+        distance = self._distance_from(region)
+        mean = distance @ peers.T / np.maximum(count, 1)
+        return np.where(count >= 2, distance < mean, self._in_picture(region))
