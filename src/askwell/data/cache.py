@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 Parser = Callable[[Path, Report], Iterable[Row]]
 
-_READERS_VERSION = 1
+_READERS_VERSION = 2
 """Raise this whenever a reader would make other rows or another report of the same file."""
 _BATCH_ROWS = 1_000
 _HASHED_BYTES = 2**24

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +10,15 @@ import pyarrow.compute as pc
 from askwell.data.cache import report_of
 from askwell.data.coco import read_coco
 from askwell.data.errors import InputError
-from askwell.data.files import AnyPath, progress
+from askwell.data.files import AnyPath, progress, user_path
 from askwell.data.formats import detect_format
 from askwell.data.games import read_games
 from askwell.data.photos import find_photos, load_with_orientation
 from askwell.data.questions import read_questions
-from askwell.data.report import Report
+from askwell.data.report import Report, logger
 from askwell.data.scenes import categories_of
+from askwell.data.tables import find_header
+from askwell.data.text import read_lines
 from askwell.data.yolo import read_yolo
 
 if TYPE_CHECKING:
@@ -34,10 +35,16 @@ _READERS = {
 
 def check_data(path: AnyPath) -> tuple[dict[str, Any], Report]:
     """Read all of `path`. Return its counts, `records` first, and the report of what was skipped or repaired."""
-    found = detect_format(path)
+    file, found = user_path(path), detect_format(path)
     if found == "photos":
-        return _check_photos(Path(path).expanduser())
-    dataset = _READERS[found](path)
+        return _check_photos(file)
+    if found == "question-table" and file.suffix == ".txt" and not find_header(file, Report(format=found)):
+        return {"records": sum(not line.isspace() for _, line in read_lines(file))}, Report(format="question-list")
+    was_disabled, logger.disabled = logger.disabled, True  # The report is the result here, not a warning.
+    try:
+        dataset = _READERS[found](path)
+    finally:
+        logger.disabled = was_disabled
     return {"records": len(dataset), **_counts(dataset), "first": dataset[0]}, report_of(dataset)
 
 
@@ -57,7 +64,7 @@ def _counts(dataset: Dataset) -> dict[str, Any]:
 
 
 def _tally(column: Any) -> dict[str, int]:
-    return dict(Counter({item["values"]: item["counts"] for item in pc.value_counts(column).to_pylist()}).most_common())
+    return dict(sorted((item["values"], item["counts"]) for item in pc.value_counts(column).to_pylist()))
 
 
 def _check_photos(path: Path) -> tuple[dict[str, Any], Report]:

@@ -4,6 +4,7 @@ import reprlib
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
 
 from askwell.data.errors import InputError
 from askwell.data.limits import MAX_COORDINATE, MAX_NAME_CHARACTERS, MAX_QUESTION_CHARACTERS
@@ -31,11 +32,10 @@ def validate(adapter: TypeAdapter[T], value: Any, source: object) -> T:
 def explain(error: ValidationError) -> str:
     """One problem in words, such as "objects[2].bbox is missing".
 
-    Of a union's alternatives, which pydantic lists one by one, the one that got deepest is meant.
+    pydantic reports on every alternative of a union. Those that the value was never meant to be are passed over.
     """
     problems = error.errors(include_url=False)
-    alternatives = [problem for problem in problems[:2] if any(map(_is_alternative, problem["loc"]))]
-    problem = max(alternatives, key=lambda each: len(each["loc"])) if len(alternatives) == 2 else problems[0]
+    problem = next((each for each in problems if not _is_wrong_alternative(each)), problems[0])
     steps = (step for step in problem["loc"] if not _is_alternative(step))
     field = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
     if problem["type"] == "missing":
@@ -43,6 +43,10 @@ def explain(error: ValidationError) -> str:
     cause = problem["msg"].removeprefix("Value error, ").replace(" after validation", "")
     shown = "" if problem["type"] in ("too_long", "value_error") else f", not {reprlib.repr(problem['input'])}"
     return f"{field}{': ' * bool(field)}{cause[0].lower()}{cause[1:]}{shown}"
+
+
+def _is_wrong_alternative(problem: ErrorDetails) -> bool:
+    return any(map(_is_alternative, problem["loc"][-1:])) and problem["type"].endswith(("_type", "int_parsing"))
 
 
 def _is_alternative(step: int | str) -> bool:

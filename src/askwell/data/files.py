@@ -1,4 +1,4 @@
-"""Write files safely, refuse stored files that are too new, and show the progress of long work."""
+"""Paths, safe writing, stored files' versions, and the progress of long work."""
 
 import shutil
 import sys
@@ -18,15 +18,27 @@ T = TypeVar("T")
 AnyPath = str | PathLike[str]
 
 
+def user_path(path: AnyPath) -> Path:
+    """`path` with `~` expanded. A name that the system can't even look up is an `InputError`."""
+    try:
+        expanded = Path(path).expanduser()
+        expanded.exists()
+    except (OSError, RuntimeError) as error:
+        raise InputError(f"{str(path)[:200]}: not a usable path: {getattr(error, 'strerror', error)}") from None
+    return expanded
+
+
 @contextmanager
 def atomic_path(path: AnyPath) -> Iterator[Path]:
     """Yield a path of the same name at which to create a file or a folder, and move that to `path` on success.
 
     Nothing exists at the yielded path yet. What was at `path` is replaced on success and untouched on failure.
     """
-    target = Path(path).expanduser().resolve()
+    target = user_path(path).resolve()
     if target.exists() and not (target.is_file() or target.is_dir()):
         raise InputError(f"{path}: can't be written: it is neither a file nor a folder")
+    if Path.cwd().is_relative_to(target):
+        raise InputError(f"{path}: can't be written: that would replace the current folder")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         staging = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))

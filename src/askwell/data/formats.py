@@ -1,11 +1,10 @@
 """Tell a file's format from what it holds, whatever it is called."""
 
 import re
-from pathlib import Path
 from typing import Literal
 
 from askwell.data.errors import InputError
-from askwell.data.files import AnyPath
+from askwell.data.files import AnyPath, user_path
 from askwell.data.photos import PHOTO_SUFFIXES
 from askwell.data.text import read_start
 from askwell.data.yolo import find_config
@@ -25,7 +24,7 @@ _TELLING_KEY = re.compile(rf'"({"|".join(_TELLING_KEYS)})"\s*:')
 
 def detect_format(path: AnyPath) -> Format:
     """Folders, photos and YAML go by name. JSON goes by its first key that only one format has. The rest are tables."""
-    path = Path(path).expanduser()
+    path = user_path(path)
     if path.is_dir():
         return "yolo" if find_config(path) else "photos"
     if path.suffix.lower() in PHOTO_SUFFIXES:

@@ -6,10 +6,12 @@ import gzip
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
+from io import BufferedIOBase
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NotRequired, get_args
 
-import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from pydantic import AliasChoices, AliasPath, Field, TypeAdapter, ValidationError
 from pydantic_core import to_json
 from typing_extensions import TypedDict
@@ -80,8 +82,8 @@ def read_games(path: AnyPath, status: Collection[Status] | None = None) -> Datas
     if unknown := wanted.difference(_STATUSES):
         raise InputError(f"{unknown.pop()!r} is not a game status; use {', '.join(_STATUSES)}")
     games = read_cached(existing_file(path), "guesswhat", GAME_COLUMNS, _parse)
-    keep = games.data.column("status").to_pandas().isin(wanted)
-    return games if keep.all() else games.select(np.flatnonzero(keep))
+    keep = pc.index_in(games.data["status"], pa.array(wanted, pa.string())).is_valid().to_numpy()
+    return games if keep.all() else games.select(keep.nonzero()[0])
 
 
 def _parse(path: Path, report: Report) -> Iterator[Row]:
@@ -171,7 +173,7 @@ def write_games(games: Iterable[Game], path: AnyPath, extra: Mapping[str, Any] |
     return count
 
 
-def _create(path: Path) -> Any:
+def _create(path: Path) -> BufferedIOBase:
     return gzip.GzipFile(path, "wb", compresslevel=3, mtime=0) if path.suffix.lower() == ".gz" else path.open("wb")
 
 

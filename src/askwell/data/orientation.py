@@ -3,15 +3,19 @@
 from dataclasses import replace
 
 from askwell.data.records import Box, Scene
+from askwell.data.report import Report
 
 
-def upright_scene(scene: Scene, width: int, height: int, orientation: int) -> Scene:
+def upright_scene(scene: Scene, width: int, height: int, orientation: int, report: Report, place: str) -> Scene:
     """`scene` in the frame of its upright photo, which is `width` by `height` and had this EXIF `orientation`.
 
     Some tools draw boxes on the photo as it is shown, others on the pixels as they are stored. After a quarter turn
     (orientations 5 to 8) the scene's shape tells which. Where it can't tell, boxes count as drawn on what is shown.
     """
-    if orientation < 5 or (scene.width - scene.height) * (width - height) >= 0:
+    agreement = (scene.width - scene.height) * (width - height)
+    if orientation > 1 and (orientation < 5 or agreement == 0) and scene.objects:
+        report.note("photo turned by its EXIF tag; its boxes are taken as drawn on the upright photo", place)
+    if orientation < 5 or agreement >= 0:
         return scene
     objects = tuple(replace(item, box=_turn(item.box, scene, orientation)) for item in scene.objects)
     return replace(scene, width=scene.height, height=scene.width, objects=objects)

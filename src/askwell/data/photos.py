@@ -1,6 +1,7 @@
 """Load photos as upright RGB, and find them in folders."""
 
 import io
+import os
 import re
 import reprlib
 import struct
@@ -9,7 +10,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from http.client import HTTPException
-from os import PathLike
 from pathlib import Path, PurePosixPath
 from urllib.request import Request, urlopen
 
@@ -17,7 +17,7 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from askwell.data.errors import InputError
-from askwell.data.files import AnyPath
+from askwell.data.files import AnyPath, user_path
 from askwell.data.limits import MAX_DOWNLOAD_BYTES, MAX_IMAGE_PIXELS
 from askwell.data.text import existing_file
 
@@ -55,28 +55,30 @@ def measure_photo(path: AnyPath) -> tuple[int, int, int]:
 @contextmanager
 def _opened(photo: Photo) -> Iterator[Image.Image]:
     """Open a photo within the size limit. Whatever goes wrong while it is decoded becomes an `InputError`."""
-    if not isinstance(photo, str | PathLike | Image.Image):
+    if not isinstance(photo, str | os.PathLike | Image.Image):
         raise InputError(f"a photo should be a path, a URL or a PIL image, not {reprlib.repr(photo)}")
     name = (getattr(photo, "filename", "") or "the image") if isinstance(photo, Image.Image) else photo
     try:
         if isinstance(photo, Image.Image):
-            yield _within_limit(photo)
+            yield _acceptable(photo)
         else:
             with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
                 image = Image.open(_download(str(photo)) if _is_url(photo) else existing_file(photo))
             with image:
-                yield _within_limit(image)
+                yield _acceptable(image)
     except InputError:
         raise
     except Image.DecompressionBombError:
         raise InputError(f"{name}: larger than the limit of {MAX_IMAGE_PIXELS:,} pixels; scale it down") from None
     except UnidentifiedImageError:
         raise InputError(f"{name}: not a photo in a format that askwell reads, such as JPEG, PNG or WebP") from None
-    except (OSError, ValueError, SyntaxError, EOFError, HTTPException, struct.error) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError, HTTPException, struct.error) as error:
         raise InputError(f"{name}: the photo can't be read: {error}") from None
 
 
-def _within_limit(image: Image.Image) -> Image.Image:
+def _acceptable(image: Image.Image) -> Image.Image:
+    if image.format == "EPS":  # Pillow would run it as a program, in Ghostscript.
+        raise UnidentifiedImageError
     if image.width * image.height > MAX_IMAGE_PIXELS:
         raise Image.DecompressionBombError
     if not image.width * image.height:
@@ -127,7 +129,7 @@ def image_id_of(name: str) -> str:
 
 def find_photos(folder: AnyPath) -> dict[str, Path]:
     """The photos in a folder and below it by image id, in order of path. Hidden files and folders are passed over."""
-    root = Path(folder).expanduser()
+    root = user_path(folder)
     if not root.is_dir():
         raise InputError(f"{folder}: {'is not a folder' if root.exists() else 'no such folder'}")
     if not (paths := list_photos(root)):
@@ -136,14 +138,20 @@ def find_photos(folder: AnyPath) -> dict[str, Path]:
 
 
 def list_photos(folder: Path) -> list[Path]:
-    """The paths that `find_photos` finds."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in PHOTO_SUFFIXES
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-        and not path.is_dir()
-    )
+    """The paths that `find_photos` finds. Links to folders are followed, each once."""
+    photos, visited = [], set()
+    for parent, folders, files in os.walk(folder, onerror=_refuse_folder, followlinks=True):
+        if (real := Path(parent).resolve()) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        photos += [Path(parent, name) for name in files if not name.startswith(".")]
+    return sorted(path for path in photos if path.suffix.lower() in PHOTO_SUFFIXES)
+
+
+def _refuse_folder(error: OSError) -> None:
+    raise InputError(f"{error.filename}: can't be read: {error.strerror}")
 
 
 def name_photos(paths: Iterable[Path], root: Path) -> dict[str, Path]:

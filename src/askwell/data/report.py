@@ -15,11 +15,18 @@ class Finding(BaseModel):
     count: int = 0
     places: list[str] = []
 
+    def examples(self) -> str:
+        """The places as one line that is safe to print."""
+        text = "; ".join(self.places) + "; ..." * (self.count > len(self.places))
+        return "".join(character if character.isprintable() else repr(character)[1:-1] for character in text)
+
 
 class Report(BaseModel):
     """A file's format, and its findings by reason: `skipped` were left out, `noted` were kept or repaired."""
 
     format: str
+    columns: dict[str, list[str]] = {}
+    """Of a table: the headers that were read as each thing, and those that weren't used."""
     skipped: dict[str, Finding] = {}
     noted: dict[str, Finding] = {}
 
@@ -34,7 +41,7 @@ class Report(BaseModel):
     def lines(self) -> list[str]:
         """One line of text for each finding."""
         return [
-            f"{kind} {found.count:,}: {reason} ({'; '.join(found.places)}{'; ...' * (found.count > _EXAMPLES)})"
+            f"{kind} {found.count:,}: {reason} ({found.examples()})"
             for kind, findings in (("skipped", self.skipped), ("noted", self.noted))
             for reason, found in findings.items()
         ]

@@ -68,9 +68,11 @@ def scene_from_dict(scene: Mapping[str, Any]) -> Scene:
     objects = tuple(
         _object(item, width, height, report, f"objects[{index}]") for index, item in enumerate(given.get("objects", []))
     )
-    report.log("scene")
     parsed = Scene(width, height, objects, _text(given.get("image_id")), _text(given.get("file_name")), image)
-    return parsed if image is None else upright_scene(parsed, *image.size, orientation)
+    if image is not None:
+        parsed = upright_scene(parsed, *image.size, orientation, report, "image")
+    report.log("scene")
+    return parsed
 
 
 def _object(item: _Object, width: float, height: float, report: Report, place: str) -> SceneObject:

@@ -47,7 +47,12 @@ class _Header:
 
 def read_table(path: Path, report: Report) -> Iterator[Entry]:
     """Yield the entry of each row under the header."""
-    header = _find_header(path, report)
+    header = find_header(path, report)
+    if header is None:
+        raise InputError(
+            f"{path}: is not in a format that askwell reads. A table of questions needs a header within its first "
+            f"{_HEADER_WITHIN_LINES} lines, with a column called image_id, file_name or photo and one called question"
+        )
     for number, cells in _rows(path, header):
         place = f"line {number}"
         if any(cells[len(header.names) :]):
@@ -55,6 +60,8 @@ def read_table(path: Path, report: Report) -> Iterator[Entry]:
                 f"{path}, {place}: has more cells than the header's {len(header.names)}; "
                 f"put double quotes around text that contains {header.delimiter!r}"
             )
+        if len(cells) < len(header.names):
+            report.note("row with fewer cells than the header", place)
         cells += [""] * (len(header.names) - len(cells))
         image = cells[header.image]
         if _plain_name(image) == header.names[header.image] and _names(cells) == header.names:
@@ -66,21 +73,31 @@ def read_table(path: Path, report: Report) -> Iterator[Entry]:
             yield place, image, _texts(cells, header.questions), _texts(cells, header.captions)
 
 
-def _find_header(path: Path, report: Report) -> _Header:
+def find_header(path: Path, report: Report) -> _Header | None:
+    """The first line that, with one of the delimiters, has a column of images and one of questions."""
     for number, line in islice(read_lines(path), _HEADER_WITHIN_LINES):
         for delimiter in _DELIMITERS:
-            names = _names(next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter), []))
+            cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter))
+            names = _names(cells)
             images = [column for pattern in _IMAGE_HEADERS for column in _matching(names, pattern)]
             if images and (questions := _matching(names, _QUESTION_HEADER)):
                 if names.count(names[images[0]]) > 1:
-                    raise InputError(f"{path}, line {number}: two columns are called {names[images[0]]!r}")
-                return _Header(number, delimiter, names, images[0], questions, _matching(names, _CAPTION_HEADER))
+                    raise InputError(f"{path}, line {number}: two columns are called {cells[images[0]]!r}")
+                header = _Header(number, delimiter, names, images[0], questions, _matching(names, _CAPTION_HEADER))
+                _report_columns(header, cells, report)
+                return header
         if line.strip(f'{_DELIMITERS}" \n'):
             report.skip("line above the header", f"line {number}")
-    raise InputError(
-        f"{path}: is not in a format that askwell reads. A table of questions needs a header within its first "
-        f"{_HEADER_WITHIN_LINES} lines, with a column called image_id, file_name or photo and one called question(s)"
-    )
+    return None
+
+
+def _report_columns(header: _Header, cells: list[str], report: Report) -> None:
+    roles = {"image": [header.image], "questions": header.questions, "captions": header.captions}
+    roles["unused"] = sorted(set(range(len(header.names))).difference(*roles.values()))
+    report.columns = {role: [cells[column].strip() for column in used] for role, used in roles.items() if used}
+    for column in roles["unused"]:
+        if "question" in header.names[column] and not header.names[column].endswith(("id", "type")):
+            report.skip("column that isn't called question(s) or question 1, 2, ...", cells[column].strip())
 
 
 def _plain_name(cell: str) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from askwell.data.errors import InputError
-from askwell.data.files import AnyPath
+from askwell.data.files import AnyPath, user_path
 from askwell.data.limits import MAX_DOCUMENT_BYTES, MAX_LINE_CHARACTERS
 
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -19,14 +19,11 @@ _CHUNK = 2**22
 
 def existing_file(path: AnyPath) -> Path:
     """`path` with `~` expanded, if it is a file."""
-    file = Path(path).expanduser()
-    try:
-        if file.is_file():
-            return file
+    file = user_path(path)
+    if not file.is_file():
         cause = "is a folder, not a file" if file.is_dir() else "is not a regular file"
         raise InputError(f"{path}: {cause if file.exists() else 'no such file'}")
-    except OSError as error:
-        raise InputError(f"{str(path)[:200]}: can't be read: {error.strerror}") from None
+    return file
 
 
 @contextmanager

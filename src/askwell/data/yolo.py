@@ -13,7 +13,7 @@ import yaml
 from askwell.data.boxes import Annotation, check_object_count, fit_objects
 from askwell.data.cache import SCENE_COLUMNS, Row, content_stamp, read_cached, stamp
 from askwell.data.errors import InputError
-from askwell.data.files import AnyPath
+from askwell.data.files import AnyPath, user_path
 from askwell.data.photos import list_photos, measure_photo, name_photos, relative_name
 from askwell.data.report import Report
 from askwell.data.text import existing_file, read_lines
@@ -32,8 +32,8 @@ def read_yolo(path: AnyPath, split: str | None = None) -> Dataset:
 
     `split` names one of the splits in data.yaml. By default all are read.
     """
-    given = Path(path).expanduser()
-    config_file = existing_file(find_config(given) or given / "data.yaml" if given.is_dir() else given)
+    given = user_path(path)
+    config_file = existing_file((find_config(given) or given / "data.yaml") if given.is_dir() else given)
     config, root = _read_config(config_file), config_file.resolve().parent
     splits = {name: _split_photos(config, name, config_file) for name in _SPLITS if config.get(name)}
     if split is not None and split not in splits:
@@ -96,7 +96,7 @@ def _split_photos(config: Mapping[str, Any], split: str, path: Path) -> list[Pat
 def _locate(entry: str, base: str, folder: Path) -> Path | None:
     """Exports often keep a `path` from the machine that made them, or a `../` that leads out of the data set."""
     entry, base = entry.replace("\\", "/"), base.replace("\\", "/")
-    candidates = (folder / Path(base).expanduser() / entry, folder / entry, folder / entry.removeprefix("../"))
+    candidates = (folder / user_path(base) / entry, folder / entry, folder / entry.removeprefix("../"))
     found = next((candidate for candidate in candidates if candidate.exists()), None)
     return found.resolve() if found and ".." in found.parts else found
 
