@@ -58,6 +58,7 @@ def read_coco(path: AnyPath) -> Dataset:
 
 def _parse(path: Path, report: Report) -> Iterator[Row]:
     instances = validate(_INSTANCES, read_json(path), path)
+    _check_pixels(instances, path)
     images = _by_id(instances["images"], f"{path}: images")
     categories = _by_id(instances["categories"], f"{path}: categories")
     annotations: dict[str, list[Annotation]] = {image_id: [] for image_id in images}
@@ -80,6 +81,13 @@ def _parse(path: Path, report: Report) -> Iterator[Row]:
             report.note("image without objects, kept", place)
         file_name = image.get("file_name") or ""
         yield {"image_id": image_id, "file_name": file_name, "width": width, "height": height, "objects": objects}
+
+
+def _check_pixels(instances: _Instances, path: Path) -> None:
+    """Some converters leave boxes as fractions of the image, which would read as specks in its corner."""
+    largest = max((max(item["bbox"]) for item in instances["annotations"]), default=0)
+    if 0 < largest <= 1 and all(image["width"] > 1 for image in instances["images"]):
+        raise InputError(f"{path}: no bbox has a number above 1; boxes should be in pixels, not fractions")
 
 
 def _by_id(records: Sequence[Any], source: str) -> dict[str, Any]:

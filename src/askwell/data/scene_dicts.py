@@ -57,6 +57,8 @@ def scene_from_dict(scene: Mapping[str, Any]) -> Scene:
     Callers refer to objects by position, so none is ever left out: a box with no area in the image is an error.
     """
     given = validate(_SCENE, scene, "scene")
+    if "objects" not in given and (unknown := [key for key in scene if key not in given]):
+        raise InputError(f"scene: has the unknown key {unknown[0]!r} and no objects")
     image, orientation = (None, 1) if given.get("image") is None else load_with_orientation(given["image"])
     if "width" in given and "height" in given:
         width, height = given["width"], given["height"]

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from askwell.data.files import AnyPath, user_path
 from askwell.data.limits import MAX_DOCUMENT_BYTES, MAX_LINE_CHARACTERS
 
 _GZIP_MAGIC = b"\x1f\x8b"
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _CHUNK = 2**22
 
 
@@ -27,42 +29,52 @@ def existing_file(path: AnyPath) -> Path:
 
 
 @contextmanager
-def open_text(path: AnyPath) -> Iterator[TextIO]:
-    """Open a text file. Whatever goes wrong with its bytes while it is read becomes an `InputError`."""
+def _open_text(path: AnyPath) -> Iterator[TextIO]:
+    """Open a text file. Bytes that aren't UTF-8 come through as surrogates, so that `_check_utf8` can name the line."""
     try:
         with existing_file(path).open("rb") as raw:
             stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP_MAGIC) else raw
-            with io.TextIOWrapper(stream, encoding="utf-8-sig") as text:
+            with io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape") as text:
                 yield text
-    except UnicodeDecodeError as error:
-        near = error.object[max(error.start - 20, 0) : error.end + 20]
-        raise InputError(f"{path}: is not UTF-8 text, near {near!r}; save it as UTF-8") from None
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{path}: the gzip data is damaged or cut short ({error})") from None
     except OSError as error:
         raise InputError(f"{path}: can't be read: {error.strerror}") from None
 
 
-def read_lines(path: AnyPath) -> Iterator[tuple[int, str]]:
-    """Yield each line's number, from 1, and its text with the newline."""
-    with open_text(path) as text:
+def _check_utf8(text: str, path: AnyPath, first_line: int = 1) -> None:
+    if not text.isascii() and (stray := _STRAY_BYTE.search(text)):
+        line = first_line + text.count("\n", 0, stray.start())
+        raise InputError(f"{path}, line {line}: is not UTF-8 text; save the file as UTF-8 (in Excel, as CSV UTF-8)")
+
+
+def read_lines(path: AnyPath, may_be_cut: bool = False) -> Iterator[tuple[int, str]]:
+    """Yield each line's number, from 1, and its text with the newline.
+
+    With `may_be_cut`, the file may end in the middle of a character, which is then left off.
+    """
+    with _open_text(path) as text:
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
             if len(line) > MAX_LINE_CHARACTERS:
                 raise InputError(f"{path}, line {number}: longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
+            if may_be_cut and not line.endswith("\n"):
+                line = line[:-3] + _STRAY_BYTE.sub("", line[-3:])
+            _check_utf8(line, path, number)
             yield number, line
 
 
 def read_start(path: AnyPath) -> str:
     """The file's first characters that aren't white space, as many as a line may have."""
-    with open_text(path) as text:
+    with _open_text(path) as text:
         return text.read(MAX_LINE_CHARACTERS).lstrip()
 
 
 def read_json(path: AnyPath) -> Any:
     """Parse a file that is one JSON document. Masks, the bulk of a COCO file, are dropped as they are met."""
     _check_document_size(path)
-    with open_text(path) as text:
+    with _open_text(path) as text:
         document = text.read()
+    _check_utf8(document, path)
     try:
         return json.loads(document, object_hook=_without_mask)
     except json.JSONDecodeError as error:
@@ -74,7 +86,7 @@ def read_json(path: AnyPath) -> Any:
 def _check_document_size(path: AnyPath) -> None:
     """Count without keeping, so that a small file that unpacks to a huge one costs no memory."""
     size = 0
-    with open_text(path) as text:
+    with _open_text(path) as text:
         while chunk := text.buffer.read(_CHUNK):
             size += len(chunk)
             if size > MAX_DOCUMENT_BYTES:

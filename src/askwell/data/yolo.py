@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -27,6 +28,12 @@ _LARGEST_FRACTION = 2
 """A coordinate above this is not a box past the edge: it is in pixels."""
 
 
+@dataclass(frozen=True)
+class _Classes:
+    names: dict[int, str]
+    have_keypoints: bool
+
+
 def read_yolo(path: AnyPath, split: str | None = None) -> Dataset:
     """One row for each photo of a YOLO folder or its data.yaml, in the form of `Scene.to_row`.
 
@@ -45,7 +52,7 @@ def read_yolo(path: AnyPath, split: str | None = None) -> Dataset:
     folders = {_label_file(photo).parent for photo in chosen}
     labels = sorted(label for folder in folders for label in folder.glob("*.txt") if label.is_file())
     orphans = sorted(set(labels) - set(map(_label_file, everything)))
-    parse = partial(_parse, photos, _class_names(config, config_file), absent, orphans)
+    parse = partial(_parse, photos, _classes(config, config_file), absent, orphans)
     stamps = [list(photos), absent, *(stamp(each) for each in photos.values() if each.exists())]
     return read_cached(config_file, "yolo", SCENE_COLUMNS, parse, [*stamps, *map(content_stamp, labels)], split)
 
@@ -66,14 +73,14 @@ def _read_config(path: Path) -> dict[str, Any]:
     return {key: value for key, value in config.items() if value not in ("null", "~")}
 
 
-def _class_names(config: Mapping[str, Any], path: Path) -> dict[int, str]:
+def _classes(config: Mapping[str, Any], path: Path) -> _Classes:
     names = config.get("names")
     numbered = {str(index): name for index, name in enumerate(names)} if isinstance(names, list) else names
     if not isinstance(numbered, dict) or not all(
         key.isdecimal() and isinstance(name, str) and name.strip() for key, name in numbered.items()
     ):
         raise InputError(f"{path}: names should be a list of class names, or a mapping from numbers to names")
-    return {int(key): name.strip() for key, name in numbered.items()}
+    return _Classes({int(key): name.strip() for key, name in numbered.items()}, "kpt_shape" in config)
 
 
 def _split_photos(config: Mapping[str, Any], split: str, path: Path) -> list[Path] | None:
@@ -110,7 +117,7 @@ def _label_file(photo: Path) -> Path:
 
 
 def _parse(
-    photos: dict[str, Path], names: dict[int, str], absent: list[str], orphans: list[Path], path: Path, report: Report
+    photos: dict[str, Path], classes: _Classes, absent: list[str], orphans: list[Path], path: Path, report: Report
 ) -> Iterator[Row]:
     root = path.resolve().parent
     for split in absent:
@@ -125,29 +132,30 @@ def _parse(
         except InputError as error:
             report.skip("photo that can't be read", str(error))
             continue
-        objects = fit_objects(_annotations(_label_file(photo), names, width, height), width, height, report, name)
+        objects = fit_objects(_annotations(_label_file(photo), classes, width, height), width, height, report, name)
         if not objects["id"]:
             report.note("image without objects, kept", name)
         yield {"image_id": image_id, "file_name": name, "width": width, "height": height, "objects": objects}
 
 
-def _annotations(path: Path, names: dict[int, str], width: int, height: int) -> list[Annotation]:
+def _annotations(path: Path, classes: _Classes, width: int, height: int) -> list[Annotation]:
     annotations: list[Annotation] = []
     for number, line in read_lines(path) if path.exists() else ():
         if line.strip():
-            label, (x, y, box_width, box_height) = _parse_label(line, names, f"{path}, line {number}")
+            label, (x, y, box_width, box_height) = _parse_label(line, classes, f"{path}, line {number}")
             box = [round(value, 4) for value in (x * width, y * height, box_width * width, box_height * height)]
             annotations.append((str(len(annotations) + 1), label, "", box))
             check_object_count(len(annotations), str(path))
     return annotations
 
 
-def _parse_label(line: str, names: dict[int, str], source: str) -> tuple[str, tuple[float, float, float, float]]:
+def _parse_label(line: str, classes: _Classes, source: str) -> tuple[str, tuple[float, float, float, float]]:
     """Read `class cx cy w h [confidence]` or a polygon `class x1 y1 x2 y2 ...` as a label and a box in fractions."""
     try:
         index, *values = map(float, line.split())
     except ValueError as error:
         raise InputError(f"{source}: expected numbers separated by spaces: {str(error)[:100]}") from None
+    names, values = classes.names, values[:4] if classes.have_keypoints else values
     if not index.is_integer() or int(index) not in names:
         raise InputError(f"{source}: class {index:g} isn't among the {len(names)} names in data.yaml")
     if not all(math.isfinite(value) and abs(value) <= _LARGEST_FRACTION for value in values):
