@@ -1,1 +1,40 @@
 """The `askwell` command. Each subcommand parses, calls the library and prints."""
+
+import sys
+
+import typer
+
+from askwell.cli import data, evaluate_game, features, simulate, train
+from askwell.data.errors import InputError
+
+__all__ = ["main"]
+
+
+def _group(summary: str) -> typer.Typer:
+    return typer.Typer(help=summary, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+command = _group("Make machines ask good questions about images.")
+command.command("simulate")(simulate.simulate)
+command.command("hold-out")(simulate.hold_out)
+command.command("features")(features.features)
+command.command("detect")(features.detect)
+command.command("train")(train.train)
+
+command.add_typer(data_group := _group("Look at data files."), name="data")
+data_group.command("check")(data.check)
+
+command.add_typer(evaluate_group := _group("Measure a model."), name="evaluate")
+evaluate_group.command("game")(evaluate_game.game)
+evaluate_group.command("oracle")(evaluate_game.oracle)
+evaluate_group.command("guesser")(evaluate_game.guesser)
+evaluate_group.command("questioner")(evaluate_game.questioner)
+
+
+def main() -> None:
+    """Run the command line. Bad input prints one message and exits with 2."""
+    try:
+        command(prog_name="askwell")
+    except InputError as error:
+        typer.echo(f"askwell: {error}", err=True)
+        sys.exit(2)

@@ -1,0 +1,82 @@
+"""A batch of games in progress. Self-play and the pipeline both run on it."""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor
+
+from askwell.game.planning import UNLIKELY, best_candidate, information_gain
+from askwell.game.players import Players, Strategy
+from askwell.models.batches import SceneBatch
+from askwell.models.decoding import DECODERS, beam_search, commit
+from askwell.models.guesser.modeling import beliefs_of, uniform_belief
+from askwell.models.guesser.trackers import chance_of_yes
+from askwell.models.rollout import Rollout
+from askwell.models.tokens import NO_ANSWER, QUESTION_MARK, pad_to, with_answers
+
+
+class Match:
+    """Games that advance by `ask` and `hear` in turn, each model carrying its state from one turn to the next.
+
+    `history` is the `(questions, answers)` of `processor.encode_dialogues`, for games that have already begun.
+    """
+
+    @torch.no_grad()
+    def __init__(self, players: Players, scenes: SceneBatch, history: tuple[Tensor, Tensor] | None = None) -> None:
+        self.players, self.scenes = players, scenes
+        self._seen = players.oracle.network.see(scenes)
+        self._guesser = players.guesser.start(scenes)
+        self.questions = scenes.categories.new_zeros(len(scenes), 0, 1)  # [B, turns so far, L]
+        self.belief = uniform_belief(scenes.object_mask)  # [B, N]
+        answers, beliefs = self.questions[..., 0], self.belief[:, None]
+        if history is not None:
+            self.questions, answers = history
+            self._guesser, logits = players.guesser.update(self._guesser, *history)
+            beliefs = torch.cat([beliefs, beliefs_of(logits)], dim=1)
+            self.belief = beliefs[:, -1]
+        so_far = Rollout(scenes=scenes, questions=self.questions, answers=answers, beliefs=beliefs)
+        self._questioner = players.questioner.start(scenes, so_far)
+
+    @torch.no_grad()
+    def ask(self, strategy: Strategy) -> Tensor:
+        """The next question [B, L] of each game, or the stop token."""
+        questioner = self.players.questioner
+        if strategy.num_candidates:
+            questions, self._questioner = commit(questioner, self._questioner, self._plan(strategy.num_candidates))
+        else:
+            questions, self._questioner = DECODERS[strategy.decoder](questioner, self._questioner)
+        width = max(self.questions.shape[-1], questions.shape[-1])
+        self.questions = torch.cat([pad_to(self.questions, width), pad_to(questions, width)[:, None]], dim=1)
+        return questions
+
+    @torch.no_grad()
+    def oracle_logits(self, questions: Tensor) -> Tensor:
+        """The Oracle's logits [B, K, N, 3] for `questions` [B, K, L] about every object."""
+        return self.players.oracle.network(self._seen, questions)
+
+    @torch.no_grad()
+    def hear(self, answers: Tensor) -> None:
+        """Update the belief with the `answers` [B] to the questions just asked. Drop games that stopped first."""
+        self._guesser, logits = self.players.guesser.update(self._guesser, self.questions[:, -1:], answers[:, None])
+        self.belief = beliefs_of(logits[:, 0])
+        questioner = self.players.questioner
+        state = replace(self._questioner, may_stop=answers != NO_ANSWER)
+        if questioner.reads_belief:
+            state = replace(state, sight=questioner.look(self.scenes, self.belief[:, None]).flatten())
+        for tokens in with_answers(torch.full_like(answers, QUESTION_MARK)[:, None], answers).T:
+            state = questioner.step(state, tokens)
+        self._questioner = state
+
+    def keep(self, rows: Tensor) -> None:
+        """Go on with only the games at the indices `rows`."""
+        if len(rows) < len(self.scenes):
+            self.scenes, self.questions, self.belief = self.scenes[rows], self.questions[rows], self.belief[rows]
+            self._seen, self._guesser, self._questioner = self._seen[rows], self._guesser[rows], self._questioner[rows]
+
+    def _plan(self, num_candidates: int) -> Tensor:
+        """The candidates are the Questioner's likeliest questions, so they are distinct and no chance is involved."""
+        state = replace(self._questioner, may_stop=torch.zeros_like(self._questioner.may_stop))
+        questioner = self.players.questioner
+        candidates, log_probs = beam_search(questioner, state, num_candidates, length_penalty=0, floor=UNLIKELY)
+        yes = chance_of_yes(self.oracle_logits(candidates), self.players.guesser.config.error_rate)
+        return best_candidate(candidates, log_probs, information_gain(self.belief, yes), self.questions)

@@ -1,0 +1,61 @@
+"""Who plays a game, and how the questions are chosen."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from askwell.data.errors import InputError
+from askwell.data.limits import MAX_TURNS
+from askwell.hub.checkpoint import Checkpoint
+from askwell.models.decoding import DECODERS
+from askwell.models.guesser.modeling import GuesserModel
+from askwell.models.oracle.modeling import OracleModel
+from askwell.models.questioner.modeling import QuestionerModel
+
+MAX_CANDIDATES = 256
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """How to play.
+
+    Args:
+        decoder: `sampling`, `greedy` or `beam`. It isn't used while planning.
+        max_questions: The game ends after this many questions.
+        num_candidates: With more than 0, plan: ask the most informative of this many of the Questioner's questions.
+        confidence: The game ends once the belief in one object reaches this.
+    """
+
+    decoder: str = "greedy"
+    max_questions: int = 5
+    num_candidates: int = 0
+    confidence: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.decoder not in DECODERS:
+            raise InputError(f"decoder must be one of {', '.join(DECODERS)}, not {self.decoder!r}")
+        for name, low, high in [("max_questions", 1, MAX_TURNS), ("num_candidates", 0, MAX_CANDIDATES)]:
+            if not isinstance(value := getattr(self, name), int) or not low <= value <= high:
+                raise InputError(f"{name} must be a whole number from {low} to {high}, not {value!r}")
+        if self.confidence is not None and not (isinstance(self.confidence, int | float) and 0 < self.confidence <= 1):
+            raise InputError(f"confidence must be above 0 and at most 1, not {self.confidence!r}")
+
+
+@dataclass(frozen=True)
+class Players:
+    """The three models of a game."""
+
+    questioner: QuestionerModel
+    oracle: OracleModel
+    guesser: GuesserModel
+
+    @classmethod
+    def of(cls, checkpoint: Checkpoint) -> Self:
+        """The players of a checkpoint."""
+        get = checkpoint.get
+        return cls(get("questioner", QuestionerModel), get("oracle", OracleModel), get("guesser", GuesserModel))
+
+    def strategy(self, **changes: Any) -> Strategy:
+        """The strategy in the Questioner's config, with those of `changes` that aren't None."""
+        config = self.questioner.config
+        own = Strategy("greedy", config.max_questions, config.num_candidates, config.confidence)
+        return replace(own, **{name: value for name, value in changes.items() if value is not None})

@@ -1,0 +1,30 @@
+"""The rewards of Zhang et al. Each gives every token of a batch of games a number, [B, J, L]."""
+
+from torch import Tensor
+
+from askwell.game.self_play import GameRollout
+
+
+def success(games: GameRollout) -> Tensor:
+    """The 0/1 reward ("Sole-r"): 1 at the end if the guess is right."""
+    return games.at_last_token(games.won.float())
+
+
+def goal(games: GameRollout, round_weight: float = 0.1) -> Tensor:
+    """r_g = 1 + lambda J_max / J at the end if the guess is right, else 0 (eq. 2).
+
+    It lies on the last token, so the stop token shares in it. On the last `?`, stopping would be trained away.
+    """
+    return games.at_last_token(games.won * (1 + round_weight * games.answers.shape[1] / games.asked.sum(1)))
+
+
+def progressive(games: GameRollout) -> Tensor:
+    """r_p = p_j(target) - p_(j-1)(target) at the end of each question from the second on (eq. 3)."""
+    gains = games.target_beliefs.diff(dim=1)
+    gains[:, 0] = 0
+    return games.at_question_ends(gains)
+
+
+def informativeness(games: GameRollout, bonus: float = 0.1) -> Tensor:
+    """r_i = eta at the end of each question that the Oracle doesn't answer alike for all objects (eq. 4)."""
+    return games.at_question_ends(bonus * games.informative)

@@ -1,0 +1,66 @@
+"""What the configs and models of askwell share."""
+
+from typing import Any, Self
+
+from torch import nn
+from transformers import PreTrainedConfig, PreTrainedModel
+from transformers import initialization as init
+
+from askwell.data.errors import InputError
+from askwell.data.files import check_format_version
+from askwell.data.records import FORMAT_VERSION
+
+
+class AskwellConfig(PreTrainedConfig):
+    """Fields of every config. Training fills in the last three from the processor.
+
+    `fingerprint` identifies the processor's words and categories, so that another's is refused.
+    """
+
+    format_version: int = FORMAT_VERSION
+    vocab_size: int = 4901
+    num_categories: int = 81
+    fingerprint: str | None = None
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        check_format_version(self.format_version, f"the {self.model_type} config")
+        super().__post_init__(**kwargs)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """Do nothing: the stock method would make saving copy askwell's source into the checkpoint."""
+
+
+class AskwellModel(PreTrainedModel):
+    """A model that loads whole or not at all, and only from safetensors."""
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:  # type: ignore[override]
+        """Load as `transformers` does, but refuse weights that are missing, left over or of another shape."""
+        wants_info = kwargs.get("output_loading_info", False)
+        kwargs |= {"output_loading_info": True, "ignore_mismatched_sizes": True, "use_safetensors": True}
+        loaded: Any = super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
+        model, info = loaded
+        faults = {
+            "lacks": info["missing_keys"],
+            "has no place for": info["unexpected_keys"],
+            "has the wrong shape for": [key for key, *_ in info["mismatched_keys"]],
+        }
+        if found := [f"{fault} {', '.join(sorted(keys))}" for fault, keys in faults.items() if keys]:
+            raise InputError(f"{pretrained_model_name_or_path}: the {cls.__name__} {' and '.join(found)}")
+        return loaded if wants_info else model
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """Do nothing: the stock method would make saving copy askwell's source into the checkpoint."""
+
+    def _init_weights(self, module: nn.Module) -> None:
+        """Keep the scale of activations. The library's 0.02 is meant for deep residual networks."""
+        if isinstance(module, nn.Embedding):
+            init.normal_(module.weight, std=0.5)
+        elif isinstance(module, nn.Linear):
+            init.normal_(module.weight, std=module.in_features**-0.5)
+            if module.bias is not None:
+                init.zeros_(module.bias)
+        else:
+            super()._init_weights(module)

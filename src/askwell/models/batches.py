@@ -1,0 +1,37 @@
+"""Records whose tensors all have one row for each game or image."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+import torch
+from torch import Tensor
+
+
+@dataclass
+class Batch:
+    """Base of such records: index or move all of their tensors at once."""
+
+    def __getitem__(self, rows: Tensor | slice) -> Self:
+        return self._map(lambda value: value[rows])
+
+    def to(self, device: torch.device | str) -> Self:
+        """The same record on another device."""
+        return self._map(lambda value: value.to(device))
+
+    def _map(self, change: Callable[[Any], Any]) -> Self:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return replace(self, **{name: change(x) for name, x in values.items() if isinstance(x, Tensor | Batch)})
+
+
+@dataclass
+class SceneBatch(Batch):
+    """B scenes, padded to N objects. The field names are those of the models' `forward` arguments."""
+
+    categories: Tensor  # [B, N]; 0 is the unknown category
+    spatial: Tensor  # [B, N, 8]
+    object_mask: Tensor  # [B, N]; False for padding
+    features: Tensor | None = None  # [B, F]
+
+    def __len__(self) -> int:
+        return len(self.categories)

@@ -1,0 +1,9 @@
+"""Every model class, by its config's `model_type`."""
+
+from askwell.models.base import AskwellModel
+from askwell.models.guesser.modeling import GuesserModel
+from askwell.models.oracle.modeling import OracleModel
+from askwell.models.questioner.modeling import QuestionerModel
+
+_CLASSES: tuple[type[AskwellModel], ...] = (QuestionerModel, OracleModel, GuesserModel)
+MODEL_CLASSES = {model.config_class.model_type: model for model in _CLASSES}  # type: ignore[union-attr]

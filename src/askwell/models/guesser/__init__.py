@@ -1,0 +1,1 @@
+"""The Guesser: turns a dialogue into a belief over the objects."""

@@ -1,0 +1,164 @@
+"""The LSTM under every model. It does no arithmetic on padding, and projects each distinct word once.
+
+`nn.LSTM` can't take inputs that are already projected, which is where most of askwell's speed comes from.
+"""
+
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from askwell.models.batches import Batch
+from askwell.models.frozen import compute_dtype, frozen_weights, linear, prepared
+from askwell.models.tokens import PAD, distinct_rows
+
+
+@dataclass
+class Memory(Batch):
+    """An LSTM's state."""
+
+    hidden: Tensor  # [B, H]
+    cell: Tensor  # [B, H]
+
+
+class WordLSTM(nn.Module):
+    """Word embeddings and a one-layer LSTM, whose gates are in the order input, forget, output, candidate."""
+
+    def __init__(self, vocab_size: int, embedding_size: int, hidden_size: int) -> None:
+        super().__init__()
+        self.embeddings = nn.Embedding(vocab_size, embedding_size)
+        self.word_gates = nn.Linear(embedding_size, 4 * hidden_size)
+        self.hidden_gates = nn.Linear(hidden_size, 4 * hidden_size, bias=False)
+
+    def blank(self, rows: int) -> Memory:
+        """The state before any token."""
+        weight = self.hidden_gates.weight
+        zeros = weight.new_zeros(rows, weight.shape[1], dtype=compute_dtype(weight))
+        return Memory(zeros, zeros.clone())
+
+    def step(self, tokens: Tensor, memory: Memory, context: Tensor | None = None) -> Memory:
+        """Read one token [B] in each row, without gradients. `context` [B, 4H] is added to the gates."""
+        gates = linear(self.hidden_gates, memory.hidden).add_(self._project(tokens))
+        return Memory(*_activate(gates if context is None else gates.add_(context), memory.cell))
+
+    def forward(
+        self,
+        tokens: Tensor,
+        memory: Memory | None = None,
+        contexts: Tensor | None = None,
+        context_ids: Tensor | None = None,
+    ) -> tuple[Tensor, Memory]:
+        """Read `tokens` [B, T], skipping padding wherever it stands.
+
+        The gates of token `[b, t]` also get `contexts[context_ids[b, t]]`, where `contexts` is [any, 4H].
+        Returns the hidden states [n, H] after the tokens `tokens[tokens != PAD]`, and each row's last state.
+        """
+        memory = self.blank(len(tokens)) if memory is None else memory
+        mask = tokens != PAD
+        order, sizes, places, last = _time_major(mask)
+        by_time = torch.empty_like(places).index_copy_(0, places - len(tokens), torch.arange(len(places)).to(places))
+        gates = self._project(tokens[mask][by_time])
+        if contexts is not None and context_ids is not None:
+            gates = gates.add_(contexts.index_select(0, context_ids[mask][by_time]))
+        first = memory[order]
+        hidden, cell = _Recurrence.apply(
+            gates, self.hidden_gates.weight, first.hidden, first.cell, sizes, self.hidden_gates
+        )
+        return hidden.index_select(0, places), Memory(hidden[last], cell[last])
+
+    def encode(self, questions: Tensor) -> Tensor:
+        """The last hidden state [..., H] of each of `questions` [..., L], reading equal questions once."""
+        distinct, places = distinct_rows(questions.flatten(0, -2))
+        return self(distinct)[1].hidden.index_select(0, places).unflatten(0, questions.shape[:-1])
+
+    def _project(self, tokens: Tensor) -> Tensor:
+        """The words' share [n, 4H] of the gates. While the weights are frozen, a word is projected only once."""
+        dtype = compute_dtype(self.word_gates.weight)
+        table = prepared((self, dtype), lambda: self._empty_table(dtype))
+        if table is None:
+            words, places = torch.unique(tokens, return_inverse=True)
+            return self.word_gates(self.embeddings(words)).index_select(0, places)
+        gates, missing = table
+        if missing is not None and len(new := tokens[missing[tokens]].unique()):
+            gates[new], missing[new] = linear(self.word_gates, self.embeddings(new)), False
+        return gates.index_select(0, tokens)
+
+    def _empty_table(self, dtype: torch.dtype) -> tuple[Tensor, Tensor | None]:
+        words = self.embeddings.weight
+        if not words.is_cpu:  # Asking which words are new would copy to the host at every token.
+            return self.word_gates(words), None
+        gates = words.new_empty(len(words), self.word_gates.out_features, dtype=dtype)
+        return gates, torch.ones(len(words), dtype=torch.bool)
+
+
+def _time_major(mask: Tensor) -> tuple[Tensor, list[int], Tensor, Tensor]:
+    """Lay states out step after step, with the longest rows first and the initial states as step 0.
+
+    Returns the order of the rows, the number of rows at each step, the place of the state after each token of
+    `mask` [B, T], and the place of each row's last state.
+    """
+    lengths = mask.sum(1)
+    order = lengths.argsort(descending=True, stable=True)
+    rank = order.argsort()
+    sizes = torch.bincount(lengths, minlength=1).flip(0).cumsum(0).flip(0)
+    starts = sizes.cumsum(0) - sizes
+    return order, sizes.tolist(), (starts[mask.cumsum(1)] + rank[:, None])[mask], starts[lengths] + rank
+
+
+def _activate(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
+    """Turn `gates` [n, 4H] into their activations in place, and return the new hidden and cell state."""
+    enter, keep, emit, candidate = gates.chunk(4, dim=1)
+    gates[:, : 3 * cell.shape[1]].sigmoid_()
+    cell = torch.addcmul(keep * cell, enter, candidate.tanh_())
+    return cell.tanh().mul_(emit), cell
+
+
+class _Recurrence(torch.autograd.Function):
+    """The steps of an LSTM over time-major gates, which it overwrites.
+
+    Autograd would add up the weight's gradient step by step; here it is one matrix product.
+    """
+
+    @staticmethod
+    def forward(
+        ctx: Any, gates: Tensor, weight: Tensor, hidden: Tensor, cell: Tensor, sizes: list[int], layer: nn.Linear
+    ) -> tuple[Tensor, Tensor]:
+        gates = gates.detach()
+        hiddens, cells = [hidden.to(gates.dtype)], [cell.to(gates.dtype)]
+        with frozen_weights():
+            for step in gates.split(sizes[1:]) if len(gates) else ():
+                hidden, cell = _activate(step.add_(linear(layer, hiddens[-1][: len(step)])), cells[-1][: len(step)])
+                hiddens.append(hidden)
+                cells.append(cell)
+        states = torch.cat(hiddens), torch.cat(cells)
+        ctx.save_for_backward(gates, weight, *states)
+        ctx.sizes = sizes
+        return states
+
+    @staticmethod
+    def backward(ctx: Any, d_hidden: Tensor, d_cell: Tensor) -> tuple[Tensor | None, ...]:  # type: ignore[override]
+        gates, weight, hidden, cell = ctx.saved_tensors
+        sizes, rows = ctx.sizes, ctx.sizes[0]
+        starts = [0, *accumulate(sizes)]
+        weight, d_hidden, d_cell = weight.to(gates.dtype), d_hidden.clone(), d_cell.clone()
+        d_gates = torch.empty_like(gates)
+        earlier = torch.empty_like(hidden[rows:])
+        sigmoid_backward, tanh_backward = torch.ops.aten.sigmoid_backward, torch.ops.aten.tanh_backward
+        for step in range(len(sizes) - 1, 0, -1):
+            now = slice(starts[step], starts[step + 1])
+            before = slice(starts[step - 1], starts[step - 1] + sizes[step])
+            token = slice(now.start - rows, now.stop - rows)
+            enter, keep, emit, candidate = gates[token].chunk(4, dim=1)
+            d_enter, d_keep, d_emit, d_candidate = d_gates[token].chunk(4, dim=1)
+            squashed = cell[now].tanh()
+            d_now = d_cell[now].add_(tanh_backward(d_hidden[now] * emit, squashed))
+            sigmoid_backward(d_now * candidate, enter, grad_input=d_enter)
+            sigmoid_backward(d_now * cell[before], keep, grad_input=d_keep)
+            sigmoid_backward(d_hidden[now] * squashed, emit, grad_input=d_emit)
+            tanh_backward(d_now * enter, candidate, grad_input=d_candidate)
+            d_cell[before].addcmul_(d_now, keep)
+            d_hidden[before].addmm_(d_gates[token], weight)
+            earlier[token] = hidden[before]
+        return d_gates, d_gates.T @ earlier, d_hidden[:rows], d_cell[:rows], None, None

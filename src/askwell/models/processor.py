@@ -1,0 +1,176 @@
+"""Turns scenes and text into tensors, and tokens back into text."""
+
+import hashlib
+import json
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, Self
+
+import numpy as np
+import torch
+from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
+from tokenizers.models import WordLevel
+from torch import Tensor
+from transformers import BatchFeature, PreTrainedTokenizerFast, ProcessorMixin
+
+from askwell.data.errors import InputError
+from askwell.data.files import check_format_version
+from askwell.data.records import ANSWERS, FORMAT_VERSION, Scene, Turn
+from askwell.models.batches import SceneBatch
+from askwell.models.objects import spatial_values
+from askwell.models.tokens import (
+    NO_ANSWER,
+    PAD,
+    QUESTION_MARK,
+    SPECIAL_TOKENS,
+    START,
+    STOP,
+    UNKNOWN,
+    with_answers,
+)
+
+_NORMALIZER = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase(), normalizers.Replace("\u2019", "'")])
+_SPLITTER = pre_tokenizers.Split(Regex(r"'(?:s|t|re|ve|ll|d|m)\b|[^\W_]+(?:-[^\W_]+)*|[?,]"), "removed", invert=True)
+
+
+@lru_cache(maxsize=1 << 17)
+def words_of(text: str) -> tuple[str, ...]:
+    """The words of a text in lower case, without question marks."""
+    return tuple(word for word, _ in _SPLITTER.pre_tokenize_str(_NORMALIZER.normalize_str(text)) if word != "?")
+
+
+class AskwellProcessor(ProcessorMixin):
+    """A checkpoint's words and categories, and the settings of the vision models that it was trained with.
+
+    Category `i` has the id `i + 1`. A label that isn't among them gets the id 0, with one warning.
+    """
+
+    def __init__(
+        self,
+        tokenizer: Any = None,
+        categories: Sequence[str] = (),
+        supercategories: Sequence[str] = (),
+        backbone: dict[str, Any] | None = None,
+        detector: dict[str, Any] | None = None,
+        format_version: int = FORMAT_VERSION,
+        **kwargs: Any,
+    ) -> None:
+        check_format_version(format_version, "the processor")
+        self.categories, self.supercategories = list(categories), list(supercategories)
+        self.backbone, self.detector, self.format_version = backbone, detector, format_version
+        self._label_ids: dict[str, int] = {}
+        super().__init__(tokenizer)
+
+    @classmethod
+    def build(
+        cls,
+        questions: Iterable[str],
+        categories: Mapping[str, str],
+        min_count: int = 3,
+        max_words: int | None = None,
+        **vision: Any,
+    ) -> Self:
+        """Learn the commonest words of `questions`, and those of `categories` (name to supercategory)."""
+        counts: Counter[str] = Counter()
+        for question in questions:
+            counts.update(words_of(question))
+        ranked = sorted(counts, key=lambda word: (-counts[word], word))[:max_words]
+        common = [word for word in ranked if counts[word] >= min_count]
+        words = dict.fromkeys([*SPECIAL_TOKENS, *common, *(word for name in categories for word in words_of(name))])
+        backend = Tokenizer(WordLevel({word: i for i, word in enumerate(words)}, unk_token=SPECIAL_TOKENS[UNKNOWN]))
+        backend.normalizer, backend.pre_tokenizer = _NORMALIZER, _SPLITTER
+        roles = {"pad_token": PAD, "unk_token": UNKNOWN, "bos_token": START, "eos_token": STOP}
+        tokenizer = PreTrainedTokenizerFast(
+            tokenizer_object=backend, **{role: SPECIAL_TOKENS[token] for role, token in roles.items()}
+        )
+        return cls(tokenizer, list(categories), list(categories.values()), **vision)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        """Do nothing: the stock method would make saving copy askwell's source into the checkpoint."""
+
+    @cached_property
+    def word_ids(self) -> dict[str, int]:
+        """The vocabulary, in the order of the ids."""
+        return dict(sorted(self.tokenizer.get_vocab().items(), key=lambda item: item[1]))
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The word of each id."""
+        return list(self.word_ids)
+
+    @property
+    def config_values(self) -> dict[str, Any]:
+        """What a model's config must say to work with this processor."""
+        fingerprint = hashlib.sha256(json.dumps([self.words, self.categories]).encode()).hexdigest()[:16]
+        return {"vocab_size": len(self.words), "num_categories": len(self.categories) + 1, "fingerprint": fingerprint}
+
+    def __call__(  # type: ignore[override]
+        self, scenes: Sequence[Scene], histories: Sequence[Sequence[Turn]] | None = None
+    ) -> BatchFeature:
+        """The Questioner's inputs for `forward` and `generate`: the scenes, and the dialogues so far, padded left."""
+        turns = with_answers(*self.encode_dialogues(histories or [()] * len(scenes))).flatten(1)
+        rows = [[START, *row[row != PAD].tolist()] for row in turns]
+        input_ids = _padded([row[::-1] for row in rows], PAD).flip(1)
+        tensors = {name: value for name, value in vars(self.encode_scenes(scenes)).items() if value is not None}
+        return BatchFeature({"input_ids": input_ids, "attention_mask": (input_ids != PAD).long(), **tensors})
+
+    def encode_scenes(self, scenes: Sequence[Scene]) -> SceneBatch:
+        """Pad the scenes' objects into one batch. It has features only if every scene has them."""
+        objects = [item for scene in scenes for item in scene.objects]
+        counts = torch.tensor([len(scene.objects) for scene in scenes])
+        mask = torch.arange(max(int(counts.max()), 1)) < counts[:, None]
+        categories = torch.zeros(mask.shape, dtype=torch.long)
+        categories[mask] = torch.tensor([self._label_id(item.label) for item in objects], dtype=torch.long)
+        boxes = torch.zeros(*mask.shape, 4)
+        boxes[mask] = torch.tensor([item.box for item in objects], dtype=torch.float32).view(-1, 4)
+        sizes = torch.tensor([(scene.width, scene.height) for scene in scenes], dtype=torch.float32)
+        known = [scene.features for scene in scenes if scene.features is not None]
+        features = torch.from_numpy(np.stack(known)).float() if len(known) == len(scenes) else None
+        return SceneBatch(categories, spatial_values(boxes, sizes[:, None]) * mask[..., None], mask, features)
+
+    def encode_questions(self, questions: Sequence[str], max_length: int | None = None) -> Tensor:
+        """Ids [n, L], padded right. Each question ends with one `?`, which counts toward `max_length`."""
+        ids, end = self.word_ids, max_length and max_length - 1
+        rows = [[ids.get(word, UNKNOWN) for word in words_of(text)[:end]] + [QUESTION_MARK] for text in questions]
+        return _padded(rows, PAD)
+
+    def encode_dialogues(self, dialogues: Sequence[Sequence[Turn]], stop: bool = False) -> tuple[Tensor, Tensor]:
+        """Questions [B, J, L] and answers [B, J]. With `stop`, each dialogue gets a last turn with the stop token."""
+        if wrong := {turn.answer for turns in dialogues for turn in turns}.difference(ANSWERS):
+            raise InputError(f"an answer must be one of {', '.join(ANSWERS)}, not {wrong.pop()!r}")
+        rows = [[ANSWERS.index(turn.answer) for turn in turns] + [NO_ANSWER] * stop for turns in dialogues]
+        answers = _padded(rows, NO_ANSWER)
+        asked = answers != NO_ANSWER
+        flat = self.encode_questions([turn.question for turns in dialogues for turn in turns])
+        questions = flat.new_full((*answers.shape, flat.shape[1]), PAD)
+        questions[asked] = flat
+        if stop:
+            questions[torch.arange(len(answers)), asked.sum(1), 0] = STOP
+        return questions, answers
+
+    def decode_questions(self, questions: Tensor) -> list[str]:
+        """The text of each row of `questions` [n, L]. A row that asks nothing gives the empty string."""
+        rows = ([self.words[token] for token in row if token not in (PAD, START, STOP)] for row in questions.tolist())
+        return [re.sub(r" (?=[?,'])", "", " ".join(row)) for row in rows]
+
+    def _label_id(self, label: str) -> int:
+        if label not in self._label_ids:
+            known = [words_of(name) for name in self.categories]
+            if label in self.categories:
+                self._label_ids[label] = self.categories.index(label) + 1
+            elif words_of(label) in known:
+                self._label_ids[label] = known.index(words_of(label)) + 1
+            else:
+                self._label_ids[label] = 0
+                warnings.warn(f"The model doesn't know the label {label!r}, and treats it as unknown.", stacklevel=2)
+        return self._label_ids[label]
+
+
+def _padded(rows: Sequence[list[int]], value: int) -> Tensor:
+    """[n, longest row], and at least one column wide."""
+    width = max(1, max(map(len, rows), default=0))
+    return torch.from_numpy(np.array([row + [value] * (width - len(row)) for row in rows], np.int64)).view(-1, width)

@@ -1,0 +1,221 @@
+"""The Questioner: an LSTM over the dialogue, with its view of the scene joined to every step."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import GenerationMixin, LogitsProcessorList
+from transformers.utils import ModelOutput
+
+from askwell.models.base import AskwellModel
+from askwell.models.batches import Batch, SceneBatch
+from askwell.models.frozen import linear
+from askwell.models.lstm import Memory, WordLSTM
+from askwell.models.questioner.configuration import QuestionerConfig
+from askwell.models.questioner.rules import QuestionRules
+from askwell.models.questioner.views import VIEW_CLASSES, area_shares, category_mass, tags
+from askwell.models.rollout import Rollout
+from askwell.models.tokens import NEVER_ASKED, PAD, QUESTION_MARK, START, STOP, UNKNOWN, with_answers
+
+IGNORED = -100
+
+
+@dataclass
+class Sight(Batch):
+    """A view of a scene, in the form that each step needs. The leading dimensions are [B] or [B, K]."""
+
+    gates: Tensor  # [..., 4H]: its share of the LSTM's gates
+    mentions: Tensor | None  # [..., categories]: how present each category is, for `copy_labels`
+
+    def flatten(self) -> "Sight":
+        """Merge [B, K] into one dimension."""
+        return self._map(lambda value: value.flatten(0, 1))
+
+
+@dataclass
+class QuestionerState(Batch):
+    """What is carried from token to token and from turn to turn."""
+
+    memory: Memory
+    sight: Sight
+    may_stop: Tensor  # [B]: whether the next turn may end the dialogue
+
+
+@dataclass
+class TokenScores:
+    """How the Questioner rates the tokens of a rollout. The n tokens are in the order of `rollout.token_mask`."""
+
+    log_probs: Tensor  # [B, J, L]; 0 at padding
+    distributions: Tensor  # [n, V]: log-probabilities of all tokens
+    hidden: Tensor  # [n, H]: the state in which each token was chosen
+
+    @property
+    def entropy(self) -> Tensor:
+        """The mean entropy of a token, in nats."""
+        return -torch.linalg.vecdot(self.distributions.exp(), self.distributions).mean()
+
+
+@dataclass
+class QuestionerOutput(ModelOutput):
+    """`logits` [B, T, V] for the token after each input, and the LSTM's `cache`: (hidden, cell), each [B, H]."""
+
+    loss: Tensor | None = None
+    logits: Tensor | None = None
+    cache: tuple[Tensor, Tensor] | None = None
+
+
+class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
+    """Writes questions from a view of a scene and the dialogue so far."""
+
+    config: QuestionerConfig
+    _is_stateful = True
+
+    def __init__(self, config: QuestionerConfig) -> None:
+        super().__init__(config)
+        self.views = nn.ModuleDict({name: VIEW_CLASSES[name](config) for name in config.views})
+        self.context_gates = nn.Linear(config.context_size, 4 * config.hidden_size, bias=False)
+        self.lstm = WordLSTM(config.vocab_size, config.embedding_size, config.hidden_size)
+        self.dropout = nn.Dropout(config.dropout)
+        self.bottleneck = nn.Linear(config.hidden_size, config.output_size) if config.output_size else nn.Identity()
+        self.head = nn.Linear(config.output_size or config.hidden_size, config.vocab_size)
+        if config.copy_labels:
+            self.copy_gate = nn.Linear(config.hidden_size, 1)
+            self.label_words = nn.Buffer(torch.zeros(config.num_categories, dtype=torch.long))
+        self.generation_config.update(
+            bos_token_id=START,
+            pad_token_id=PAD,
+            eos_token_id=[QUESTION_MARK, STOP],
+            max_new_tokens=config.max_question_length,
+        )
+        self.post_init()
+
+    def forward(
+        self,
+        input_ids: Tensor,
+        categories: Tensor,
+        spatial: Tensor,
+        object_mask: Tensor,
+        features: Tensor | None = None,
+        belief: Tensor | None = None,
+        attention_mask: Tensor | None = None,
+        cache: tuple[Tensor, Tensor] | None = None,
+        labels: Tensor | None = None,
+        **kwargs: Any,
+    ) -> QuestionerOutput:
+        """Predict the token after each of `input_ids` [B, T], as a causal language model does.
+
+        The scene arguments come from the processor. `belief` [B, N] is for the `objects` view. With `labels` [B, T],
+        the loss is the mean cross-entropy (eq. 1) without padding, answers and -100.
+        """
+        if attention_mask is not None:
+            input_ids = input_ids.masked_fill(attention_mask[:, -input_ids.shape[1] :] == 0, PAD)
+        scenes = SceneBatch(categories, spatial, object_mask.bool(), features)
+        sight = self.look(scenes, None if belief is None else belief[:, None]).flatten()
+        rows, mask = _row_ids(input_ids), input_ids != PAD
+        hidden, memory = self.lstm(input_ids, None if cache is None else Memory(*cache), sight.gates, rows)
+        found = self._logits(hidden, sight.mentions, rows[mask])
+        logits = found.new_zeros(*input_ids.shape, found.shape[-1]).index_put((mask,), found)
+        loss = None
+        if labels is not None:
+            given = torch.isin(labels[:, 1:], labels.new_tensor([token for token in NEVER_ASKED if token != UNKNOWN]))
+            targets = labels[:, 1:].masked_fill(given | ~mask[:, :-1], IGNORED)
+            loss = nn.functional.cross_entropy(logits[:, :-1].flatten(0, 1).float(), targets.flatten())
+        return QuestionerOutput(loss=loss, logits=logits, cache=(memory.hidden, memory.cell))
+
+    def generate(self, *args: Any, logits_processor: Any = None, **kwargs: Any) -> Any:  # type: ignore[override]
+        """Write the next question, or the stop token, after the processor's `input_ids`, under `QuestionRules`."""
+        processors = LogitsProcessorList([self.rules, *(logits_processor or ())])
+        return super().generate(*args, logits_processor=processors, **kwargs)  # type: ignore[misc]
+
+    @property
+    def rules(self) -> QuestionRules:
+        """What may stand where in a question."""
+        return QuestionRules(self.config.max_question_length)
+
+    def look(self, scenes: SceneBatch, beliefs: Tensor | None = None) -> Sight:
+        """What it sees under each of `beliefs` [B, K, N], as [B, K, ...]. K is 1 if no view reads the belief."""
+        beliefs = area_shares(scenes) if beliefs is None else beliefs.float()
+        context = sum(view(scenes, beliefs) for view in self.views.values())
+        mentions = None
+        if self.config.copy_labels:
+            count = self.config.num_categories
+            mentions = category_mass(scenes, beliefs, count).sqrt() if self.reads_belief else tags(scenes, count)
+        return Sight(self.context_gates(self.dropout(context)), mentions)
+
+    @property
+    def reads_belief(self) -> bool:
+        """Whether what it sees changes from turn to turn."""
+        return "objects" in self.views
+
+    def start(self, scenes: SceneBatch, history: Rollout | None = None) -> QuestionerState:
+        """The state in which it begins its next question, after the turns of `history` if there are any."""
+        if history is None:
+            nothing = scenes.categories.new_zeros(len(scenes), 0, 1)
+            history = Rollout(scenes=scenes, questions=nothing, answers=nothing[..., 0])
+        tokens, sight, seen = self._lay_out(history)
+        return QuestionerState(self.lstm(tokens, None, sight.gates, seen)[1], sight[seen[:, -1]], history.asked.any(1))
+
+    def read(self, state: QuestionerState, tokens: Tensor) -> QuestionerState:
+        """The state after `tokens` [B, T], which may hold padding."""
+        return replace(state, memory=self.lstm(tokens, state.memory, state.sight.gates, _row_ids(tokens))[1])
+
+    def step(self, state: QuestionerState, tokens: Tensor) -> QuestionerState:
+        """The state after one token [B] in each row."""
+        return replace(state, memory=self.lstm.step(tokens, state.memory, state.sight.gates))
+
+    def next_logits(self, state: QuestionerState, position: int) -> Tensor:
+        """Logits [B, V] for the token at `position` of a question, under the rules."""
+        logits = self._logits(state.memory.hidden, state.sight.mentions).float()
+        return self.rules.apply(logits, torch.full_like(state.may_stop, position, dtype=torch.long), state.may_stop)
+
+    def score(self, rollout: Rollout, rules: bool = True) -> TokenScores:
+        """log pi(A_t | S_t) of each emitted token, with gradients. Logits are computed for those tokens alone.
+
+        With `rules`, pi is the very distribution that the decoders draw from. Without, it is the plain softmax.
+        """
+        tokens, sight, seen = self._lay_out(rollout)
+        mask = rollout.token_mask
+        emitted = nn.functional.pad(nn.functional.pad(mask, (0, 1)).flatten(1), (1, 0))
+        before = emitted[tokens != PAD].nonzero()[:, 0] - 1
+        hidden = self.lstm(tokens, None, sight.gates, seen)[0].index_select(0, before)
+        logits = self._logits(hidden, sight.mentions, seen[tokens != PAD][before]).float()
+        if rules:
+            _, turn, position = mask.nonzero(as_tuple=True)
+            logits = self.rules.apply(logits, position, turn > 0)
+        distributions = logits.log_softmax(-1)
+        chosen = -nn.functional.nll_loss(distributions, rollout.questions[mask], reduction="none")
+        return TokenScores(chosen.new_zeros(mask.shape).masked_scatter(mask, chosen), distributions, hidden)
+
+    def _lay_out(self, rollout: Rollout) -> tuple[Tensor, Sight, Tensor]:
+        """The flat dialogues [B, T], all sights, and the sight [B, T] under which each token is read.
+
+        A turn's `?` and answer are read under the belief that the answer leads to.
+        """
+        tokens = nn.functional.pad(with_answers(rollout.questions, rollout.answers).flatten(1), (1, 0), value=START)
+        sight = self.look(rollout.scenes, rollout.beliefs)
+        count = sight.gates.shape[1]
+        return (
+            tokens,
+            sight.flatten(),
+            _row_ids(tokens) * count + (tokens == QUESTION_MARK).cumsum(1).clamp_max(count - 1),
+        )
+
+    def _logits(self, hidden: Tensor, mentions: Tensor | None, seen: Tensor | slice = slice(None)) -> Tensor:
+        hidden = self.dropout(hidden)
+        logits = linear(self.head, self.bottleneck(hidden))
+        if mentions is not None:
+            boost = 4 * self.copy_gate(hidden) * mentions[seen]
+            logits.scatter_add_(1, self.label_words.expand_as(boost), boost.to(logits.dtype))
+        return logits
+
+    @classmethod
+    def _supports_default_dynamic_cache(cls) -> bool:
+        return False
+
+    def _reorder_cache(self, cache: tuple[Tensor, Tensor], beams: Tensor) -> tuple[Tensor, Tensor]:
+        return cache[0][beams], cache[1][beams]
+
+
+def _row_ids(tokens: Tensor) -> Tensor:
+    return torch.arange(len(tokens), device=tokens.device)[:, None].expand_as(tokens)

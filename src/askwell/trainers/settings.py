@@ -1,0 +1,80 @@
+"""The typed parts that recipes are made of."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt, model_validator
+
+from askwell.data.errors import InputError
+
+if TYPE_CHECKING:
+    from askwell.trainers.run import Run
+
+Location = Annotated[Path, AfterValidator(Path.expanduser)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Rate = Annotated[float, Field(gt=0)]
+
+
+class Settings(BaseModel):
+    """A section of a recipe. A key that it doesn't know is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Stage(Settings):
+    """One step of a recipe. A subclass has a literal `kind`, and is listed in `recipe.py`."""
+
+    def perform(self, run: "Run") -> dict[str, Any]:
+        """Do the work, on `run.checkpoint`, and return a summary of it."""
+        raise NotImplementedError
+
+
+class ModelSettings(Settings):
+    """A new model's config: a JSON file such as those in `hub_configs/`, and changes to it."""
+
+    file: Location | None = None
+    changes: dict[str, Any] = Field(default_factory=dict)
+
+    def read(self) -> dict[str, Any]:
+        """The fields of the config."""
+        try:
+            return (json.loads(self.file.read_bytes()) if self.file else {}) | self.changes
+        except (OSError, ValueError, TypeError) as error:
+            raise InputError(f"{self.file}: not a readable model config: {error}") from error
+
+
+class OptimizerSettings(Settings):
+    """`part_rates` gives single parts, such as `baseline`, a rate of their own. Each part is clipped on its own."""
+
+    name: Literal["adam", "sgd"] = "adam"
+    learning_rate: Rate = 1e-3
+    part_rates: dict[str, Rate] = Field(default_factory=dict)
+    weight_decay: float = Field(0, ge=0)
+    clip: Rate = 5
+    warmup: Share = 0
+    """The share of the steps over which the rate rises from zero."""
+    decay: Share = 0
+    """The share of the steps, at the end, over which it falls to zero."""
+
+
+class TrainingStage(Stage):
+    """A stage that runs the training loop. `batch_size` is for one process and one of `accumulation` passes."""
+
+    steps: PositiveInt | None = None
+    epochs: Rate | None = None
+    """Used when `steps` isn't given."""
+    batch_size: PositiveInt = 64
+    accumulation: PositiveInt = 1
+    optimizer: OptimizerSettings = OptimizerSettings()
+    log_every: PositiveInt = 20
+    validate_every: PositiveInt = 500
+    validation_size: PositiveInt = 2000
+    save_every: PositiveInt = 500
+    keep: Literal["best", "last"] = "best"
+
+    @model_validator(mode="after")
+    def _has_length(self) -> Self:
+        if self.steps is None and self.epochs is None:
+            raise ValueError("give steps or epochs")
+        return self

@@ -1,0 +1,92 @@
+"""Run a recipe from its first unfinished stage to a checkpoint."""
+
+import json
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import AutocastKwargs, DistributedDataParallelKwargs
+from filelock import FileLock, Timeout
+
+from askwell.data.errors import InputError
+from askwell.data.files import AnyPath, atomic_path
+from askwell.hub.checkpoint import Checkpoint
+from askwell.trainers import output
+from askwell.trainers.recipe import Recipe, read_recipe
+from askwell.trainers.run import Run
+from askwell.trainers.settings import Stage
+
+
+def train(recipe: AnyPath, overrides: Sequence[str] = (), overwrite: bool = False) -> dict[str, Any]:
+    """Run the recipe in a YAML file, and return each stage's summary.
+
+    If its output holds an unfinished run of the same recipe, that run goes on. `overwrite` starts afresh.
+    """
+    settings = read_recipe(recipe, overrides)
+    accelerator = _accelerator(settings)
+    initial = Checkpoint.load(settings.init) if settings.init else None
+    with ExitStack() as stack:
+        if accelerator.is_main_process:
+            _lock(stack, settings.output)
+            output.claim(settings, overwrite)
+        accelerator.wait_for_everyone()
+        accelerator.init_trackers("askwell")
+        summaries = {}
+        for name, stage in settings.stages.items():
+            run = Run(accelerator, settings.seed, name, settings.output / output.WORK / name, initial)
+            summaries[name], initial = _perform(stage, run), run.held
+        if accelerator.is_main_process:
+            if initial is not None:
+                output.finish(settings, initial, summaries)
+            for tracker in accelerator.trackers:
+                tracker.finish()
+        accelerator.wait_for_everyone()
+    return summaries
+
+
+def _accelerator(recipe: Recipe) -> Accelerator:
+    """Without `cpu=True`, torchrun's processes would silently train alone on a machine with no accelerator."""
+    return Accelerator(
+        cpu=not torch.accelerator.is_available(),
+        mixed_precision=recipe.mixed_precision,
+        log_with=list(recipe.report_to) or None,
+        project_dir=recipe.output / output.WORK / ".trackers",
+        kwargs_handlers=[
+            DistributedDataParallelKwargs(find_unused_parameters=True),  # Parts that take turns rest in between.
+            AutocastKwargs(cache_enabled=False),  # A weight cast for a rollout must not be reused for the gradient.
+        ],
+    )
+
+
+def _lock(stack: ExitStack, folder: Path) -> None:
+    try:
+        stack.enter_context(FileLock(folder / output.WORK / ".lock", timeout=0))
+    except Timeout:
+        raise InputError(f"{folder}: another run is writing there now") from None
+    except OSError as error:
+        raise InputError(f"{folder}: can't be written: {error.strerror}") from None
+
+
+def _perform(stage: Stage, run: Run) -> dict[str, Any]:
+    """Run the stage unless its result is there. The next stage starts from that result either way."""
+    result = run.folder / "result"
+    done = result.exists()
+    run.accelerator.wait_for_everyone()
+    if not done:
+        run.folder.mkdir(exist_ok=True)
+        torch.manual_seed(run.seed_for("weights"))
+        summary = stage.perform(run)
+        if run.accelerator.is_main_process:
+            with atomic_path(result) as draft:
+                draft.mkdir()
+                (draft / "summary.json").write_text(json.dumps(summary), encoding="utf-8")
+                if run.held is not None:
+                    run.held.save(draft)
+            (run.folder / "state.safetensors").unlink(missing_ok=True)
+        run.accelerator.wait_for_everyone()
+    if (result / "processor_config.json").exists():
+        run.held = Checkpoint.load(result)
+    return json.loads((result / "summary.json").read_bytes())

@@ -1,0 +1,106 @@
+from itertools import product
+
+import pytest
+import torch
+
+from askwell.data.records import Turn
+from askwell.models.decoding import Beam, beam_search, greedy, sample
+from askwell.models.rollout import Rollout
+from askwell.models.tokens import NEVER_ASKED, NO_ANSWER, PAD, QUESTION_MARK, STOP, pad_to
+from tests.tiny import random_scenes, tiny_checkpoint, tiny_processor
+
+HISTORY = [Turn("dog?", "no")]
+
+
+def small(**changes):
+    """A Questioner of three words and at most four tokens, with one scene."""
+    processor = tiny_processor(["dog left big"], {"dog": "animal"})
+    questioner = tiny_checkpoint(processor=processor, max_question_length=4, **changes).models["questioner"]
+    return processor, questioner, processor.encode_scenes(random_scenes(1, categories={"dog": "animal"}))
+
+
+def after_history(processor, questioner, scenes):
+    questions, answers = processor.encode_dialogues([HISTORY] * len(scenes))
+    return questioner.start(scenes, Rollout(scenes=scenes, questions=questions, answers=answers))
+
+
+def every_second_turn(processor, questioner, scenes):
+    """Each legal second turn [n, 4], and its log-probability by teacher forcing."""
+    words = [processor.word_ids[word] for word in ("dog", "left", "big")]
+    rows = [[STOP]] + [[*body, QUESTION_MARK] for size in (1, 2, 3) for body in product(words, repeat=size)]
+    second = torch.stack([pad_to(torch.tensor(row), 4) for row in rows])
+    first, answers = processor.encode_dialogues([HISTORY] * len(rows))
+    rollout = Rollout(
+        scenes=scenes[torch.zeros(len(rows), dtype=torch.long)],
+        questions=torch.cat([pad_to(first, 4), second[:, None]], dim=1),
+        answers=torch.nn.functional.pad(answers, (0, 1), value=NO_ANSWER),
+    )
+    return second, questioner.score(rollout).log_probs[:, 1].sum(-1).detach()
+
+
+def test_the_rules_leave_all_probability_to_legal_questions():
+    assert every_second_turn(*small())[1].exp().sum().item() == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize("copy_labels", [False, True])
+def test_a_wide_beam_equals_exhaustive_search(copy_labels):
+    processor, questioner, scenes = small(copy_labels=copy_labels)
+    questions, log_probs = every_second_turn(processor, questioner, scenes)
+    scores, order = (log_probs / (questions != PAD).sum(-1)).sort(descending=True)
+    state = after_history(processor, questioner, scenes)
+
+    found, found_scores = beam_search(questioner, state, width=45)
+
+    assert found[0, :40].equal(questions[order])
+    torch.testing.assert_close(found_scores[0, :40], scores, atol=1e-3, rtol=0)
+    assert found_scores[0, 40:].isinf().all()
+    assert Beam(45)(questioner, state).questions[0].equal(questions[order[0]])
+
+
+def test_samples_follow_the_distribution_that_is_scored():
+    processor, questioner, scenes = small()
+    questions, log_probs = every_second_turn(processor, questioner, scenes)
+    state = after_history(processor, questioner, scenes)[torch.zeros(20_000, dtype=torch.long)]
+    drawn = sample(questioner, state).questions
+    shares = (drawn[:, None] == questions).all(-1).float().mean(0)
+    assert shares.sum().item() == pytest.approx(1)
+    torch.testing.assert_close(shares, log_probs.exp(), atol=0.012, rtol=0)
+
+
+def test_the_first_turn_never_stops_and_holds_no_special_token():
+    _, questioner, scenes = small()
+    questioner.head.bias.data[[STOP, *NEVER_ASKED]] = 20
+    drawn = sample(questioner, questioner.start(scenes[torch.zeros(200, dtype=torch.long)])).questions
+    assert ((drawn == QUESTION_MARK).sum(1) == 1).all()
+    assert not torch.isin(drawn, torch.tensor([STOP, *NEVER_ASKED[1:]])).any()
+
+
+def test_a_prefix_is_forced():
+    processor, questioner, scenes = small()
+    prefix = processor.encode_questions(["big dog"])[:, :2].expand(20, 2)
+    drawn = sample(questioner, questioner.start(scenes[torch.zeros(20, dtype=torch.long)]), prefix).questions
+    assert drawn[:, :2].equal(prefix)
+    assert len(drawn[:, 2].unique()) > 1
+
+
+def test_a_beam_of_one_is_greedy():
+    checkpoint = tiny_checkpoint()
+    questioner = checkpoint.models["questioner"]
+    state = questioner.start(checkpoint.processor.encode_scenes(random_scenes(9)))
+    by_beam, by_greedy = Beam(1)(questioner, state), greedy(questioner, state)
+    assert by_beam.questions.equal(by_greedy.questions)
+    torch.testing.assert_close(by_beam.state.memory.cell, by_greedy.state.memory.cell)
+
+
+def test_generate_agrees_with_the_greedy_decoder_after_histories_of_any_length():
+    checkpoint = tiny_checkpoint(max_question_length=9)
+    processor, questioner, scenes = checkpoint.processor, checkpoint.models["questioner"], random_scenes(2)
+    histories = [HISTORY, [Turn("is it on the left?", "yes"), *HISTORY]]
+    inputs = processor(scenes, histories)
+    generated = questioner.generate(**inputs, max_new_tokens=8)[:, inputs["input_ids"].shape[1] :]
+
+    batch, (questions, answers) = processor.encode_scenes(scenes), processor.encode_dialogues(histories)
+    state = questioner.start(batch, Rollout(scenes=batch, questions=questions, answers=answers))
+    assert generated.equal(greedy(questioner, state).questions[:, : generated.shape[1]])
+    beams = [questioner.generate(**inputs, num_beams=3, use_cache=cached) for cached in (True, False)]
+    assert beams[0].equal(beams[1])
