@@ -11,10 +11,11 @@ from typing import Any, NamedTuple, TypeVar
 from askwell.data.errors import InputError
 from askwell.data.files import AnyPath, progress
 from askwell.data.games import read_games
-from askwell.data.join import ImageIndex
+from askwell.data.image_index import ImageIndex
 from askwell.data.orientation import upright_scene
 from askwell.data.photos import find_photos, load_with_orientation
 from askwell.data.records import Box, Game, Scene, Status
+from askwell.data.report import Report
 from askwell.data.scenes import read_scenes
 from askwell.game.targets import read_targets
 from askwell.vision.detections import DetectionCache
@@ -22,6 +23,7 @@ from askwell.vision.detector import DEFAULT_THRESHOLD, Detector, overlap
 from askwell.vision.features import FeatureCache
 
 T = TypeVar("T")
+Played = TypeVar("Played", "Case", Game)
 
 LEAST_OVERLAP = 0.5
 """The intersection over union from which a detection counts as the target."""
@@ -111,13 +113,13 @@ def load_cases(settings: CaseSettings, detector: Mapping[str, Any] | None = None
         cases = (case for case in cases if _is_large(case.scene, case.target))
         if settings.detections:
             detections = DetectionCache.load(settings.detections).above(detector["threshold"])
-            used, cases = detections.detector, (_detected(*pair) for pair in _matched(cases, detections))
+            used, cases = detections.detector, (_detected(*pair) for pair in with_entries(cases, detections))
         else:
             model = Detector(**detector)
             used, cases = model.description, _from_photos(cases, settings.photos or "", model)
     if settings.features:
         features = FeatureCache.load(settings.features)
-        backbone, pairs = features.backbone, _matched(cases, features)
+        backbone, pairs = features.backbone, with_entries(cases, features)
         cases = (case._replace(seen=replace(case.seen, features=vector)) for case, vector in pairs)
     if not (chosen := list(progress(islice(cases, settings.limit), "Preparing games"))):
         needs = [name for name in ("targets", "features", "detections", "photos") if getattr(settings, name)]
@@ -165,14 +167,14 @@ def _is_large(scene: Scene, index: int) -> bool:
     return box.width * box.height >= LEAST_AREA * scene.width * scene.height
 
 
-def _matched(cases: Iterable[Case], by_image: Mapping[str, T]) -> Iterator[tuple[Case, T]]:
-    """Pair each case with the entry for its photo, found by file name or else by id. Others are left out."""
+def with_entries(games: Iterable[Played], by_image: Mapping[str, T]) -> Iterator[tuple[Played, T]]:
+    """Pair each game with the entry for its photo, found by file name or else by id. Others are left out."""
     names = list(by_image)
     index = ImageIndex((name, name) for name in names)
-    for case in cases:
-        found = (index.find(name) for name in (case.scene.file_name, case.scene.image_id) if name)
+    for game in games:
+        found = (index.find(name) for name in (game.scene.file_name, game.scene.image_id) if name)
         if (position := next((position for position in found if position is not None), None)) is not None:
-            yield case, by_image[names[position]]
+            yield game, by_image[names[position]]
 
 
 def _from_photos(cases: Iterable[Case], folder: AnyPath, detector: Detector) -> Iterator[Case]:
@@ -181,10 +183,12 @@ def _from_photos(cases: Iterable[Case], folder: AnyPath, detector: Detector) -> 
         photo, orientation = load_with_orientation(path)
         return replace(detector(photo), image=None), orientation
 
-    for case, path in _matched(cases, find_photos(folder)):
+    report = Report(format="photos")
+    for case, path in with_entries(cases, find_photos(folder)):
         found, orientation = detect(path)
-        upright = upright_scene(case.scene, int(found.width), int(found.height), orientation)
+        upright = upright_scene(case.scene, int(found.width), int(found.height), orientation, report, str(path))
         yield _detected(case._replace(scene=upright), found)
+    report.log(str(folder))
 
 
 def _detected(case: Case, found: Scene) -> Case:
