@@ -17,11 +17,14 @@ def test_a_result_comes_back_as_plain_json(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("{", "can't be read"),
-        ("[]", "no `format_version`"),
+        ("{", "not valid JSON"),
+        ("[]", "format_version is missing"),
         ('{"format_version": 99}', "99"),
-        ('{"format_version": 1, "kind": "game", "protocol": {}}', "`metrics`"),
-        ('{"format_version": 1, "kind": "oracle", "protocol": {}, "metrics": {}}', "'oracle' result"),
+        ('{"format_version": 1, "askwell_version": "1", "kind": "game", "protocol": {}}', "metrics is missing"),
+        (
+            '{"format_version": 1, "askwell_version": "1", "kind": "oracle", "protocol": {}, "metrics": {}}',
+            "kind 'oracle'",
+        ),
     ],
 )
 def test_other_files_are_refused_by_name(tmp_path, text, message):

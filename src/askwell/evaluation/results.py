@@ -1,14 +1,19 @@
 """Result files: what was measured, how, and by which version."""
 
 import json
+import os
 from collections.abc import Mapping
 from importlib.metadata import version
-from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any
+
+from pydantic import TypeAdapter
+from typing_extensions import TypedDict
 
 from askwell.data.errors import InputError
-from askwell.data.files import atomic_path, check_format_version
+from askwell.data.fields import validate
+from askwell.data.files import AnyPath, atomic_path, check_format_version
 from askwell.data.records import FORMAT_VERSION
+from askwell.data.text import read_json
 
 
 class Result(TypedDict):
@@ -21,33 +26,26 @@ class Result(TypedDict):
     metrics: dict[str, Any]
 
 
-def write_result(path: str | Path, kind: str, protocol: Mapping[str, Any], metrics: Mapping[str, Any]) -> Result:
+_RESULT = TypeAdapter(Result)
+
+
+def write_result(path: AnyPath, kind: str, protocol: Mapping[str, Any], metrics: Mapping[str, Any]) -> Result:
     """Write a result file, whole or not at all, and return what it holds. Paths in `protocol` become text."""
-    result = Result(
-        format_version=FORMAT_VERSION,
-        askwell_version=version("askwell"),
-        kind=kind,
-        protocol=dict(protocol),
-        metrics=dict(metrics),
-    )
-    text = json.dumps(result, indent=2, allow_nan=False, default=Path.as_posix)
-    with atomic_path(Path(path)) as temporary:
-        temporary.write_text(text + "\n", encoding="utf-8")
-    return result
+    header = {"format_version": FORMAT_VERSION, "askwell_version": version("askwell"), "kind": kind}
+    result = header | {"protocol": dict(protocol), "metrics": dict(metrics)}
+    text = json.dumps(result, indent=2, allow_nan=False, default=os.fspath)
+    with atomic_path(path) as draft:
+        draft.write_text(text + "\n", encoding="utf-8")
+    return json.loads(text)
 
 
-def read_result(path: str | Path, kind: str | None = None) -> Result:
+def read_result(path: AnyPath, kind: str | None = None) -> Result:
     """Read a result file. With `kind`, refuse the result of any other evaluation."""
-    try:
-        result = json.loads(Path(path).read_bytes())
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: can't be read as a result file: {error}") from error
-    if not isinstance(result, dict) or "format_version" not in result:
-        raise InputError(f"{path}: not a result file of `askwell evaluate`: it has no `format_version`.")
-    check_format_version(result["format_version"], str(path))
-    for key, expected in (("kind", str), ("protocol", dict), ("metrics", dict)):
-        if not isinstance(result.get(key), expected):
-            raise InputError(f"{path}: not a result file of `askwell evaluate`: `{key}` is missing or malformed.")
+    document = read_json(path)
+    if not isinstance(document, dict) or "format_version" not in document:
+        raise InputError(f"{path}: not a result file of `askwell evaluate`: format_version is missing")
+    check_format_version(document["format_version"], path)
+    result = validate(_RESULT, document, path)
     if kind is not None and result["kind"] != kind:
-        raise InputError(f"{path}: a {result['kind']!r} result, but a {kind!r} result is needed.")
-    return cast(Result, result)
+        raise InputError(f"{path}: holds a result of kind {result['kind']!r}, where {kind!r} is needed")
+    return result

@@ -16,5 +16,4 @@ def load(name: str, **options: Any) -> "evaluate.Metric":
     from askwell.metrics.modules import MODULES  # imports `evaluate`, which takes seconds
     from askwell.metrics.scoring import check_metric
 
-    check_metric(name)
-    return MODULES[name](**{"keep_in_memory": options.get("num_process", 1) == 1} | options)
+    return MODULES[check_metric(name)](**{"keep_in_memory": options.get("num_process", 1) == 1} | options)

@@ -115,7 +115,8 @@ class TextScorer:
         return tokenize(text, self.keep_question_mark)
 
 
-def check_metric(name: str) -> None:
-    """Refuse a name that is not one of `METRICS`."""
+def check_metric(name: str) -> str:
+    """`name`, if it is one of `METRICS`."""
     if name not in METRICS:
         raise InputError(f"There is no metric {name!r}. Choose from {', '.join(METRICS)}.")
+    return name
