@@ -1,0 +1,1 @@
+"""Figures of results, training logs and single games."""
