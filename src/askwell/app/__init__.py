@@ -1,0 +1,31 @@
+"""The web page: play the game, ask about a photo, and take part in the human studies."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+
+from askwell.data.errors import InputError
+from askwell.data.files import AnyPath
+
+__all__ = ["serve"]
+
+
+def serve(
+    game: str | None = "game",
+    natural: str | None = "natural",
+    studies: Sequence[AnyPath] = (),
+    host: str | None = "127.0.0.1",
+    port: int | None = None,
+) -> None:
+    """Serve the page until interrupted. A model is a shipped name, a folder or a Hub id, and None leaves its tab out.
+
+    With `host=None` Gradio takes the address from `GRADIO_SERVER_NAME`, which a Hugging Face Space sets.
+    """
+    if find_spec("gradio") is None:
+        raise InputError('the web page needs the `app` extra: run `pip install ".[app]"` in your clone of askwell')
+    from askwell.app.page import build_page, launch, load_pipeline
+    from askwell.app.studies.study import Study
+
+    opened = [Study.load(folder) for folder in studies]
+    page = build_page(load_pipeline("guess-what", game), load_pipeline("visual-question-generation", natural), opened)
+    print(f"askwell is at {launch(page, host, port)} (Ctrl+C stops it)", flush=True)
+    page.block_thread()

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from askwell.cli import data, evaluate_game, features, simulate, train
+from askwell.cli import app, data, evaluate_game, evaluate_natural, features, plot, simulate, study, train
 from askwell.data.errors import InputError
 
 __all__ = ["main"]
@@ -20,6 +20,7 @@ command.command("hold-out")(simulate.hold_out)
 command.command("features")(features.features)
 command.command("detect")(features.detect)
 command.command("train")(train.train)
+command.command("app")(app.app)
 
 command.add_typer(data_group := _group("Look at data files."), name="data")
 data_group.command("check")(data.check)
@@ -29,6 +30,17 @@ evaluate_group.command("game")(evaluate_game.game)
 evaluate_group.command("oracle")(evaluate_game.oracle)
 evaluate_group.command("guesser")(evaluate_game.guesser)
 evaluate_group.command("questioner")(evaluate_game.questioner)
+evaluate_group.command("natural")(evaluate_natural.natural)
+
+command.add_typer(plot_group := _group("Draw figures."), name="plot")
+plot_group.command("rounds")(plot.rounds)
+plot_group.command("training")(plot.training)
+plot_group.command("game")(plot.game)
+
+command.add_typer(study_group := _group("Run the human studies."), name="study")
+study_group.command("guessing")(study.guessing)
+study_group.command("rating")(study.rating)
+study_group.command("report")(study.report)
 
 
 def main() -> None:
