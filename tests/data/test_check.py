@@ -18,7 +18,7 @@ def summary_of(capsys):
 def test_formats_are_told_by_content(summary_of, write, photo, official_game, instances):
     photo("yolo/images/a.png")
     files = {
-        "guesswhat": (write("a.json", [official_game] * 3), 3),
+        "guesswhat": (write("a.json", [{"settings": {"questions": 5}} | official_game] * 3), 3),
         "coco": (write("b.json.gz", {"info": {"about": 'has "qas": none'}} | instances), 1),
         "vqa": (write("c.json", {"questions": [{"image_id": n, "question": "Why?"} for n in (1, 2, 1)]}), 2),
         "question-table": (write("d.txt", "[draft]\nphoto\tquestion\na\tWhy?\n"), 1),
@@ -53,7 +53,14 @@ def test_one_bad_photo_is_reported_and_the_rest_go_on(summary_of, write, photo):
     assert "a.jpg" in summary["skipped"]["photo that can't be read"]["places"][0]
 
 
-@pytest.mark.parametrize(("content", "message"), [("\n", "is empty"), ('[{"a": 1}]', "this JSON is not")])
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("\n", "is empty"),
+        ('[{"a": 1}]', "this JSON is not"),
+        ('// x\n{"images": []}', "line 1, column 1: not valid JSON"),
+    ],
+)
 def test_an_unknown_file_is_refused(write, content, message):
     with pytest.raises(InputError, match=message):
         check(write("unknown.json", content))

@@ -31,6 +31,10 @@ def test_captions_are_read_and_the_search_term_is_not(write):
     ]
 
 
+def test_an_id_written_as_a_float_is_the_whole_number(write):
+    assert list(read_questions(write("q.csv", "id,question\n12.0,A?\n12,B?\n1.05,C?"))["image_id"]) == ["12", "1.05"]
+
+
 def test_vqa_questions_are_grouped_by_image(write):
     listed = [{"image_id": image, "question": text} for image, text in [(9, "A?"), (4, "B?"), ("9", "C?")]]
     questions = read_questions(write("vqa.json.gz", {"info": {"year": 2017}, "questions": listed}))

@@ -23,7 +23,8 @@ Parser = Callable[[Path, Report], Iterable[Row]]
 
 _READERS_VERSION = 2
 """Raise this whenever a reader would make other rows or another report of the same file."""
-_BATCH_ROWS = 1_000
+_BATCH_ROWS = 256
+"""Larger batches are no faster: their rows live long enough to set off full garbage collections."""
 _HASHED_BYTES = 2**24
 _REPORT = "report.json"
 

@@ -11,19 +11,15 @@ from askwell.data.yolo import find_config
 
 Format = Literal["guesswhat", "coco", "yolo", "vqa", "question-table", "photos"]
 
-_TELLING_KEYS: dict[str, Format] = {
-    "qas": "guesswhat",
-    "object_id": "guesswhat",
-    "images": "coco",
-    "annotations": "coco",
-    "categories": "coco",
-    "questions": "vqa",
+_TELLING_KEYS: dict[Format, str] = {
+    "guesswhat": "qas|object_id",
+    "coco": "images|annotations|categories",
+    "vqa": "questions",
 }
-_TELLING_KEY = re.compile(rf'"({"|".join(_TELLING_KEYS)})"\s*:')
 
 
 def detect_format(path: AnyPath) -> Format:
-    """Folders, photos and YAML go by name. JSON goes by its first key that only one format has. The rest are tables."""
+    """Folders, photos and YAML go by name. JSON goes by the keys near its start. The rest are tables."""
     path = user_path(path)
     if path.is_dir():
         return "yolo" if find_config(path) else "photos"
@@ -34,10 +30,11 @@ def detect_format(path: AnyPath) -> Format:
     start = read_start(path)
     if not start:
         raise InputError(f"{path}: is empty")
-    if not re.match(r'\{\s*["}]|\[\s*[\[\]{"0-9]', start):
+    if not (re.match(r'\{\s*["}]|\[\s*[\[\]{"]', start) or re.search(r"\.jsonl?(\.gz)?$", path.name.lower())):
         return "question-table"
-    if start.startswith("{") and (key := _TELLING_KEY.search(start)):
-        return _TELLING_KEYS[key[1]]
+    for found, keys in _TELLING_KEYS.items():
+        if not start.startswith("[") and re.search(rf'"({keys})"\s*:', start):
+            return found
     raise InputError(
         f"{path}: this JSON is not GuessWhat?! games (an object with qas on each line), COCO instances (an object with "
         "images, annotations and categories) or VQA questions (an object with questions)"

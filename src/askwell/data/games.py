@@ -124,6 +124,9 @@ def _row(game: _Game, number: int, report: Report) -> Row | None:
         report.note("game without a status, taken as a success", place)
     if (status := game.get("status", "success").lower()) not in _STATUSES:
         raise InputError(f"status should be one of {', '.join(_STATUSES)}, not {status!r}")
+    questions = [turn["question"] for turn in game["qas"]]
+    if "" in questions:
+        report.note("empty question, kept", place)
     return {
         "image_id": str(game["image_id"]),
         "file_name": image.get("file_name") or "",
@@ -133,7 +136,7 @@ def _row(game: _Game, number: int, report: Report) -> Row | None:
         "game_id": str(game.get("id", number)),
         "target": objects["id"].index(target),
         "status": status,
-        "questions": [turn["question"] for turn in game["qas"]],
+        "questions": questions,
         "answers": [_parse_answer(turn["answer"]) for turn in game["qas"]],
     }
 

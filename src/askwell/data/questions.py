@@ -24,7 +24,7 @@ from askwell.data.text import existing_file, read_json
 if TYPE_CHECKING:
     from datasets import Dataset
 
-_PLAIN_CHARACTERS = str.maketrans("\u2018\u2019\u201c\u201d\u201e", '\'\'"""', "\u200b\ufeff")
+_PLAIN_CHARACTERS = str.maketrans("\u2018\u2019\u201c\u201d\u201e", '\'\'"""', "\0\u200b\ufeff")
 
 
 class _VqaQuestion(TypedDict):

@@ -63,7 +63,7 @@ def read_table(path: Path, report: Report) -> Iterator[Entry]:
         if len(cells) < len(header.names):
             report.note("row with fewer cells than the header", place)
         cells += [""] * (len(header.names) - len(cells))
-        image = cells[header.image]
+        image = re.sub(r"^([0-9]+)\.0$", r"\1", cells[header.image])  # pandas writes 12.0 if the column has gaps.
         if _plain_name(image) == header.names[header.image] and _names(cells) == header.names:
             report.skip("repeated header", place)
         elif not image:
