@@ -1,0 +1,21 @@
+"""The options that say where, and in which precision, a command runs its models."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+from askwell.data.errors import InputError
+
+Device = Annotated[str, typer.Option(help="Where the models run: cpu, cuda, cuda:1, mps, ...")]
+Precision = Annotated[Literal["float32", "bfloat16", "float16"], typer.Option(help="The precision of the models.")]
+
+
+def placement(device: str, dtype: str = "float32") -> dict[str, Any]:
+    """The keyword arguments `device` and `dtype`. A device that this machine lacks is refused."""
+    import torch
+
+    try:
+        torch.zeros(1, device=device).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise InputError(f"--device {device}: can't be used here: {str(error).splitlines()[0]}") from None
+    return {"device": torch.device(device), "dtype": getattr(torch, dtype)}

@@ -1,0 +1,107 @@
+"""What the backbone and the detector share: a pinned Hub model that is run but never trained."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from PIL.Image import Image
+from safetensors import SafetensorError
+from transformers import AutoConfig, AutoImageProcessor, PreTrainedConfig, PreTrainedModel
+from transformers.utils import cached_file, extract_commit_hash, logging
+
+from askwell.data.errors import InputError
+
+_MAX_ASPECT = 20
+
+
+class FrozenModel:
+    """A vision model and its image processor.
+
+    Args:
+        id: A Hub id or a folder.
+        revision: A branch, tag or commit. It becomes a commit, or a folder's digest, so `description` pins the weights.
+        preprocessing: Settings that replace those of the model's own image processor.
+        device: Where the model runs.
+        dtype: The precision of its matrix products. The weights stay in float32.
+    """
+
+    def __init__(
+        self,
+        id: str,
+        revision: str | None = None,
+        preprocessing: Mapping[str, Any] | None = None,
+        *,
+        device: str | torch.device = "cpu",
+        dtype: torch.dtype = torch.float32,
+    ) -> None:
+        self.id, self.preprocessing = id, dict(preprocessing or {})
+        self.device, self.dtype = torch.device(device), dtype
+        with _loading(id):
+            self.revision = _pinned(id, revision)
+            self.image_processor = AutoImageProcessor.from_pretrained(id, revision=self.revision, **self.preprocessing)
+            model = self._load(AutoConfig.from_pretrained(id, revision=self.revision, trust_remote_code=False))
+        self.model = torch.nn.Module.to(model, self.device, memory_format=torch.channels_last).eval()
+
+    @property
+    def description(self) -> dict[str, Any]:
+        """The arguments that build this model again, as caches and processors store them."""
+        return {"id": self.id, "revision": self.revision, "preprocessing": self.preprocessing}
+
+    def _load(self, config: PreTrainedConfig) -> PreTrainedModel:
+        raise NotImplementedError
+
+    def _from_pretrained(self, auto_class: Any, config: PreTrainedConfig) -> PreTrainedModel:
+        """Unused weights, such as a classifier's, are expected. Missing ones would be random, and are refused."""
+        options = {"dtype": torch.float32, "use_safetensors": True, "output_loading_info": True}
+        model, info = auto_class.from_pretrained(self.id, revision=self.revision, config=config, **options)
+        missing = {name for name in info["missing_keys"] if not name.startswith("pooler.")}
+        if missing:
+            raise ValueError(f"it lacks {len(missing)} weights, such as {min(missing)}")
+        if info["missing_keys"]:  # A ViT that was trained as a classifier has no pooler.
+            model.pooler = None
+        return model
+
+    @torch.inference_mode()
+    def _run(self, photos: Sequence[Image]) -> Any:
+        photos = [_not_too_thin(photo) for photo in photos]
+        inputs = self.image_processor(photos, return_tensors="pt", input_data_format="channels_last")
+        with torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32):
+            return self.model(**inputs.to(self.device))
+
+
+def _pinned(model_id: str, revision: str | None) -> str | None:
+    """A Hub model's commit, or a digest of the weights in a folder."""
+    if not Path(model_id).is_dir():
+        return extract_commit_hash(cached_file(model_id, "config.json", revision=revision), None)
+    digest = hashlib.sha256()
+    for path in sorted(Path(model_id).glob("*.safetensors")):
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    if revision not in (None, found := digest.hexdigest()[:16]):
+        raise ValueError(f"its weights are no longer those of the revision {revision}")
+    return found
+
+
+def _not_too_thin(photo: Image) -> Image:
+    """Squash a strip, which image processors would scale to no height or to an enormous width."""
+    longest = _MAX_ASPECT * min(photo.size)
+    return (
+        photo if max(photo.size) <= longest else photo.resize((min(photo.width, longest), min(photo.height, longest)))
+    )
+
+
+@contextmanager
+def _loading(model_id: str) -> Iterator[None]:
+    """Name the model in any failure, and hold back the library's report on the weights that go unused."""
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    try:
+        yield
+    except (OSError, ValueError, ImportError, RuntimeError, SafetensorError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(f"{model_id}: can't load this vision model: {cause}") from error
+    finally:
+        logging.set_verbosity(verbosity)
