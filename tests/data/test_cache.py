@@ -36,7 +36,8 @@ def test_a_change_that_keeps_size_and_time_is_seen_and_the_old_rows_are_dropped(
     assert list(old.filter(lambda row: row["word"] != "a")["word"]) == ["b"]
 
 
-def test_rows_are_mapped_from_disk_and_not_held_in_memory(write):
+def test_rows_are_mapped_from_disk_and_not_held_in_memory(write, monkeypatch):
+    monkeypatch.setattr("askwell.data.cache._BLOCK_BYTES", 300_000)
     path = write("words.txt", "word " * 100_500)
     before = pa.total_allocated_bytes()
     words = read_words(path)

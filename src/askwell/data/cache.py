@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,6 +25,8 @@ _READERS_VERSION = 2
 """Raise this whenever a reader would make other rows or another report of the same file."""
 _BATCH_ROWS = 256
 """Larger batches are no faster: their rows live long enough to set off full garbage collections."""
+_BLOCK_BYTES = 2**25
+"""Opening an Arrow file touches the start of every block, so few large ones keep most of it out of memory."""
 _HASHED_BYTES = 2**24
 _REPORT = "report.json"
 
@@ -104,9 +106,21 @@ def _digest(*parts: object) -> str:
 
 
 def _write_rows(rows: Iterable[Row], schema: pa.Schema, path: Path) -> int:
-    count, remaining, row_type = 0, iter(rows), pa.struct(schema)
+    count = 0
     with pa.OSFile(str(path), "wb") as file, pa.ipc.new_stream(file, schema) as writer:
-        while batch := list(islice(remaining, _BATCH_ROWS)):
-            writer.write_batch(pa.RecordBatch.from_struct_array(pa.array(batch, row_type)))
-            count += len(batch)
+        for block in _blocks(iter(rows), pa.struct(schema)):
+            writer.write_batch(pa.RecordBatch.from_struct_array(block))
+            count += len(block)
     return count
+
+
+def _blocks(rows: Iterator[Row], row_type: pa.StructType) -> Iterator[pa.StructArray]:
+    pending, size = [], 0
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        pending.append(pa.array(batch, row_type))
+        size += pending[-1].nbytes
+        if size >= _BLOCK_BYTES:
+            yield pa.concat_arrays(pending)
+            pending, size = [], 0
+    if pending:
+        yield pa.concat_arrays(pending)
