@@ -207,7 +207,7 @@ def test_a_questioner_that_knows_nothing_is_as_perplexed_as_it_has_words(seeing)
 
 def test_a_file_without_usable_games_says_what_was_wanted(files):
     with pytest.raises(InputError, match="the status incomplete"):
-        next(recorded_games(files / "games.jsonl", ["incomplete"]))
+        next(recorded_games(files / "games.jsonl", ("incomplete",)))
 
 
 def test_the_command_prints_what_it_writes(files, tmp_path):

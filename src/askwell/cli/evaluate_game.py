@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option, echo
 
+from askwell.cli.evaluate_natural import KeepQuestionMark, Meteor, Metrics, metric_names
+from askwell.cli.placement import Device, placement
+
 if TYPE_CHECKING:
     from askwell.data.records import Status
     from askwell.hub.checkpoint import Checkpoint
@@ -18,7 +21,6 @@ Games = Annotated[Path, Option(help="Recorded games, in the official format.")]
 Outcomes = Annotated[Outcome, Option(help="Which of the recorded games to use.")]
 Limit = Annotated[int | None, Option(min=1, help="Use only the first so many games.")]
 Features = Annotated[Path | None, Option(help="A cache from `askwell features`, for the backbone view.")]
-Device = Annotated[str, Option(help="Where the models run: cpu, cuda, ...")]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write a result file with the protocol.")]
 AsJson = Annotated[bool, Option("--json", help="Print the figures and the protocol as JSON.")]
 
@@ -122,12 +124,16 @@ def questioner(
     status: Outcomes = "success",
     limit: Limit = None,
     features: Features = None,
+    metric: Metrics = None,
+    meteor: Meteor = False,
+    keep_question_mark: KeepQuestionMark = False,
     device: Device = "cpu",
     output: Output = None,
     as_json: AsJson = False,
 ) -> None:
-    """The Questioner's perplexity on recorded questions."""
+    """The Questioner's perplexity on recorded questions, and the text metrics of those it would ask instead."""
     from askwell.evaluation.game import check_features
+    from askwell.evaluation.next_questions import score_next_questions
     from askwell.evaluation.recorded import evaluate_questioner, recorded_games
     from askwell.models.questioner.modeling import QuestionerModel
     from askwell.vision.features import FeatureCache
@@ -135,15 +141,17 @@ def questioner(
     checkpoint, cache = _load(model, device), FeatureCache.load(features) if features else None
     views = checkpoint.get("questioner", QuestionerModel).config.views
     check_features(checkpoint, views, None if cache is None else cache.backbone)
-    metrics = evaluate_questioner(checkpoint, recorded_games(games, _statuses(status), limit, cache))
+    recorded = list(recorded_games(games, _statuses(status), limit, cache))
+    metrics = evaluate_questioner(checkpoint, recorded)
+    metrics |= score_next_questions(checkpoint, recorded, metric_names(metric, meteor), keep_question_mark)
     protocol = {"model": model, "views": views, "games": games, "status": status, "limit": limit, "features": features}
-    _report("questioner", protocol, metrics, output, as_json)
+    _report("questioner", protocol | {"keep_question_mark": keep_question_mark}, metrics, output, as_json)
 
 
 def _load(model: str, device: str) -> "Checkpoint":
     from askwell.hub.checkpoint import Checkpoint
 
-    return Checkpoint.load(model).to(device)
+    return Checkpoint.load(model).to(placement(device)["device"])
 
 
 def _statuses(status: Outcome) -> "tuple[Status, ...] | None":

@@ -32,6 +32,7 @@ def simulate(
     temperature: Annotated[float, Option(help="Planning asker: 0 always asks the best question.")] = 0.1,
     confidence: Annotated[float, Option(help="Planning asker: stop when an object has this probability.")] = 0.9,
     exploration: Annotated[float, Option(help="Planning asker: the share of questions drawn at random.")] = 0.0,
+    relative: Annotated[bool, Option(help="Planning asker: ask about ranks and landmarks too.")] = True,
     as_json: Annotated[bool, Option("--json", help="Print the summary as JSON.")] = False,
 ) -> None:
     """Turn annotated scenes into dialogues, in the official game format."""
@@ -51,6 +52,7 @@ def simulate(
         temperature=temperature,
         confidence=confidence,
         exploration=exploration,
+        relative=relative,
     )
     summary = simulate_to_file(scenes, output, settings)
     if as_json:

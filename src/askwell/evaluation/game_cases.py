@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from askwell.data.errors import InputError
@@ -112,13 +113,13 @@ def load_cases(settings: CaseSettings, detector: Mapping[str, Any] | None = None
             detector["threshold"] = settings.threshold
         cases = (case for case in cases if _is_large(case.scene, case.target))
         if settings.detections:
-            detections = DetectionCache.load(settings.detections).above(detector["threshold"])
+            detections = DetectionCache.load(Path(settings.detections)).above(detector["threshold"])
             used, cases = detections.detector, (_detected(*pair) for pair in with_entries(cases, detections))
         else:
             model = Detector(**detector)
             used, cases = model.description, _from_photos(cases, settings.photos or "", model)
     if settings.features:
-        features = FeatureCache.load(settings.features)
+        features = FeatureCache.load(Path(settings.features))
         backbone, pairs = features.backbone, with_entries(cases, features)
         cases = (case._replace(seen=replace(case.seen, features=vector)) for case, vector in pairs)
     if not (chosen := list(progress(islice(cases, settings.limit), "Preparing games"))):

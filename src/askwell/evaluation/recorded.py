@@ -1,7 +1,7 @@
 """Evaluate each model alone, on recorded games."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -31,7 +31,7 @@ BATCH_SIZE = 128
 
 def recorded_games(
     path: AnyPath,
-    status: Collection[Status] | None = ("success",),
+    status: tuple[Status, ...] | None = ("success",),
     limit: int | None = None,
     features: FeatureCache | None = None,
 ) -> Iterator[Game]:

@@ -128,3 +128,18 @@ def test_own_names_and_supercategories_come_before_everyday_synonyms():
     assert answers("is it one of the fasteners?", scene, answerer) == "yynn"
     assert answerer.answer(scene, "is it a glass?", target=2) == "yes"
     assert answerer.answer(scene, "is it a glass?", target=3) == "no"
+
+
+def test_a_category_may_be_named_like_a_word_of_the_question():
+    labels = ("A", "I", "left", "left")
+    answerer = ScriptedAnswerer(dict.fromkeys(labels, ""))
+    scene = Scene(200, 100, tuple(centred(label, x, 50, 10) for label, x in zip(labels, (10, 30, 60, 80), strict=True)))
+    assert answers("is it an a?", scene, answerer) == "ynnn"
+    assert answers("is it a left?", scene, answerer) == "nnyy"
+    assert answers("is it on the left?", scene, answerer) == "yynn"
+    assert answers("is it the second left from the left?", scene, answerer) == "nnny"
+    assert answers("is it left of the i?", scene, answerer) == "ynnn"
+
+
+def test_an_everyday_category_keeps_its_everyday_group():
+    assert answers("is it an animal?", answerer=ScriptedAnswerer({"dog": "my-project"})) == "nnnyn"

@@ -170,3 +170,12 @@ def test_newer_targets_are_refused(tmp_path):
 def test_a_setting_out_of_range_is_named(setting):
     with pytest.raises(InputError, match=next(iter(setting))):
         SimulatorSettings(**setting)
+
+
+def test_only_relative_questions_tell_two_neighbours_apart():
+    scene = scene_of(("bolt", 10, 10), ("bolt", 20, 20))
+    wins = [
+        sum(game.status == "success" for game in games_on(scene, 10, asker="planning", exploration=0.2, relative=flag))
+        for flag in (True, False)
+    ]
+    assert wins == [10, 5]

@@ -93,6 +93,8 @@ NOT_PARTICIPLES = _set("thing something anything building clothing ceiling paint
 AUXILIARIES = _set("does do did can could would will has have")
 # Words that have no place inside a noun phrase.
 GRAMMAR_WORDS = DETERMINERS | _set("is are does do has have it he she they not no yes what how why")
+# A category may have one of these as its name, as letters and traffic signs do.
+RESERVED = GRAMMAR_WORDS | LINKS | PLACE_WORDS | {"an"}
 
 WEARING = _set("wearing wear wears dressed")
 BODY_PARTS = _set("hand hands arm leg foot ear eye shoulder wrist")

@@ -142,11 +142,13 @@ def words_of(text: str) -> tuple[str, ...]:
 
 def noun_table(categories: Mapping[str, str]) -> dict[tuple[str, ...], Noun]:
     """Every phrase for COCO's categories and for `categories` (name to supercategory), whose own names come first."""
-    known = COCO_CATEGORIES | {name: group or COCO_CATEGORIES.get(name, "") for name, group in categories.items()}
+    known = COCO_CATEGORIES | dict(categories)
     members: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for name, group in known.items():
         members[words_of(name)].add(name)
         members[words_of(group)].add(name)
+        if group not in _COCO:  # A dog filed under "pets" is still an animal.
+            members[words_of(COCO_CATEGORIES.get(name, ""))].add(name)
     members.pop((), None)
 
     def labels(names: str) -> frozenset[str]:

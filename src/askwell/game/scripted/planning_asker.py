@@ -139,7 +139,9 @@ class PlanningAsker:
 
     def _is_usable(self, question: str) -> bool:
         reading = self._read(question)
-        return reading is not None and not reading.unsettled and question.count(" ") < MAX_QUESTION_WORDS
+        if reading is None or reading.unsettled or question.count(" ") >= MAX_QUESTION_WORDS:
+            return False
+        return self._settings.relative or not (reading.rank or reading.relation)
 
     def _likelihoods(self, layout: Layout, questions: list[str]) -> np.ndarray:
         """P(yes | object), [questions, objects]: the share of views in which it is true, allowing for mistakes."""

@@ -84,7 +84,8 @@ class Reader:
         while start < len(words):
             ends = range(min(len(words), start + self._longest), start, -1)
             end = next((end for end in ends if words[start:end] in self._phrases), start + 1)
-            yield from self._phrases.get(words[start:end], words[start:end])
+            is_grammar = end == start + 1 and words[start] in lexicon.RESERVED and not _expects_noun(words[:start])
+            yield from (lexicon.SPELLINGS if is_grammar else self._phrases).get(words[start:end], words[start:end])
             start = end
 
 
@@ -103,6 +104,11 @@ class _Phrase(NamedTuple):
 def _require(condition: object) -> None:
     if not condition:
         raise _UnreadableError
+
+
+def _expects_noun(words: tuple[str, ...]) -> bool:
+    last = words[-1] if words else ""
+    return last in ("a", "an", *lexicon.SUPERLATIVES, *lexicon.ORDINALS) or words[-2:] == ("of", "the")
 
 
 def _is_link(word: str, previous: str) -> bool:

@@ -28,6 +28,7 @@ class SimulatorSettings:
         temperature: Planning asker: of the softmax over gains, as fractions of the best gain. 0 is greedy.
         confidence: Planning asker: it stops when an object has this probability.
         exploration: Planning asker: the share of questions drawn at random.
+        relative: Planning asker: whether it asks about ranks and landmarks.
     """
 
     asker: Asker = "person"
@@ -42,6 +43,7 @@ class SimulatorSettings:
     temperature: float = 0.1
     confidence: float = 0.9
     exploration: float = 0.0
+    relative: bool = True
 
     def __post_init__(self) -> None:
         rules = {
