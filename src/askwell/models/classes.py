@@ -1,9 +1,16 @@
 """Every model class, by its config's `model_type`."""
 
 from askwell.models.base import AskwellModel
+from askwell.models.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
 from askwell.models.guesser.modeling import GuesserModel
 from askwell.models.oracle.modeling import OracleModel
 from askwell.models.questioner.modeling import QuestionerModel
 
-_CLASSES: tuple[type[AskwellModel], ...] = (QuestionerModel, OracleModel, GuesserModel)
+_CLASSES: tuple[type[AskwellModel], ...] = (
+    QuestionerModel,
+    OracleModel,
+    GuesserModel,
+    DynamicDiscriminatorModel,
+    StaticDiscriminatorModel,
+)
 MODEL_CLASSES = {model.config_class.model_type: model for model in _CLASSES}  # type: ignore[union-attr]

@@ -1,0 +1,1 @@
+"""Natural questions: examples, rewards, retrieval, and choosing among candidates."""

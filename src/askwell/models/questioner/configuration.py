@@ -8,7 +8,7 @@ from huggingface_hub.dataclasses import strict
 from askwell.data.errors import InputError
 from askwell.models.base import AskwellConfig
 
-VIEWS = ("backbone", "tags", "objects")
+VIEWS = ("backbone", "tags", "objects", "areas")
 
 
 @strict
@@ -16,11 +16,12 @@ class QuestionerConfig(AskwellConfig):
     """The defaults are the sizes of Zhang et al.
 
     Args:
-        views: What it sees of a scene: any of `backbone`, `tags` and `objects`.
+        views: What it sees of a scene: any of `backbone`, `tags`, `objects` and `areas`.
         feature_size: Width of the backbone's features.
+        concepts: Words that the `backbone` view matches the features with; with 0 it maps them linearly.
         context_size: Width of the summed views, which are joined to every step.
         output_size: Width of a bottleneck before the vocabulary, or None for none.
-        copy_labels: Let it favour the names of the categories that it sees.
+        copy_labels: Let it favour the names of the categories, and the concepts, that it sees.
         relations: Let the `objects` view see each object's rank by position and size.
         max_question_length: Most tokens in a question, with its `?`.
         max_questions: Most questions in a game, unless the caller says otherwise.
@@ -33,6 +34,7 @@ class QuestionerConfig(AskwellConfig):
 
     views: list[str] = field(default_factory=lambda: ["backbone"])
     feature_size: int = 1000
+    concepts: int = 0
     embedding_size: int = 512
     context_size: int = 512
     hidden_size: int = 1024
@@ -51,4 +53,6 @@ class QuestionerConfig(AskwellConfig):
             raise InputError(f"views must be one or more of {', '.join(VIEWS)}, not {self.views}")
         if self.copy_labels and self.views == ["backbone"]:
             raise InputError("copy_labels needs the tags or the objects view")
+        if self.concepts and "backbone" not in self.views:
+            raise InputError("concepts needs the backbone view")
         super().__post_init__(**kwargs)

@@ -14,7 +14,7 @@ from askwell.models.frozen import linear
 from askwell.models.lstm import Memory, WordLSTM
 from askwell.models.questioner.configuration import QuestionerConfig
 from askwell.models.questioner.rules import QuestionRules
-from askwell.models.questioner.views import VIEW_CLASSES, area_shares, category_mass, tags
+from askwell.models.questioner.views import ConceptsView, area_shares, build_views, category_mass, tags
 from askwell.models.rollout import Rollout
 from askwell.models.tokens import NEVER_ASKED, PAD, QUESTION_MARK, START, STOP, UNKNOWN, with_answers
 
@@ -26,7 +26,7 @@ class Sight(Batch):
     """A view of a scene, in the form that each step needs. The leading dimensions are [B] or [B, K]."""
 
     gates: Tensor  # [..., 4H]: its share of the LSTM's gates
-    mentions: Tensor | None  # [..., categories]: how present each category is, for `copy_labels`
+    mentions: Tensor | None  # [..., categories + concepts]: how present each is, for `copy_labels`
 
     def flatten(self) -> "Sight":
         """Merge [B, K] into one dimension."""
@@ -73,7 +73,7 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
 
     def __init__(self, config: QuestionerConfig) -> None:
         super().__init__(config)
-        self.views = nn.ModuleDict({name: VIEW_CLASSES[name](config) for name in config.views})
+        self.views = build_views(config)
         self.context_gates = nn.Linear(config.context_size, 4 * config.hidden_size, bias=False)
         self.lstm = WordLSTM(config.vocab_size, config.embedding_size, config.hidden_size)
         self.dropout = nn.Dropout(config.dropout)
@@ -101,6 +101,7 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         attention_mask: Tensor | None = None,
         cache: tuple[Tensor, Tensor] | None = None,
         labels: Tensor | None = None,
+        use_cache: bool = True,
         **kwargs: Any,
     ) -> QuestionerOutput:
         """Predict the token after each of `input_ids` [B, T], as a causal language model does.
@@ -121,7 +122,7 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
             given = torch.isin(labels[:, 1:], labels.new_tensor([token for token in NEVER_ASKED if token != UNKNOWN]))
             targets = labels[:, 1:].masked_fill(given | ~mask[:, :-1], IGNORED)
             loss = nn.functional.cross_entropy(logits[:, :-1].flatten(0, 1).float(), targets.flatten())
-        return QuestionerOutput(loss=loss, logits=logits, cache=(memory.hidden, memory.cell))
+        return QuestionerOutput(loss=loss, logits=logits, cache=(memory.hidden, memory.cell) if use_cache else None)
 
     def generate(self, *args: Any, logits_processor: Any = None, **kwargs: Any) -> Any:  # type: ignore[override]
         """Write the next question, or the stop token, after the processor's `input_ids`, under `QuestionRules`."""
@@ -140,8 +141,16 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         mentions = None
         if self.config.copy_labels:
             count = self.config.num_categories
-            mentions = category_mass(scenes, beliefs, count).sqrt() if self.reads_belief else tags(scenes, count)
+            weighted = self.reads_belief or "areas" in self.views
+            mentions = category_mass(scenes, beliefs, count).sqrt() if weighted else tags(scenes, count)
+            if concepts := self.concepts_view:
+                mentions = torch.cat([mentions, concepts.presence(scenes).expand(-1, mentions.shape[1], -1)], dim=-1)
         return Sight(self.context_gates(self.dropout(context)), mentions)
+
+    @property
+    def concepts_view(self) -> ConceptsView | None:
+        """The `backbone` view, if it reads features as words."""
+        return next((view for view in self.views.values() if isinstance(view, ConceptsView)), None)
 
     @property
     def reads_belief(self) -> bool:
@@ -206,7 +215,8 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         logits = linear(self.head, self.bottleneck(hidden))
         if mentions is not None:
             boost = 4 * self.copy_gate(hidden) * mentions[seen]
-            logits.scatter_add_(1, self.label_words.expand_as(boost), boost.to(logits.dtype))
+            words = torch.cat([self.label_words, view.words]) if (view := self.concepts_view) else self.label_words
+            logits.scatter_add_(1, words.expand_as(boost), boost.to(logits.dtype))
         return logits
 
     @classmethod

@@ -78,4 +78,58 @@ class ObjectsView(nn.Module):
         return self.projection(torch.cat([read, certainty.to(read.dtype)], dim=-1)) + mass @ weight
 
 
-VIEW_CLASSES = {"backbone": BackboneView, "tags": TagsView, "objects": ObjectsView}
+class AreasView(nn.Module):
+    """An embedding for each category, weighted by the roots of its shares of the objects' area and of the picture.
+
+    It has too few weights to learn a few thousand images by heart, as the `objects` view does.
+    """
+
+    def __init__(self, config: QuestionerConfig) -> None:
+        super().__init__()
+        self.categories = nn.Embedding(2 * config.num_categories, config.context_size)
+
+    def forward(self, scenes: SceneBatch, beliefs: Tensor) -> Tensor:
+        weight = self.categories.weight
+        covered = (scenes.spatial[..., 6] * scenes.spatial[..., 7] / 4).float() * scenes.object_mask
+        shares = category_mass(scenes, torch.cat([area_shares(scenes), covered[:, None]], dim=1), len(weight) // 2)
+        return shares.clamp(0, 1).sqrt().flatten(1)[:, None].to(weight.dtype) @ weight
+
+
+class ConceptsView(nn.Module):
+    """Reads a text-and-image backbone's features as the few words that fit them best, and embeds those.
+
+    `directions` [concepts, F] holds what the backbone's text tower makes of each of `words`. Features that are
+    missing, or all zero, fit no word.
+    """
+
+    SHARPNESS = 1.0
+    KEPT = 12
+
+    def __init__(self, config: QuestionerConfig) -> None:
+        super().__init__()
+        self.directions = nn.Buffer(torch.zeros(config.concepts, config.feature_size))
+        self.words = nn.Buffer(torch.zeros(config.concepts, dtype=torch.long))
+        self.concepts = nn.Embedding(config.concepts, config.context_size)
+
+    def forward(self, scenes: SceneBatch, beliefs: Tensor) -> Tensor:
+        weight = self.concepts.weight
+        return self.presence(scenes).to(weight.dtype) @ weight
+
+    def presence(self, scenes: SceneBatch) -> Tensor:
+        """[B, 1, concepts]: the root of a softmax over the best fits, which are measured in standard deviations."""
+        count, width = self.directions.shape
+        if scenes.features is None:
+            return self.directions.new_zeros(len(scenes), 1, count).float()
+        if scenes.features.shape[1] != width:
+            raise InputError(f"the backbone view needs {width} features an image, and got {scenes.features.shape[1]}")
+        fits = (scenes.features.to(self.directions.dtype) @ self.directions.T).float()
+        best = nn.functional.layer_norm(fits, [count], eps=1e-12).topk(min(self.KEPT, count))
+        weights = (self.SHARPNESS * best.values).softmax(-1).sqrt() * scenes.features.any(1, keepdim=True)
+        return torch.zeros_like(fits).scatter_(1, best.indices, weights)[:, None]
+
+
+def build_views(config: QuestionerConfig) -> nn.ModuleDict:
+    """The views that `config` names."""
+    backbone = ConceptsView if config.concepts else BackboneView
+    classes = {"backbone": backbone, "tags": TagsView, "objects": ObjectsView, "areas": AreasView}
+    return nn.ModuleDict({name: classes[name](config) for name in config.views})

@@ -1,0 +1,44 @@
+"""One natural question for each of many scenes."""
+
+from collections.abc import Sequence
+
+import torch
+
+from askwell.data.errors import InputError
+from askwell.data.files import progress
+from askwell.data.records import Scene
+from askwell.hub.checkpoint import Checkpoint
+from askwell.models.decoding import DECODERS
+from askwell.models.frozen import frozen_weights
+from askwell.models.questioner.modeling import QuestionerModel
+from askwell.natural.selection import choose_questions
+
+_BATCH = 128
+
+
+def default_decoder(checkpoint: Checkpoint) -> str:
+    """`consensus` for a Questioner whose config has a `selection`, else `beam`."""
+    return "beam" if checkpoint.get("questioner", QuestionerModel).config.selection is None else "consensus"
+
+
+def generate_questions(
+    checkpoint: Checkpoint, scenes: Sequence[Scene], decoder: str | None = None, seed: int = 0
+) -> list[str]:
+    """Each scene's question, by `greedy`, `beam`, `sampling` with `seed`, or the pipeline's `consensus`."""
+    decoder = decoder or default_decoder(checkpoint)
+    if decoder not in (known := [*DECODERS, "consensus"]):
+        raise InputError(f"there is no decoder {decoder!r}; choose from {', '.join(known)}")
+    questioner, processor = checkpoint.get("questioner", QuestionerModel), checkpoint.processor
+    # A batch has features only if all of its scenes do.
+    alone = decoder == "consensus" or len({scene.features is None for scene in scenes}) > 1
+    size, questions = 1 if alone else _BATCH, []
+    with frozen_weights(), torch.random.fork_rng():
+        torch.manual_seed(seed)
+        for start in progress(range(0, len(scenes), size), "Asking"):
+            batch = scenes[start : start + size]
+            if decoder == "consensus":
+                questions.append(choose_questions(checkpoint, batch, 1)[0][0].question)
+            else:
+                state = questioner.start(processor.encode_scenes(batch).to(questioner.device))
+                questions += processor.decode_questions(DECODERS[decoder](questioner, state).questions)
+    return questions

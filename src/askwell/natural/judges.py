@@ -1,0 +1,29 @@
+"""A checkpoint's discriminators, behind one signature."""
+
+from torch import Tensor, nn
+
+from askwell.data.errors import InputError
+from askwell.hub.checkpoint import Checkpoint
+from askwell.models.batches import SceneBatch
+from askwell.models.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
+
+DYNAMIC, STATIC = "dynamic_discriminator", "static_discriminator"
+
+
+def discriminators_of(checkpoint: Checkpoint) -> dict[str, nn.Module]:
+    """Every discriminator, by role."""
+    kinds = DynamicDiscriminatorModel | StaticDiscriminatorModel
+    return {role: model for role, model in checkpoint.models.items() if isinstance(model, kinds)}
+
+
+def judge(discriminator: nn.Module, questions: Tensor, scenes: SceneBatch) -> Tensor:
+    """D1(Q) or D2(Q, I) [n], from 0 to 1, of `questions` [n, L] about n scenes."""
+    seen = vars(scenes) if isinstance(discriminator, StaticDiscriminatorModel) else {}
+    return discriminator(questions, **seen).logits.sigmoid()
+
+
+def discriminator_in(checkpoint: Checkpoint, role: str) -> nn.Module:
+    """The discriminator in `role`, or an error that names those there are."""
+    if role not in (found := discriminators_of(checkpoint)):
+        raise InputError(f"{checkpoint.source} has no discriminator {role!r}; it has: {', '.join(found) or 'none'}")
+    return found[role]

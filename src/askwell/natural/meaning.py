@@ -1,0 +1,48 @@
+"""Whether two English questions ask the same thing, judged by the words that carry their meaning."""
+
+from askwell.models.processor import words_of
+
+_FILLERS = (
+    "a an the this that these those is are was were be been being do does did has have had will would can could "
+    "'s 're 've 'll 'd 'm 't , it its there they them their he him his she her you what which of to in on at for with "
+    "by from and so just here all"
+)
+_ALIKE = (
+    "kind type sort breed species brand model variety flavor",
+    "whose your yours own owns owner belong belongs",
+    "person people man men woman women guy guys lady someone",
+    "child children kid kids boy boys girl girls baby little young",
+    "picture photo photograph image taken located location",
+    "going headed heading destination flying traveling",
+    "name named called names",
+    "win won winning",
+    "plane airplane jet",
+    "dog puppy",
+    "cat kitten",
+    "food dish meal",
+    "good tasty delicious taste",
+    "like enjoy enjoying",
+)
+_IGNORED = frozenset(_FILLERS.split())
+_STANDS_FOR = {word: group.split()[0] for group in _ALIKE for word in group.split()}
+
+
+def gist(question: str) -> frozenset[str]:
+    """The question's words without fillers, each cut to a stem, and with near synonyms made one."""
+    return frozenset(_stem(_STANDS_FOR.get(word, word)) for word in words_of(question) if word not in _IGNORED)
+
+
+def same_meaning(first: str, second: str) -> bool:
+    """Whether the two gists share at least half of their words."""
+    one, other = gist(first), gist(second)
+    return 2 * len(one & other) >= len(one | other)
+
+
+def stutters(question: str) -> bool:
+    """Whether it uses a word that isn't a filler twice, as in "is the dog a dog?"."""
+    words = [_stem(word) for word in words_of(question) if word not in _IGNORED]
+    return len(set(words)) < len(words)
+
+
+def _stem(word: str) -> str:
+    return word.removesuffix("s").removesuffix("ing").removesuffix("ed").removesuffix("e")
