@@ -1,5 +1,6 @@
 """`askwell train`."""
 
+import gc
 import json
 from pathlib import Path
 from typing import Annotated
@@ -18,6 +19,7 @@ def train(
     from askwell.trainers.loop import DivergedError
     from askwell.trainers.train import train as run_recipe
 
+    gc.freeze()  # Batches make many small records, and each full collection would walk all the libraries.
     try:
         summaries = run_recipe(recipe, overrides or (), overwrite)
     except DivergedError as error:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from askwell.game.planning import UNLIKELY, best_candidate, information_gain
+from askwell.game.planning import MARGIN, best_candidate, information_gain
 from askwell.game.players import Players, Strategy
 from askwell.models.batches import SceneBatch
 from askwell.models.decoding import DECODERS, beam_search, commit
@@ -77,6 +77,6 @@ class Match:
         """The candidates are the Questioner's likeliest questions, so they are distinct and no chance is involved."""
         state = replace(self._questioner, may_stop=torch.zeros_like(self._questioner.may_stop))
         questioner = self.players.questioner
-        candidates, log_probs = beam_search(questioner, state, num_candidates, length_penalty=0, floor=UNLIKELY)
+        candidates, log_probs = beam_search(questioner, state, num_candidates, length_penalty=0, margin=MARGIN)
         yes = chance_of_yes(self.oracle_logits(candidates), self.players.guesser.config.error_rate)
         return best_candidate(candidates, log_probs, information_gain(self.belief, yes), self.questions)

@@ -5,8 +5,8 @@ from torch import Tensor
 
 from askwell.models.tokens import PAD, STOP, pad_to
 
-UNLIKELY = -9.0
-"""The log-probability below which a question is no candidate. The Oracle can't be trusted on such word strings."""
+MARGIN = 6.0
+"""A question this many nats less likely than the likeliest is no candidate: the Oracle can't be trusted on it."""
 _FLUENCY = 0.004
 """Nats of information that a nat of log-probability is worth, so that plain wording wins among equals."""
 

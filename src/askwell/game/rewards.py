@@ -1,8 +1,11 @@
-"""The rewards of Zhang et al. Each gives every token of a batch of games a number, [B, J, L]."""
+"""The game's rewards; equations are those of Zhang et al. Each gives every token a number, [B, J, L]."""
+
+from collections.abc import Callable
 
 from torch import Tensor
 
 from askwell.game.self_play import GameRollout
+from askwell.models.discriminator.modeling import DynamicDiscriminatorModel
 
 
 def success(games: GameRollout) -> Tensor:
@@ -28,3 +31,13 @@ def progressive(games: GameRollout) -> Tensor:
 def informativeness(games: GameRollout, bonus: float = 0.1) -> Tensor:
     """r_i = eta at the end of each question that the Oracle doesn't answer alike for all objects (eq. 4)."""
     return games.at_question_ends(bonus * games.informative)
+
+
+def judged_by(discriminator: DynamicDiscriminatorModel) -> Callable[[GameRollout], Tensor]:
+    """The reward D1(q) - 1/2 at the end of each question. Centred so, it favours neither long games nor short ones."""
+
+    def humanlike(games: GameRollout) -> Tensor:
+        scores = discriminator(games.questions.flatten(0, 1)).logits.sigmoid()
+        return games.at_question_ends(scores.view_as(games.answers) - 0.5)
+
+    return humanlike

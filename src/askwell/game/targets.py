@@ -18,10 +18,16 @@ Target = tuple[str, str]
 _TARGETS = TypeAdapter(list[Target])
 
 
-def choose_targets(scenes: Iterable[Scene], count: int | None = None, seed: int = 0) -> list[Target]:
-    """One random object in each of `count` random scenes (all by default) that have at least two."""
+def choose_targets(
+    scenes: Iterable[Scene], count: int | None = None, seed: int = 0, played: Collection[Target] = ()
+) -> list[Target]:
+    """One random object, not a `played` one, in each of `count` random scenes (all by default) of two or more."""
     rng = random.Random(seed)
-    targets = [(scene.image_id, rng.choice(scene.objects).id) for scene in scenes if len(scene.objects) > 1]
+    targets = [
+        (scene.image_id, scene.objects[rng.choice(unplayed)].id)
+        for scene in scenes
+        if len(scene.objects) > 1 and (unplayed := allowed_targets(scene, played))
+    ]
     return targets if count is None or count >= len(targets) else rng.sample(targets, count)
 
 

@@ -58,12 +58,12 @@ def beam_search(
     state: QuestionerState,
     width: int,
     length_penalty: float = 1.0,
-    floor: float = FORBIDDEN / 2,
+    margin: float = -FORBIDDEN / 2,
 ) -> tuple[Tensor, Tensor]:
     """The `width` best questions [B, width, L] found for each row, best first, and their scores [B, width].
 
     A score is log-probability / length ** `length_penalty`. A finished question keeps its place in the beam, and one
-    whose log-probability falls below `floor` is given up. Places that stay empty hold padding and score -inf.
+    that falls `margin` nats behind the likeliest is given up. Places that stay empty hold padding and score -inf.
     """
     rows, length, device = len(state.may_stop), questioner.config.max_question_length, state.may_stop.device
     questions = torch.full((rows, width, length), PAD, device=device)
@@ -78,7 +78,8 @@ def beam_search(
         extended[active] = totals[active][:, None] + best.values
         tokens = torch.full_like(extended, PAD, dtype=torch.long).index_put_((active,), best.indices)
 
-        totals, chosen = extended.masked_fill_(extended < floor, -torch.inf).flatten(1).topk(width)
+        totals, chosen = extended.flatten(1).topk(width)
+        totals.masked_fill_(totals < totals[:, :1] - margin, -torch.inf)
         parents, tokens = chosen // branches, tokens.flatten(1).gather(1, chosen)
         questions = questions.take_along_dim(parents[..., None], dim=1)
         questions[..., position] = tokens

@@ -20,7 +20,7 @@ from askwell.data.errors import InputError
 from askwell.data.files import progress
 from askwell.models.frozen import frozen_weights
 from askwell.trainers.log import Log
-from askwell.trainers.run import Run
+from askwell.trainers.run import STATE, Run
 from askwell.trainers.settings import OptimizerSettings, TrainingStage
 from askwell.trainers.state import TrainingState
 from askwell.trainers.task import Task
@@ -61,7 +61,7 @@ class _Loop:
         self.steps = settings.steps or math.ceil((settings.epochs or 0) * task.train_size / per_step)
         self.parts = dict(task.to(run.accelerator.device).named_children())
         self.prepared, self.optimizer = run.accelerator.prepare(task, _optimizer(self.parts, settings.optimizer))
-        self.state, self.path = TrainingState(task, self.optimizer), run.folder / "state.safetensors"
+        self.state, self.path = TrainingState(task, self.optimizer), run.folder / STATE
         if self.path.exists():
             self.state.restore(self.path)
             self._say(f"resuming from step {self.state.step}")

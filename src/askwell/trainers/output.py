@@ -2,42 +2,58 @@
 
 import json
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import yaml
+from filelock import FileLock, Timeout
 
 from askwell.data.errors import InputError
 from askwell.data.files import atomic_path, check_format_version
 from askwell.data.records import FORMAT_VERSION
 from askwell.hub.checkpoint import Checkpoint
 from askwell.trainers.recipe import Recipe
+from askwell.trainers.run import RESULT, STATE
 
 WORK = "training"
 _IDENTITY = "recipe.json"
-_FREE_TO_CHANGE = {"report_to", "push_to_hub", "hub_model_id", "hub_private"}
+_FREE_TO_CHANGE = {"output", "paths", "report_to", "push_to_hub", "hub_model_id", "hub_private"}
 
 
-def claim(recipe: Recipe, overwrite: bool) -> None:
-    """Make the output this recipe's. It must be empty or hold a run of the same recipe, unless `overwrite` is set."""
-    work, identity = recipe.output / WORK, recipe.model_dump(mode="json", exclude=_FREE_TO_CHANGE)
+@contextmanager
+def claimed(recipe: Recipe, overwrite: bool) -> Iterator[None]:
+    """Hold the output for this recipe, and lock others out.
+
+    The folder must be empty, or hold a run whose saved work this recipe would have done alike, unless `overwrite` is
+    set. A folder with anything else in it is never written to.
+    """
+    work = recipe.output / WORK
     record = work / _IDENTITY
-    if record.exists() and not overwrite:
-        stored = json.loads(record.read_bytes())
-        check_format_version(stored["format_version"], record)
-        if changed := _first_difference(stored["recipe"], identity):
+    if not record.exists() and (any(path != work for path in recipe.output.glob("*")) or any(work.glob("[!.]*"))):
+        raise InputError(f"{recipe.output} is not empty, and holds no run of askwell; choose another output")
+    try:
+        held = FileLock(work / ".lock").acquire(timeout=0)
+    except Timeout:
+        raise InputError(f"{recipe.output}: another run is writing there now") from None
+    except OSError as error:
+        raise InputError(f"{recipe.output}: can't be written: {error.strerror}") from None
+    with held:
+        identity = recipe.model_dump(mode="json", exclude=_FREE_TO_CHANGE)
+        if overwrite:
+            _clear(recipe)
+        elif record.exists() and (changed := _conflict(record, identity)):
             raise InputError(
                 f"{recipe.output} holds a run of another recipe ({changed} differs); "
                 "choose another output, or pass --overwrite"
             )
-    elif record.exists():
-        _clear(recipe)
-    elif any(path.name != WORK for path in recipe.output.glob("*")) or any(work.glob("[!.]*")):
-        raise InputError(f"{recipe.output} is not empty, and holds no run of askwell; choose another output")
-    with atomic_path(record) as draft:
-        draft.write_text(json.dumps({"format_version": FORMAT_VERSION, "recipe": identity}), encoding="utf-8")
-    for leftover in work.glob("**/.partial-*"):
-        shutil.rmtree(leftover, ignore_errors=True)
+        with atomic_path(record) as draft:
+            draft.write_text(json.dumps({"format_version": FORMAT_VERSION, "recipe": identity}), encoding="utf-8")
+        for leftover in list(work.glob("**/.partial-*")):
+            shutil.rmtree(leftover, ignore_errors=True)
+        yield
 
 
 def finish(recipe: Recipe, checkpoint: Checkpoint, summaries: dict[str, Any]) -> None:
@@ -62,7 +78,7 @@ def _clear(recipe: Recipe) -> None:
     if recipe.init and Path(recipe.init).expanduser().resolve().is_relative_to(output.resolve()):
         raise InputError(f"{output} can't be overwritten, because the run starts from it (init)")
     (output / "processor_config.json").unlink(missing_ok=True)
-    for result in output.glob(f"{WORK}/*/result"):
+    for result in output.glob(f"{WORK}/*/{RESULT}"):
         for config in result.glob("*/config.json"):
             shutil.rmtree(output / config.parent.name, ignore_errors=True)
     for name in ("config.json", "model.safetensors"):
@@ -70,6 +86,18 @@ def _clear(recipe: Recipe) -> None:
     for stage in output.glob(f"{WORK}/*"):
         if stage.is_dir():
             shutil.rmtree(stage)
+
+
+def _conflict(record: Path, new: dict[str, Any]) -> str | None:
+    """The first change that would mix two runs. Stages of an unfinished run that have saved nothing may change."""
+    stored, work = json.loads(record.read_bytes()), record.parent
+    check_format_version(stored["format_version"], record)
+    old = stored["recipe"]
+    if (work.parent / "processor_config.json").exists():
+        return _first_difference(old, new)
+    saved = [name for name in old["stages"] if (work / name / RESULT).exists() or (work / name / STATE).exists()]
+    begun = [recipe | {"stages": dict(islice(recipe["stages"].items(), len(saved)))} for recipe in (old, new)]
+    return _first_difference(*begun) if saved else None
 
 
 def _first_difference(old: Any, new: Any, place: str = "") -> str | None:

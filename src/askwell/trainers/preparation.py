@@ -12,7 +12,7 @@ from askwell.data.files import progress
 from askwell.data.formats import detect_format
 from askwell.data.games import read_games
 from askwell.data.questions import read_questions
-from askwell.data.records import Scene
+from askwell.data.records import Game, Scene
 from askwell.data.scenes import categories_of, read_scenes
 from askwell.game.scripted.settings import SimulatorSettings
 from askwell.game.scripted.simulate import simulate_to_file
@@ -24,15 +24,22 @@ from askwell.trainers.settings import Location, Stage
 
 
 class HoldOutStage(Stage):
-    """Store the NewObject targets in `file`: one object in each of `count` random scenes."""
+    """Store the NewObject targets in `file`: one object in each of `count` random scenes.
+
+    `unplayed_in` is a file of recorded games. Their targets aren't chosen, since supervised training sees them.
+    """
 
     kind: Literal["hold_out"]
     scenes: Location
     file: Location
     count: PositiveInt | None = None
+    unplayed_in: Location | None = None
 
     def perform(self, run: Run) -> dict[str, Any]:
-        targets = choose_targets(map(Scene.from_row, read_scenes(self.scenes)), self.count, run.seed)
+        games = map(Game.from_row, read_games(self.unplayed_in) if self.unplayed_in else ())
+        played = {(game.scene.image_id, game.scene.objects[game.target].id) for game in games}
+        scenes = map(Scene.from_row, read_scenes(self.scenes))
+        targets = choose_targets(scenes, self.count, run.seed, played)
         if run.accelerator.is_main_process:
             write_targets(targets, self.file, scenes=str(self.scenes), seed=run.seed)
         return {"targets": len(targets)}

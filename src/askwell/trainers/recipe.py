@@ -3,6 +3,8 @@
 import difflib
 import re
 from collections.abc import Mapping, Sequence
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -50,7 +52,7 @@ class Recipe(Settings):
 
 
 def read_recipe(path: AnyPath, overrides: Sequence[str] = ()) -> Recipe:
-    """The recipe in `path`, with overrides such as `stages.oracle.steps=100`. A stage set to null is left out."""
+    """The recipe in `path`, with overrides such as `stages.oracle.steps=100`. A null stage or reward is left out."""
     values = _read_layers(Path(path).expanduser(), ())
     for override in overrides:
         values = _merged(values, _parse_override(override, values, path))
@@ -59,7 +61,10 @@ def read_recipe(path: AnyPath, overrides: Sequence[str] = ()) -> Recipe:
     if isinstance(paths := values.get("paths", {}), dict) and isinstance(stages := values.get("stages"), dict):
         names = {"output": values.get("output")}
         names |= {name: _filled(value, names, path, strict=False) for name, value in paths.items()}
-        values["stages"] = {name: _filled(stage, names, path) for name, stage in stages.items() if stage is not None}
+        values["stages"] = _filled(_without_nulls(stages), names, path)
+        for stage in values["stages"].values():
+            if isinstance(stage, dict) and isinstance(stage.get("rewards"), dict):
+                stage["rewards"] = _without_nulls(stage["rewards"])
     try:
         return Recipe.model_validate(values)
     except ValidationError as error:
@@ -94,6 +99,10 @@ def _read_layers(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
     return _merged(_read_layers(path.parent / Path(str(parent)).expanduser(), (*children, path.resolve())), values)
 
 
+def _without_nulls(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
+
+
 def _merged(base: Any, changes: Any) -> Any:
     if not (isinstance(base, dict) and isinstance(changes, dict)):
         return changes
@@ -112,6 +121,11 @@ def _parse_override(override: str, values: Mapping[str, Any], source: AnyPath) -
         value = text if keys[0] in ("output", "init", "paths") and text != "null" else yaml.safe_load(text)
     except yaml.YAMLError:
         raise InputError(f"the value of the override {override!r} is not valid YAML") from None
+    if value is None and keys[0] == "stages" and (len(keys) == 2 or keys[-2] == "rewards"):
+        try:
+            reduce(getitem, keys, values)
+        except (KeyError, TypeError):
+            raise InputError(f"{source}: {key}: can't be left out, since the recipe doesn't have it") from None
     for part in reversed(keys):
         value = {part: value}
     return value
@@ -140,4 +154,4 @@ def _described(error: Mapping[str, Any]) -> str:
     if place[0] == "stages" and len(place) > 2:
         del place[2]  # pydantic puts the stage's kind there
     unknown = error["type"] in ("extra_forbidden", "unexpected_keyword_argument")
-    return f"{'.'.join(place)}: {'unknown key' if unknown else error['msg']}"
+    return f"{'.'.join(place)}: {'unknown key' if unknown else error['msg'].removeprefix('Value error, ')}"

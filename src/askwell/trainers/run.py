@@ -15,6 +15,9 @@ from askwell.trainers.settings import ModelSettings
 
 Model = TypeVar("Model", bound=AskwellModel)
 
+STATE, RESULT = "state.safetensors", "result"
+"""In a stage's folder: the file that it resumes from while it runs, and the checkpoint that it leaves."""
+
 
 @dataclass
 class Run:
@@ -34,7 +37,7 @@ class Run:
         return self.held
 
     def model(self, role: str, model_class: type[Model], config: ModelSettings | None, **derived: object) -> Model:
-        """A new model in `role` if there is a `config`, with the fields `derived` from the data; else the one so far."""
+        """A new model in `role` if there is a `config`, with fields `derived` from the data; else the one so far."""
         if config is not None:
             model = build_model(model_class, self.checkpoint.processor, config.read() | derived)
             self.checkpoint.add(role, model)

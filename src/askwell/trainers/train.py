@@ -1,22 +1,22 @@
 """Run a recipe from its first unfinished stage to a checkpoint."""
 
 import json
+import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
 import torch
 from accelerate import Accelerator
 from accelerate.utils import AutocastKwargs, DistributedDataParallelKwargs
-from filelock import FileLock, Timeout
 
-from askwell.data.errors import InputError
 from askwell.data.files import AnyPath, atomic_path
 from askwell.hub.checkpoint import Checkpoint
+from askwell.hub.publish import publish
+from askwell.hub.upload import check_access
 from askwell.trainers import output
 from askwell.trainers.recipe import Recipe, read_recipe
-from askwell.trainers.run import Run
+from askwell.trainers.run import RESULT, STATE, Run
 from askwell.trainers.settings import Stage
 
 
@@ -26,12 +26,14 @@ def train(recipe: AnyPath, overrides: Sequence[str] = (), overwrite: bool = Fals
     If its output holds an unfinished run of the same recipe, that run goes on. `overwrite` starts afresh.
     """
     settings = read_recipe(recipe, overrides)
+    repo_id = settings.hub_model_id or settings.output.resolve().name
+    if settings.push_to_hub:
+        check_access(repo_id)
     accelerator = _accelerator(settings)
     initial = Checkpoint.load(settings.init) if settings.init else None
     with ExitStack() as stack:
         if accelerator.is_main_process:
-            _lock(stack, settings.output)
-            output.claim(settings, overwrite)
+            stack.enter_context(output.claimed(settings, overwrite))
         accelerator.wait_for_everyone()
         accelerator.init_trackers("askwell")
         summaries = {}
@@ -44,6 +46,8 @@ def train(recipe: AnyPath, overrides: Sequence[str] = (), overwrite: bool = Fals
             for tracker in accelerator.trackers:
                 tracker.finish()
         accelerator.wait_for_everyone()
+        if settings.push_to_hub and accelerator.is_main_process:
+            print(f"Published: {publish(settings.output, repo_id, private=settings.hub_private)}", file=sys.stderr)
     return summaries
 
 
@@ -61,18 +65,9 @@ def _accelerator(recipe: Recipe) -> Accelerator:
     )
 
 
-def _lock(stack: ExitStack, folder: Path) -> None:
-    try:
-        stack.enter_context(FileLock(folder / output.WORK / ".lock", timeout=0))
-    except Timeout:
-        raise InputError(f"{folder}: another run is writing there now") from None
-    except OSError as error:
-        raise InputError(f"{folder}: can't be written: {error.strerror}") from None
-
-
 def _perform(stage: Stage, run: Run) -> dict[str, Any]:
     """Run the stage unless its result is there. The next stage starts from that result either way."""
-    result = run.folder / "result"
+    result = run.folder / RESULT
     done = result.exists()
     run.accelerator.wait_for_everyone()
     if not done:
@@ -85,7 +80,7 @@ def _perform(stage: Stage, run: Run) -> dict[str, Any]:
                 (draft / "summary.json").write_text(json.dumps(summary), encoding="utf-8")
                 if run.held is not None:
                     run.held.save(draft)
-            (run.folder / "state.safetensors").unlink(missing_ok=True)
+            (run.folder / STATE).unlink(missing_ok=True)
         run.accelerator.wait_for_everyone()
     if (result / "processor_config.json").exists():
         run.held = Checkpoint.load(result)

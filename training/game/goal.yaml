@@ -1,0 +1,6 @@
+# Row 3: the goal reward.
+extends: reinforce.yaml
+output: runs/game/goal
+stages:
+  reinforce:
+    rewards: {goal: {}}
