@@ -1,6 +1,8 @@
 """What the configs and models of askwell share."""
 
-from typing import Any, Self
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, ClassVar, Self
 
 from torch import nn
 from transformers import PreTrainedConfig, PreTrainedModel
@@ -9,6 +11,7 @@ from transformers import initialization as init
 from askwell.data.errors import InputError
 from askwell.data.files import check_format_version
 from askwell.data.records import FORMAT_VERSION
+from askwell.models.sharing import SHIM, SHIM_MODULE, Origin, auto_map
 
 
 class AskwellConfig(PreTrainedConfig):
@@ -34,6 +37,10 @@ class AskwellConfig(PreTrainedConfig):
 class AskwellModel(PreTrainedModel):
     """A model that loads whole or not at all, and only from safetensors."""
 
+    origin: Origin | None = None
+    publisher: ClassVar[Callable[..., str]]
+    """Set by `askwell.hub`, which lies above the models."""
+
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:  # type: ignore[override]
         """Load as `transformers` does, but refuse weights that are missing, left over or of another shape."""
@@ -48,7 +55,27 @@ class AskwellModel(PreTrainedModel):
         }
         if found := [f"{fault} {', '.join(sorted(keys))}" for fault, keys in faults.items() if keys]:
             raise InputError(f"{pretrained_model_name_or_path}: the {cls.__name__} {' and '.join(found)}")
+        if pretrained_model_name_or_path is not None:
+            model.origin = Origin.of(pretrained_model_name_or_path, kwargs)
         return loaded if wants_info else model
+
+    def save_pretrained(self, save_directory: Any, *args: Any, push_to_hub: bool = False, **kwargs: Any) -> None:  # type: ignore[override]
+        """Save as `transformers` does, with the shim that lets `trust_remote_code=True` load the model."""
+        folder = Path(save_directory)
+        hub_options = {name: kwargs.pop(name) for name in ("private", "token", "commit_message") if name in kwargs}
+        repo_id = kwargs.pop("repo_id", folder.name)
+        self.config.auto_map = auto_map(type(self))
+        super().save_pretrained(folder, *args, **kwargs)
+        (folder / f"{SHIM_MODULE}.py").write_text(SHIM, encoding="utf-8")
+        if push_to_hub:
+            self.push_to_hub(repo_id, **hub_options)
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> str:  # type: ignore[override]
+        """Publish weights, config, processor and card in one commit, and return its URL.
+
+        It takes the options of `transformers`, and `processor` for a model that wasn't loaded from a checkpoint.
+        """
+        return type(self).publisher(self, repo_id, **options)
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:

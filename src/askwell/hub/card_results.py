@@ -1,0 +1,98 @@
+"""Result files as a card shows them: tables for people, and `model-index` entries for the Hub."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from huggingface_hub import EvalResult
+
+GAME_TASK, NATURAL_TASK = "guess-what", "visual-question-generation"
+
+_MEASURES = {
+    "success": "Success",
+    "mean_questions": "Mean questions",
+    "repeated": "Games with a repeated question",
+    "ece": "Calibration error",
+    "readable": "Questions that the scripted answerer reads",
+    "accuracy": "Accuracy",
+    "balanced_accuracy": "Balanced accuracy",
+    "always_no": "Accuracy of always No",
+    "chance": "Success by chance",
+    "cider": "CIDEr-D",
+    "bleu": "Corpus BLEU-4",
+    "sentence_bleu": "Sentence BLEU-4",
+    "rouge_l": "ROUGE-L",
+    "meteor": "METEOR 1.5",
+    "meteor_nltk": "METEOR (nltk)",
+    "distinct": "Distinct outputs",
+    "novel": "Outputs not found in training",
+}
+_DECIMALS_IF_UNSCALED = {"mean_questions": 2, "ece": 3}
+_SETTINGS = ("views", "objects", "answerer", "error_rate", "max_questions", "num_candidates", "confidence", "decoder")
+
+
+@dataclass(frozen=True)
+class Figures:
+    """What one evaluation measured, on which data and under which settings."""
+
+    kind: str
+    data: str
+    setting: str
+    metrics: Mapping[str, Any]
+
+    @property
+    def rows(self) -> list[tuple[str, str, str]]:
+        """The name, value and 95% interval of each measure."""
+        return [
+            (title, _shown(key, self.metrics[key]), _span(key, self.metrics.get(f"{key}_interval") or ()))
+            for key, title in self._measured()
+        ]
+
+    @property
+    def leads(self) -> list[tuple[str, str, str, str]]:
+        """For each system compared and each measure: the system, the measure, our lead and its 95% interval."""
+        return [
+            (system, _MEASURES[key], _shown(key, lead["difference"]), _span(key, lead["interval"]))
+            for system, other in self.metrics.get("compared_with", {}).items()
+            for key, lead in other["lead"].items()
+        ]
+
+    @property
+    def index_entries(self) -> list[EvalResult]:
+        """The measures for `model-index`, as the result file has them."""
+        where = {"dataset_type": self.data, "dataset_name": self.data, "dataset_config": self.setting}
+        task = NATURAL_TASK if self.kind == "natural" else GAME_TASK
+        return [
+            EvalResult(task, metric_type=key, metric_value=round(self.metrics[key], 4), metric_name=title, **where)  # type: ignore[arg-type]
+            for key, title in self._measured()
+        ]
+
+    def _measured(self) -> list[tuple[str, str]]:
+        return [(key, title) for key, title in _MEASURES.items() if self.metrics.get(key) is not None]
+
+
+def figures_of(result: Mapping[str, Any]) -> Iterator[Figures]:
+    """The figures of a result file. Games that were played with both answerers give two sets."""
+    protocol, metrics = dict(result["protocol"]), result["metrics"]
+    protocol |= protocol.pop("cases", {})
+    data = str(protocol.get("data") or protocol.get("scenes") or protocol.get("games") or "unnamed data")
+    yield Figures(result["kind"], data, _setting(protocol, metrics), metrics)
+    if scripted := metrics.get("scripted"):
+        yield Figures(result["kind"], data, _setting(protocol | {"answerer": "scripted"}, scripted), scripted)
+
+
+def _setting(protocol: Mapping[str, Any], metrics: Mapping[str, Any]) -> str:
+    stated = {name: metrics.get(name) for name in ("games", "examples")}
+    stated |= {name: protocol.get(name) for name in (*_SETTINGS, "targets")}
+    if stated["num_candidates"]:  # The planner uses no decoder.
+        del stated["decoder"]
+    values = {name: " + ".join(value) if isinstance(value, list) else value for name, value in stated.items() if value}
+    return ", ".join(f"{name.replace('_', ' ')}: {value}" for name, value in values.items())
+
+
+def _shown(key: str, value: float) -> str:
+    return f"{value:.{_DECIMALS_IF_UNSCALED[key]}f}" if key in _DECIMALS_IF_UNSCALED else f"{100 * value:.1f}"
+
+
+def _span(key: str, interval: Iterable[float]) -> str:
+    return " to ".join(_shown(key, end) for end in interval)
