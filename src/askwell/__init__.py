@@ -1,1 +1,61 @@
-"""Make machines ask good questions about images."""
+"""Make machines ask good questions about images.
+
+Importing askwell registers its models with the Auto classes of `transformers`, and its two pipelines.
+"""
+
+from importlib import import_module
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
+
+from askwell.data.errors import InputError
+from askwell.hub.checkpoint import checkpoint
+from askwell.hub.registration import register_models
+from askwell.models.discriminator.configuration import DynamicDiscriminatorConfig, StaticDiscriminatorConfig
+from askwell.models.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
+from askwell.models.guesser.configuration import GuesserConfig
+from askwell.models.guesser.modeling import GuesserModel
+from askwell.models.oracle.configuration import OracleConfig
+from askwell.models.oracle.modeling import OracleModel
+from askwell.models.processor import AskwellProcessor
+from askwell.models.questioner.configuration import QuestionerConfig
+from askwell.models.questioner.modeling import QuestionerModel
+from askwell.pipelines.guess_what import GuessWhatPipeline
+from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
+from askwell.pipelines.registration import register_pipelines
+
+if TYPE_CHECKING:
+    from askwell import metrics
+    from askwell.trainers.train import train
+
+__all__ = [
+    "AskwellProcessor",
+    "DynamicDiscriminatorConfig",
+    "DynamicDiscriminatorModel",
+    "GuessWhatPipeline",
+    "GuesserConfig",
+    "GuesserModel",
+    "InputError",
+    "OracleConfig",
+    "OracleModel",
+    "QuestionerConfig",
+    "QuestionerModel",
+    "StaticDiscriminatorConfig",
+    "StaticDiscriminatorModel",
+    "VisualQuestionGenerationPipeline",
+    "checkpoint",
+    "metrics",
+    "train",
+]
+__version__ = version("askwell")
+
+register_models()
+register_pipelines()
+
+
+def __getattr__(name: str) -> Any:
+    """Import `metrics` and `train` when they are first used, since asking questions needs neither."""
+    if name == "metrics":
+        return import_module("askwell.metrics")
+    if name == "train":
+        return import_module("askwell.trainers.train").train
+    raise AttributeError(f"module 'askwell' has no attribute {name!r}")

@@ -1,10 +1,27 @@
 """The `askwell` command. Each subcommand parses, calls the library and prints."""
 
 import sys
+from collections.abc import Callable
+from typing import Any
 
 import typer
+from transformers.utils.logging import set_tqdm_hook
 
-from askwell.cli import app, data, evaluate_game, evaluate_natural, features, plot, simulate, study, train
+from askwell.cli import (
+    app,
+    ask,
+    data,
+    demo,
+    evaluate_game,
+    evaluate_natural,
+    features,
+    play,
+    plot,
+    push,
+    simulate,
+    study,
+    train,
+)
 from askwell.data.errors import InputError
 
 __all__ = ["main"]
@@ -15,11 +32,16 @@ def _group(summary: str) -> typer.Typer:
 
 
 command = _group("Make machines ask good questions about images.")
+command.command("demo")(demo.demo)
+command.command("ask")(ask.ask)
+command.command("play")(play.play)
 command.command("simulate")(simulate.simulate)
 command.command("hold-out")(simulate.hold_out)
 command.command("features")(features.features)
 command.command("detect")(features.detect)
 command.command("train")(train.train)
+command.command("card")(push.card)
+command.command("push")(push.push)
 command.command("app")(app.app)
 
 command.add_typer(data_group := _group("Look at data files."), name="data")
@@ -43,8 +65,14 @@ study_group.command("rating")(study.rating)
 study_group.command("report")(study.report)
 
 
+def _only_slow_bars(make_bar: Callable[..., Any], args: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    """`transformers` draws a bar for every model that it loads or saves, however small."""
+    return make_bar(*args, **options | {"delay": 2, "leave": False})
+
+
 def main() -> None:
     """Run the command line. Bad input prints one message and exits with 2."""
+    set_tqdm_hook(_only_slow_bars)
     try:
         command(prog_name="askwell")
     except InputError as error:

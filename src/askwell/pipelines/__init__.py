@@ -1,0 +1,1 @@
+"""The two `transformers` pipelines. `import askwell` registers and exports them."""

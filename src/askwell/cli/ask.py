@@ -1,0 +1,92 @@
+"""`askwell ask`: natural questions about photos."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from askwell.cli.placement import Device, Precision, placement
+from askwell.data.errors import InputError
+from askwell.data.files import atomic_path, progress, user_path
+from askwell.data.photos import find_photos, image_id_of, load_photo
+from askwell.data.records import FORMAT_VERSION
+
+if TYPE_CHECKING:
+    from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
+
+Model = Annotated[str, typer.Option(help="A shipped checkpoint's name, a folder or a Hub id.")]
+DetectorId = Annotated[str | None, typer.Option(help="An object-detection model in place of the checkpoint's own.")]
+
+
+@dataclass
+class _Photo:
+    image_id: str
+    place: str
+    in_folder: bool
+    failed: bool = False
+
+
+def ask(
+    photos: Annotated[list[str], typer.Argument(help="Photos, folders of photos, or URLs.")],
+    model: Model = "natural",
+    num_questions: Annotated[int, typer.Option("--num-questions", "-n", min=1, help="Questions for each photo.")] = 3,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write JSON Lines to this file.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines, one line for each photo.")] = False,
+    detector: DetectorId = None,
+    device: Device = "cpu",
+    dtype: Precision = "float32",
+) -> None:
+    """Ask what a person would ask about each photo. An unreadable photo is reported, and the rest go on."""
+    from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
+
+    found = [photo for place in photos for photo in _photos_at(place)]
+    if output is not None and os.path.realpath(user_path(output)) in {os.path.realpath(photo.place) for photo in found}:
+        raise InputError(f"{output}: is one of the photos; choose another output")
+    options = {"detector": detector, "num_questions": num_questions, **placement(device, dtype)}
+    records = _records(VisualQuestionGenerationPipeline.load(model, **options), found)
+    if output is None:
+        for record in records:
+            print(json.dumps(record) if as_json else _as_text(record, titled=len(found) > 1), flush=True)
+    else:
+        _write(records, output)
+    if any(photo.failed and not photo.in_folder for photo in found):
+        raise typer.Exit(2)
+
+
+def _photos_at(place: str) -> list[_Photo]:
+    if "://" not in place and user_path(place).is_dir():
+        return [_Photo(image_id, str(path), True) for image_id, path in find_photos(place).items()]
+    return [_Photo(image_id_of(place), place, False)]
+
+
+def _records(pipeline: "VisualQuestionGenerationPipeline", photos: list[_Photo]) -> Iterator[dict[str, Any]]:
+    """One record for each readable photo. `image_id` and `question` make the lines a predictions file as well."""
+    for photo in progress(photos, "Asking") if len(photos) > 1 else photos:
+        try:
+            image = load_photo(photo.place)
+        except InputError as error:
+            if len(photos) == 1:
+                raise
+            photo.failed = True
+            typer.echo(f"askwell: skipped {error}", err=True)
+            continue
+        questions = pipeline(image)
+        names = {"format_version": FORMAT_VERSION, "photo": photo.place, "image_id": photo.image_id}
+        yield names | {"question": questions[0]["question"], "questions": questions}
+    if all(photo.failed for photo in photos):
+        raise InputError(f"None of the {len(photos)} photos could be read.")
+
+
+def _as_text(record: dict[str, Any], titled: bool) -> str:
+    lines = [f"{item['score']:.2f}  {item['question']}" for item in record["questions"]]
+    return "\n  ".join([typer.format_filename(record["photo"]), *lines]) if titled else "\n".join(lines)
+
+
+def _write(records: Iterable[dict[str, Any]], output: Path) -> None:
+    with atomic_path(output) as draft, draft.open("w", encoding="utf-8") as file:
+        for record in records:
+            print(json.dumps(record), file=file)
