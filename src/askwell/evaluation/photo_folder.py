@@ -1,14 +1,13 @@
 """Find the photos that transcripts and predictions are about."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from askwell.data.errors import InputError
 from askwell.data.files import AnyPath
 from askwell.data.image_index import ImageIndex
-from askwell.data.orientation import upright_scene
-from askwell.data.photos import find_photos, load_with_orientation, relative_name
+from askwell.data.photos import find_photos, relative_name
 from askwell.data.records import Scene
+from askwell.data.scene_dicts import scene_from_dict, scene_to_dict
 
 
 class PhotoFolder:
@@ -36,5 +35,4 @@ class PhotoFolder:
 
     def attach(self, scene: Scene) -> Scene:
         """The scene with its photo, both upright."""
-        photo, orientation = load_with_orientation(self.get(scene.file_name, scene.image_id))
-        return replace(upright_scene(scene, *photo.size, orientation), image=photo)
+        return scene_from_dict(scene_to_dict(scene) | {"image": self.get(scene.file_name, scene.image_id)})
