@@ -22,10 +22,14 @@ def serve(
     """
     if find_spec("gradio") is None:
         raise InputError('the web page needs the `app` extra: run `pip install ".[app]"` in your clone of askwell')
-    from askwell.app.page import build_page, launch, load_pipeline
+    from askwell.app.page import build_page, launch
     from askwell.app.studies.study import Study
+    from askwell.pipelines.guess_what import GuessWhatPipeline
+    from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
 
     opened = [Study.load(folder) for folder in studies]
-    page = build_page(load_pipeline("guess-what", game), load_pipeline("visual-question-generation", natural), opened)
+    player = None if game is None else GuessWhatPipeline.load(game)
+    asker = None if natural is None else VisualQuestionGenerationPipeline.load(natural)
+    page = build_page(player, asker, opened)
     print(f"askwell is at {launch(page, host, port)} (Ctrl+C stops it)", flush=True)
     page.block_thread()

@@ -17,13 +17,6 @@ from askwell.data.errors import InputError
 _HEADER = "<h1>askwell</h1><p>A machine that asks questions about images.</p>"
 
 
-def load_pipeline(task: str, model: str | None) -> Any:
-    """The public pipeline of a task, or None without a model."""
-    from askwell.pipelines.loading import load_pipeline
-
-    return None if model is None else load_pipeline(task, model)
-
-
 def build_page(game: Any, ask: Any, studies: Sequence[Study] = ()) -> gr.Blocks:
     """A tab for each of the two pipelines that is not None, and one for each study."""
     if game is None and ask is None and not studies:

@@ -92,7 +92,7 @@ def _status(position: Position, watching: bool) -> str:
         return render.message(number) + render.message(position.question, "prompt")
     guess = render.object_name(position.scene, position.reply["guess"])
     if position.target is None:
-        note = "Game over." if position.history else "There is only one object to choose from."
+        note = "Game over." if len(position.scene["objects"]) > 1 else "There is only one object to choose from."
         return render.message(note) + render.message(f"My guess: {guess}", "prompt")
     target = render.object_name(position.scene, position.target)
     verdict = "Right." if position.reply["guess"] == position.target else f"Wrong: the target was {target}."

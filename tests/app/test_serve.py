@@ -1,0 +1,54 @@
+import json
+import runpy
+import socket
+from pathlib import Path
+from urllib.request import urlopen
+
+import pytest
+
+from askwell.cli.app import app
+from askwell.data.errors import InputError
+from tests.tiny_checkpoints import save_game, save_natural
+
+gradio = pytest.importorskip("gradio")
+
+
+@pytest.fixture(scope="module")
+def shipped(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shipped")
+    return {"game": save_game(folder), "natural": save_natural(folder)}
+
+
+@pytest.fixture
+def served(monkeypatch, shipped):
+    """The shipped names mean tiny models, and a server reads its own configuration and stops."""
+    seen = {}
+
+    def look_and_stop(page):
+        with urlopen(f"{page.local_url}config") as response:
+            config = json.load(response)
+        tabs = [part["props"]["label"] for part in config["components"] if part["type"] == "tabitem"]
+        seen.update(host=page.server_name, link=page.share_url, analytics=config["analytics_enabled"], tabs=tabs)
+        page.close(verbose=False)
+
+    monkeypatch.setattr("askwell.hub.checkpoint.checkpoint", shipped.get)
+    monkeypatch.setattr(gradio.Blocks, "block_thread", look_and_stop)
+    return seen
+
+
+def test_the_command_serves_on_loopback_without_a_link_or_analytics(served, capsys):
+    app()
+    assert served == {"host": "127.0.0.1", "link": None, "analytics": False, "tabs": ["Play", "Ask"]}
+    assert "http://127.0.0.1:" in capsys.readouterr().out
+
+
+def test_the_space_serves_both_tabs(served):
+    runpy.run_path(str(Path(__file__).parents[2] / "space" / "app.py"))
+    assert served["tabs"] == ["Play", "Ask"]
+
+
+def test_a_port_in_use_is_named(served):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        with pytest.raises(InputError, match=f"port {port}"):
+            app(port=port)
