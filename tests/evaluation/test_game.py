@@ -224,8 +224,8 @@ def test_the_command_prints_what_it_writes(files, tmp_path):
 @pytest.mark.parametrize("role", ["oracle", "guesser", "questioner"])
 def test_one_model_is_tested_on_successful_games_unless_told_otherwise(files, role):
     common = ["evaluate", role, "--model", files / "model", "--games", files / "games.jsonl", "--json"]
-    counts = [json.loads(run(*common, *more))["games"] for more in ([], ["--status", "all"], ["--limit", 1])]
-    assert counts == [15, 20, 1]
+    counts = [json.loads(run(*common, *more))["games"] for more in ([], ["--status", "all"], ["--limit", 2])]
+    assert counts == [15, 20, 2]
 
 
 def test_simulated_games_leave_out_the_targets_that_are_then_played(files, tmp_path):
