@@ -12,6 +12,9 @@ from transformers import (
     ViTConfig,
     ViTForImageClassification,
     ViTImageProcessorPil,
+    YolosConfig,
+    YolosForObjectDetection,
+    YolosImageProcessorPil,
 )
 
 from askwell.data.errors import InputError
@@ -55,6 +58,24 @@ def test_a_backbone_with_a_missing_weight_is_refused(tmp_path):
     save_file(weights, tmp_path / "model.safetensors")
     with pytest.raises(InputError, match=r"lacks 1 weights, such as embedder\.embedder\.convolution"):
         Backbone(str(tmp_path))
+
+
+def test_a_detector_of_another_family_finds_what_its_own_processor_reads_off(tmp_path):
+    config = YolosConfig(**SIZES, image_size=[32, 32], num_detection_tokens=1, id2label={0: "screw", 1: "nut"})
+    model, processor = YolosForObjectDetection(config).eval(), YolosImageProcessorPil(size={"height": 32, "width": 32})
+    model.save_pretrained(tmp_path)
+    processor.save_pretrained(tmp_path)
+    outputs = model(**processor(noise_photo(), return_tensors="pt"))
+    [expected] = processor.post_process_object_detection(outputs, 0, [(48, 64)])
+    [found] = Detector(str(tmp_path), threshold=0)(noise_photo()).objects
+    assert found.label == config.id2label[int(expected["labels"])]
+    assert found.box[:2] == pytest.approx(expected["boxes"][0, :2].tolist(), abs=0.06)
+
+
+def test_stored_preprocessing_replaces_the_models_own(tmp_path):
+    larger = {"preprocessing": {"size": {"shortest_edge": 96, "longest_edge": 200}}}
+    detector = Detector(**tiny_detector(tmp_path) | larger)
+    assert detector.image_processor(noise_photo(size=(64, 48)))["pixel_values"][0].shape == (3, 96, 128)
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):

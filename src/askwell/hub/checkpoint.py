@@ -59,7 +59,7 @@ class Checkpoint:
         if not (folder / "processor_config.json").is_file():
             raise InputError(f"{source}: not an askwell checkpoint, or not a finished one: no processor_config.json")
         try:
-            loaded = cls(AskwellProcessor.from_pretrained(folder), source=str(source))
+            loaded = cls(AskwellProcessor.from_pretrained(folder, trust_remote_code=False), source=str(source))
             for config in [*folder.glob("config.json"), *sorted(folder.glob("*/config.json"))]:
                 role = ROOT_MODEL if config.parent == folder else config.parent.name
                 loaded.add(role, _load_model(config, dtype))

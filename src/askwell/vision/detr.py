@@ -32,10 +32,11 @@ def has_timm_resnet(config: PreTrainedConfig) -> bool:
 
 def load_detr(model_id: str, revision: str | None, config: PreTrainedConfig) -> PreTrainedModel:
     """The same network with the same weights, under the names that `ResNetBackbone` gives them."""
-    config.backbone_config = ResNetConfig(depths=_DEPTHS[config.backbone_config.backbone], out_features=["stage4"])
+    config.backbone_config = ResNetConfig(depths=_DEPTHS[config.backbone_config.backbone])
     weights = load_file(str(cached_file(model_id, SAFE_WEIGHTS_NAME, revision=revision)))
     renamed = {rename_weight(name): value for name, value in weights.items() if "num_batches_tracked" not in name}
-    model, info = MODEL_FOR_OBJECT_DETECTION_MAPPING[type(config)].from_pretrained(
+    model_class: Any = MODEL_FOR_OBJECT_DETECTION_MAPPING[type(config)]
+    model, info = model_class.from_pretrained(
         None, config=config, state_dict=renamed, dtype=torch.float32, output_loading_info=True
     )
     if missing := info["missing_keys"]:

@@ -41,14 +41,20 @@ class FrozenModel:
         self.device, self.dtype = torch.device(device), dtype
         with _loading(id):
             self.revision = _pinned(id, revision)
-            self.image_processor = AutoImageProcessor.from_pretrained(id, revision=self.revision, **self.preprocessing)
-            model = self._load(AutoConfig.from_pretrained(id, revision=self.revision, trust_remote_code=False))
-        self.model = torch.nn.Module.to(model, self.device, memory_format=torch.channels_last).eval()
+            stock = AutoImageProcessor.from_pretrained(id, **self._source)
+            self.image_processor = type(stock).from_dict(stock.to_dict() | self.preprocessing)
+            model: Any = self._load(AutoConfig.from_pretrained(id, **self._source))
+        self.model = model.to(self.device, memory_format=torch.channels_last).eval()
 
     @property
     def description(self) -> dict[str, Any]:
         """The arguments that build this model again, as caches and processors store them."""
         return {"id": self.id, "revision": self.revision, "preprocessing": self.preprocessing}
+
+    @property
+    def _source(self) -> dict[str, Any]:
+        """A checkpoint names its vision models, so no code of theirs may run."""
+        return {"revision": self.revision, "trust_remote_code": False}
 
     def _load(self, config: PreTrainedConfig) -> PreTrainedModel:
         raise NotImplementedError
@@ -56,7 +62,7 @@ class FrozenModel:
     def _from_pretrained(self, auto_class: Any, config: PreTrainedConfig) -> PreTrainedModel:
         """Unused weights, such as a classifier's, are expected. Missing ones would be random, and are refused."""
         options = {"dtype": torch.float32, "use_safetensors": True, "output_loading_info": True}
-        model, info = auto_class.from_pretrained(self.id, revision=self.revision, config=config, **options)
+        model, info = auto_class.from_pretrained(self.id, config=config, **self._source, **options)
         missing = {name for name in info["missing_keys"] if not name.startswith("pooler.")}
         if missing:
             raise ValueError(f"it lacks {len(missing)} weights, such as {min(missing)}")
