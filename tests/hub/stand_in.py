@@ -44,6 +44,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         path = unquote(urlsplit(self.path).path)
         self.server.requests.append(path)
+        if path == "/api/whoami-v2":
+            return self.reply({"name": OWNER})
         route = re.fullmatch(rf"(?:/api/models)?/{REPO}(?:/(revision|tree|resolve)/([^/]+)/?(.*))?", path)
         name, action, revision, file = route.groups() if route else [None] * 4
         repo = self.server.repos.get(name)

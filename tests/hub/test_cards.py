@@ -36,7 +36,13 @@ def test_figures_come_from_the_result_file(tmp_path):
     ]
     for expected in ["| Success | 75.0 | 41.0 to 93.0 |", "| Mean questions | 3.50 |", "    kind: simulate"]:
         assert expected in written.text
-    for expected in ["CC BY 4.0", "learned from simulated dialogues", "English only", "person, dog, cat, car"]:
+    for expected in [
+        "# game\n",
+        "CC BY 4.0",
+        "learned from simulated dialogues",
+        "English only",
+        "person, dog, cat, car",
+    ]:
         assert expected in written.text
     assert "VQG" not in written.text
     with pytest.raises(InputError, match="--overwrite"):

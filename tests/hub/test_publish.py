@@ -19,7 +19,9 @@ from typer.testing import CliRunner
 import askwell
 from askwell import InputError
 from askwell.cli import command
+from askwell.evaluation.results import write_result
 from tests.hub.stand_in import TOKEN, enter, environment, serving
+from tests.manual import run_examples
 from tests.tiny import tiny_checkpoint
 from tests.tiny_checkpoints import SCENE, save_game, save_natural
 
@@ -186,6 +188,18 @@ def test_a_recipe_asks_for_a_token_before_it_trains_and_pushes_after(hub, client
     assert not (tmp_path / "out").exists()
     client(askwell.train, path)
     assert set(files_of(hub, "tester/trained")) == GAME_FILES | {"recipe.yaml", "training.json"}
+
+
+def run_manual(game, natural, folder):
+    shutil.copytree(game, folder / "runs" / "my-player")
+    write_result(folder / "result.json", "game", {"scenes": "test.json"}, {"games": 4, "success": 0.75})
+    run_examples("publishing.md", folder, game, natural)
+
+
+def test_the_manuals_examples_run(hub, client, game, tmp_path):
+    client(run_manual, game, save_natural(tmp_path), tmp_path)
+    assert hub.repos["tester/my-player"].private
+    assert b"| Success | 75.0 |" in next(iter(hub.repos["tester/my-player"].commits.values()))["README.md"]
 
 
 WITHOUT_IMPORT = """

@@ -116,6 +116,11 @@ def test_a_saved_pipeline_is_a_whole_checkpoint_without_source_code(game, tmp_pa
     assert {path.name for path in tmp_path.rglob("*.py")} == {"askwell_shim.py"}
 
 
+def test_weights_stored_in_half_precision_run_in_single(tmp_path):
+    tiny_checkpoint().save(tmp_path, half=True)
+    assert pipeline("guess-what", model=str(tmp_path)).dtype == torch.float32
+
+
 def test_models_in_memory_make_a_pipeline():
     tiny = tiny_checkpoint()
     questioner = tiny.models.pop("questioner")

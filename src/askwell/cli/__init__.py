@@ -1,6 +1,7 @@
 """The `askwell` command. Each subcommand parses, calls the library and prints."""
 
 import sys
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -73,6 +74,7 @@ def _only_slow_bars(make_bar: Callable[..., Any], args: tuple[Any, ...], options
 def main() -> None:
     """Run the command line. Bad input prints one message and exits with 2."""
     set_tqdm_hook(_only_slow_bars)
+    warnings.formatwarning = lambda message, *_, **__: f"askwell: warning: {message}\n"
     try:
         command(prog_name="askwell")
     except InputError as error:

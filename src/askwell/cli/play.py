@@ -28,8 +28,8 @@ def play(
     """Think of an object in a photo and answer the questions; askwell guesses which it is."""
     from askwell.pipelines.guess_what import GuessWhatPipeline
 
-    options = {"max_questions": max_questions, "confidence": confidence, "detector": detector}
-    game = GuessWhatPipeline.load(model, **options, **placement(device))
+    options = {"max_questions": max_questions, "confidence": confidence, "detector": detector, **placement(device)}
+    game = GuessWhatPipeline.load(model, **options)
     scene = game({"scene": read_json(photo) if photo.lower().endswith(".json") else photo})["scene"]
     if len(scene["objects"]) == 1:
         print("There is only one object here.")

@@ -1,5 +1,6 @@
 """Result files as a card shows them: tables for people, and `model-index` entries for the Hub."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -60,7 +61,8 @@ class Figures:
     @property
     def index_entries(self) -> list[EvalResult]:
         """The measures for `model-index`, as the result file has them."""
-        where = {"dataset_type": self.data, "dataset_name": self.data, "dataset_config": self.setting}
+        identifier = re.sub(r"[^\w.-]+", "-", self.data, flags=re.ASCII)  # The Hub takes no path as a data set's id.
+        where = {"dataset_type": identifier, "dataset_name": self.data, "dataset_config": self.setting}
         task = NATURAL_TASK if self.kind == "natural" else GAME_TASK
         return [
             EvalResult(task, metric_type=key, metric_value=round(self.metrics[key], 4), metric_name=title, **where)  # type: ignore[arg-type]

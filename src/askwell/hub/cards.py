@@ -66,6 +66,7 @@ def render_card(
         template_path=str(_TEMPLATE),
         text=as_text,
         quoted=json.dumps,
+        name=name,
         summary=summary,
         task=task,
         views=views,

@@ -31,8 +31,8 @@ class AskwellPipeline(Pipeline):
     """
 
     task_name: ClassVar[str]
-    _load_processor = True
-    _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False
+    _load_processor = True  # type: ignore[assignment]
+    _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False  # type: ignore[assignment]
 
     def __init__(
         self,
@@ -47,7 +47,8 @@ class AskwellPipeline(Pipeline):
         if not isinstance(model, QuestionerModel):
             raise InputError(f"{self.task_name} needs a checkpoint with a Questioner, not a {type(model).__name__}")
         options.pop("local_files_only", None)  # `pipeline` has used it, and passes it on all the same.
-        super().__init__(model, processor=processor, **{"task": self.task_name, "batch_size": _BATCH_SIZE} | options)
+        options = {"task": self.task_name, "batch_size": _BATCH_SIZE, **options}
+        super().__init__(model, processor=processor, **options)
         self.checkpoint = checkpoint_around(model, processor)
         for role, companion in (companions or {}).items():
             self.checkpoint.add(role, companion)

@@ -4,10 +4,14 @@ from transformers import AutoModel
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from askwell.hub.checkpoint import checkpoint
+from askwell.pipelines.base import AskwellPipeline
 from askwell.pipelines.guess_what import GuessWhatPipeline
 from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
 
-_DEFAULT_CHECKPOINTS = {GuessWhatPipeline: "game", VisualQuestionGenerationPipeline: "natural"}
+_DEFAULT_CHECKPOINTS: dict[type[AskwellPipeline], str] = {
+    GuessWhatPipeline: "game",
+    VisualQuestionGenerationPipeline: "natural",
+}
 
 
 def register_pipelines() -> None:

@@ -48,9 +48,10 @@ class SceneReader:
         if isinstance(self._chosen, Detector):
             return self._chosen
         own = self._processor.detector or {}
-        description = own if self._chosen in (None, own.get("id")) else {"id": str(self._chosen)}
+        description: dict[str, Any] = own if self._chosen in (None, own.get("id")) else {"id": str(self._chosen)}
         threshold = description.get("threshold", DEFAULT_THRESHOLD) if self._threshold is None else self._threshold
-        return Detector(**description | {"threshold": threshold}, **self._placement)
+        description = description | {"threshold": threshold}
+        return Detector(**description, **self._placement)
 
     @cached_property
     def backbone(self) -> Backbone:
