@@ -1,0 +1,80 @@
+"""Time both pipelines on real photos, after loading.
+
+    python benchmarks/photo.py data/photos [--photos 30] [--threads 2] [--output results/benchmarks/photo.json]
+
+A photo's time runs from its file to three natural questions. A turn's time is one call of the game pipeline on the
+detected scene, with the history so far; the Oracle's answers about the surest object are not timed.
+"""
+
+import argparse
+import json
+import platform
+import random
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from askwell import GuessWhatPipeline, VisualQuestionGenerationPipeline
+from askwell.data.files import progress
+from askwell.data.photos import find_photos
+from askwell.data.scene_dicts import scene_to_dict
+from askwell.evaluation.results import write_result
+
+
+def timed(function: Callable[..., Any], *args: Any, **options: Any) -> tuple[float, Any]:
+    """The seconds that a call takes, and what it returns."""
+    start = time.perf_counter()
+    result = function(*args, **options)
+    return time.perf_counter() - start, result
+
+
+def turn_seconds(game: GuessWhatPipeline, photo: Path) -> Iterator[float]:
+    """The time of each call that asks a question, in one game. A photo with fewer than two objects has none."""
+    scene, history = scene_to_dict(game.reader.read(photo)), []
+    while len(scene["objects"]) > 1:
+        seconds, move = timed(game, scene, history=history)
+        if move["question"] is None:
+            return
+        yield seconds
+        history.append({"question": move["question"], "answer": game.answer(scene, move["question"], 0)})
+
+
+def summary(values: list[float]) -> dict[str, float]:
+    """The count, the median, the 95th percentile and the worst."""
+    median, high, worst = np.percentile(values, [50, 95, 100]).round(3).tolist()
+    return {"count": len(values), "median": median, "p95": high, "worst": worst}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder")
+    parser.add_argument("--photos", type=int, default=30, help="how many to draw from the folder")
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--natural", default="natural")
+    parser.add_argument("--game", default="game")
+    parser.add_argument("--output", help="also write a result file")
+    settings = parser.parse_args()
+    torch.set_num_threads(settings.threads)
+
+    found = list(find_photos(settings.folder).values())
+    photos = random.Random(0).sample(found, min(settings.photos, len(found)))
+    ask = VisualQuestionGenerationPipeline.load(settings.natural, device="cpu", num_questions=3)
+    game = GuessWhatPipeline.load(settings.game, device="cpu")
+    ask(photos[0])  # The vision models load on first use.
+    list(turn_seconds(game, photos[0]))
+
+    asking = [timed(ask, photo)[0] for photo in progress(photos, "Asking")]
+    turns = [1000 * seconds for photo in progress(photos, "Playing") for seconds in turn_seconds(game, photo)]
+    metrics = {"seconds_per_photo": summary(asking), "milliseconds_per_turn": summary(turns)}
+    protocol = vars(settings) | {"dtype": "float32", "machine": platform.machine(), "torch": torch.__version__}
+    if settings.output:
+        write_result(settings.output, "benchmark", protocol, metrics)
+    print(json.dumps(metrics, indent=2))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+"""Render the card of each shipped checkpoint, into this folder and into the checkpoint as its README.
+
+    python model_cards/render.py [NAME...]
+
+A card shows every result file under results/ whose protocol names the checkpoint as its `model`.
+"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import ModelCard
+
+import askwell
+from askwell.hub.cards import CARD, PUBLIC_DATA, pointing_at, render_card
+from askwell.hub.checkpoint import SHIPPED
+
+ROOT = Path(__file__).resolve().parents[1]
+SIMULATED = (
+    "It learned from dialogues that scripted players simulated on COCO scenes, and not from people's games. "
+    "Its figures can't be compared with those published for GuessWhat?!."
+)
+BOXES_ONLY = "It sees categories and boxes, never pixels: it can't ask about colour, clothing or what someone is doing."
+GAME_DATA = [PUBLIC_DATA["coco"], f"The wording of human questions from {PUBLIC_DATA['guesswhat']}"]
+NOTES: dict[str, dict[str, Any]] = {
+    "game-tags": {
+        "summary": "The Questioner, Oracle and Guesser of Zhang et al., at a small size, trained by REINFORCE with "
+        "the goal, progressive and informativeness rewards. For real use, the checkpoint named game is stronger.",
+        "data": GAME_DATA,
+        "limits": [SIMULATED, BOXES_ONLY],
+    },
+    "game": {
+        "summary": "The default player. It sees the objects, tracks a belief that allows for wrong answers, and asks "
+        "the most informative of its Questioner's candidates.",
+        "data": GAME_DATA,
+        "limits": [
+            SIMULATED,
+            BOXES_ONLY,
+            "In a photo it can only guess an object that the detector found. DETR was trained on some of the test "
+            "photos, which flatters the figures with detected objects.",
+        ],
+    },
+    "natural": {
+        "summary": "It picks among many candidate questions by how well each agrees with the others, in the manner of "
+        "CIDEr-D, so it is decoded toward that metric.",
+        "data": [PUBLIC_DATA["vqg"], PUBLIC_DATA["vqa"], PUBLIC_DATA["coco"]],
+        "limits": [
+            "The set of test photos is small and skewed toward people, and DETR was trained on it.",
+            "A question may take for granted something that isn't in the photo, or guess at a person's age or gender.",
+        ],
+    },
+}
+
+
+def results_of(name: str) -> list[dict[str, Any]]:
+    """The result files about the shipped checkpoint `name`, in the order of their paths."""
+    documents = (json.loads(path.read_bytes()) for path in sorted((ROOT / "results").rglob("*.json")))
+    return [each for each in documents if isinstance(each, dict) and each.get("protocol", {}).get("model") == name]
+
+
+def shipped_card(name: str) -> ModelCard:
+    """The card of the shipped checkpoint `name`."""
+    card = render_card(Path(askwell.checkpoint(name)), results_of(name), **NOTES[name])
+    card.text = pointing_at(card.text, name, shipped=True)
+    return card
+
+
+def main() -> None:
+    for name in sys.argv[1:] or SHIPPED:
+        if not results_of(name):
+            sys.exit(f"No result file under results/ has the model {name!r}: run `askwell evaluate` with that name.")
+        card = shipped_card(name)
+        card.save(ROOT / "model_cards" / f"{name}.md")
+        card.save(Path(askwell.checkpoint(name), CARD))
+        print(f"{name}: {len(results_of(name))} result files")
+
+
+if __name__ == "__main__":
+    main()
