@@ -41,6 +41,7 @@ def build_page(game: Any, ask: Any, studies: Sequence[Study] = ()) -> gr.Blocks:
 def launch(page: gr.Blocks, host: str | None, port: int | None) -> str:
     """Start serving in the background, and return the address. The page loads nothing from any other host."""
     theme = gr.themes.Base(primary_hue="teal", font=["system-ui", "sans-serif"], font_mono=["monospace"])
+    theme.set(body_text_color_subdued="*neutral_500", color_accent="*primary_600")
     try:
         _, address, _ = page.launch(
             server_name=host,

@@ -126,9 +126,9 @@ class PlayTab:
                 with gr.Row():
                     self.undo = gr.Button("Undo", size="md", min_width=80, interactive=False)
                     self.restart = gr.Button("Start again", size="md", min_width=80, interactive=False)
-                mode = gr.Radio([ANSWER_MODE, WATCH_MODE], value=ANSWER_MODE, label="Who answers?")
+                self.mode = mode = gr.Radio([ANSWER_MODE, WATCH_MODE], value=ANSWER_MODE, label="Who answers?")
 
-        outputs = [self.state, self.board, self.status, self.answers, self.dialogue, self.undo, self.restart]
+        outputs = [self.state, self.board, self.status, self.answers, self.dialogue, self.undo, self.restart, mode]
         common = {"outputs": outputs, "concurrency_limit": None, **QUIET}
         watching = self.board.select(self.watch, self.state, **common)
         common["cancels"] = watching
@@ -142,11 +142,12 @@ class PlayTab:
 
     def open(self, mode: str, path: str | None = None) -> Iterator[Updates]:
         """Start a game on the upload at `path`, or on the example."""
-        yield self.show(None, mode) | {self.status: render.message("Looking for objects\u2026")}
+        busy = {self.status: render.message("Looking for objects\u2026"), self.mode: gr.update(interactive=False)}
+        yield self.show(None, mode) | busy
         try:
             yield self.show(self.players.start(example_scene() if path is None else read_upload(path)), mode)
         except InputError as error:
-            yield {self.status: render.message(str(error), "problem")}
+            yield self.show(None, mode) | {self.status: render.message(str(error), "problem")}
 
     def move(self, change: Callable[[Position], Position]) -> Callable[[Position | None, str], Updates]:
         """The handler that applies `change` to the visitor's game, if they have one."""
@@ -172,4 +173,5 @@ class PlayTab:
             self.dialogue: render.dialogue(history),
             self.undo: gr.update(interactive=bool(history) and not watching),
             self.restart: gr.update(interactive=bool(history)),
+            self.mode: gr.update(interactive=True),
         }

@@ -37,7 +37,7 @@ def message(words: str, style: str = "note") -> str:
 
 
 def photo(jpeg: bytes | None) -> str:
-    """The photo alone. It travels inside the page, so that no other visitor can fetch it."""
+    """The photo alone. It travels inside the HTML, so the server needs to expose no folder."""
     if jpeg is None:
         return ""
     return f'<img class="photo" alt="The photo" src="data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}">'
@@ -66,7 +66,8 @@ def board(
         common = f'data-object="{index}"' + ("" if clickable else " disabled")
         place, area = _place(item["box"], scene)
         box = f'<button class="box {classes}" style="{place};--belief:{share:.3f}" tabindex="-1" {common}>'
-        boxes.append((area, f'{box}<span class="tag">{label}</span></button>'))
+        side = "above" if item["box"]["ymin"] > 0.07 * scene["height"] else "inside"
+        boxes.append((area, f'{box}<span class="tag {side}">{label}</span></button>'))
         notes = "".join(f" <em>{name}</em>" for name in names)
         chips.append(f'<button class="chip {classes}" style="--belief:{share:.3f}" {common}>{label}{notes}</button>')
     small_on_top = "".join(box for _, box in sorted(boxes, key=lambda entry: -entry[0]))
@@ -95,5 +96,5 @@ def dialogue(history: Iterable[Mapping[str, str]]) -> str:
 
 def questions(scored: Iterable[Mapping[str, Any]]) -> str:
     """Natural questions, each with its score."""
-    rows = (f"<li><span>{text(entry['question'])}</span><small>{entry['score']:.2f}</small></li>" for entry in scored)
+    rows = (f"<li><span>{text(entry['question'])}</span><small>{entry['score']:.3f}</small></li>" for entry in scored)
     return f'<ol class="dialogue">{"".join(rows)}</ol>'

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -79,9 +80,9 @@ def _cached(checkpoint: Checkpoint, views: list[str], sources: ImageSources) -> 
     detections = features = None
     if sources.detections and views != ["backbone"]:
         threshold = (checkpoint.processor.detector or {}).get("threshold", DEFAULT_THRESHOLD)
-        detections = DetectionCache.load(sources.detections).above(threshold)
+        detections = DetectionCache.load(Path(sources.detections)).above(threshold)
     if sources.features and "backbone" in views:
-        features = FeatureCache.load(sources.features)
+        features = FeatureCache.load(Path(sources.features))
         check_features(checkpoint, views, features.backbone)
     return detections, features
 

@@ -85,6 +85,7 @@ def _read_log(path: AnyPath) -> Curves:
         if "step" not in numbers:
             raise InputError(f"{place}: step is missing")
         step = numbers.pop("step")
+        numbers.pop("validation/count", None)  # The size of the validation set is no curve.
         for name, value in numbers.items():
             curves[name].append((step, value))
     return curves

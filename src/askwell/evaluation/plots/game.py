@@ -55,11 +55,11 @@ def _draw_belief(axes: Axes, scene: Scene, belief: Sequence[float]) -> None:
     tag = {"facecolor": "#0f172a", "alpha": 0.8, "linewidth": 0, "pad": 1.2}
     for item, share in zip(scene.objects, belief, strict=True):
         edge = ("white", 1.0 if share >= RULED_OUT else 0.4)
-        fill = (BELIEF, 0.6 * min(max(share, 0), 1))
+        fill = (BELIEF, 0.4 * min(max(share, 0), 1))
         axes.add_patch(Rectangle(item.box[:2], item.box.width, item.box.height, edgecolor=edge, facecolor=fill))
         if share >= RULED_OUT:
             words = f"{share:.0%}" if scene.image is not None else f"{item.label[:30]} {share:.0%}"
-            side = "bottom" if item.box.y > 0.08 * scene.height else "top"
+            side = "bottom" if item.box.y > 0.07 * scene.height else "top"
             axes.text(*item.box[:2], words, color="white", fontsize=8, va=side, bbox=tag, clip_on=True)
 
 

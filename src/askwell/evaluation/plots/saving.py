@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -16,7 +17,7 @@ def save_figure(draw: Callable[[], Figure], path: AnyPath) -> None:
     """Draw a figure in the common style, in which a `$` in a label is just text, and write it to `path`."""
     if Path(path).suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: a figure's name should end in one of {', '.join(SUFFIXES)}")
-    style = {
+    style: Any = {
         "axes.spines.right": False,
         "axes.spines.top": False,
         "figure.constrained_layout.use": True,
