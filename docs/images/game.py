@@ -1,0 +1,36 @@
+"""Make game.png: the models play on the drawn street of the web page.
+
+python docs/images/game.py [--model game] [--target 4] [--output docs/images/game.png]
+"""
+
+import argparse
+from pathlib import Path
+
+from transformers import pipeline
+
+from askwell.app.example import example_scene
+from askwell.data.scene_dicts import parse_history, scene_from_dict
+from askwell.evaluation.game_transcripts import Transcript
+from askwell.evaluation.plots.game import game_figure
+from askwell.evaluation.plots.saving import save_figure
+from askwell.hub.checkpoint import locate
+
+
+def play(model: str, target: int) -> Transcript:
+    """One game, with the model's own Oracle answering about the street's object number `target`."""
+    game, scene = pipeline("guess-what", model=str(locate(model))), example_scene()
+    history, replies = [], [game(scene)]
+    while question := replies[-1]["question"]:
+        history.append({"question": question, "answer": game.answer(scene, question, target=target)})
+        replies.append(game(scene, history=history))
+    beliefs = [reply["belief"] for reply in replies]
+    return Transcript(model, "street", scene_from_dict(scene), str(target), (target,), parse_history(history), beliefs)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default="game")
+    parser.add_argument("--target", type=int, default=4)
+    parser.add_argument("--output", default=Path(__file__).with_suffix(".png"))
+    arguments = parser.parse_args()
+    save_figure(lambda: game_figure(play(arguments.model, arguments.target)), arguments.output)
