@@ -13,14 +13,19 @@ from pydantic import ConfigDict, Field, NonNegativeInt, StringConstraints, Valid
 
 from askwell.data.errors import InputError
 from askwell.data.files import AnyPath
+from askwell.trainers.natural_attribute import StaticStage
+from askwell.trainers.natural_likelihood import LikelihoodStage
+from askwell.trainers.natural_preparation import ConceptsStage, LookStage, NewWordsStage, RetrievalStage, SelectionStage
+from askwell.trainers.natural_reinforce import ReinforceStage
 from askwell.trainers.preparation import HoldOutStage, SimulateStage, VocabularyStage
 from askwell.trainers.self_play import SelfPlayStage
 from askwell.trainers.settings import Location, Settings
 from askwell.trainers.supervised import SupervisedStage
 
-AnyStage = Annotated[
-    HoldOutStage | SimulateStage | VocabularyStage | SupervisedStage | SelfPlayStage, Field(discriminator="kind")
-]
+_GameStage = HoldOutStage | SimulateStage | SupervisedStage | SelfPlayStage
+_NaturalPreparation = LookStage | NewWordsStage | ConceptsStage | SelectionStage | RetrievalStage
+_NaturalStage = _NaturalPreparation | LikelihoodStage | StaticStage | ReinforceStage
+AnyStage = Annotated[VocabularyStage | _GameStage | _NaturalStage, Field(discriminator="kind")]
 StageName = Annotated[str, StringConstraints(pattern=r"^[\w-]+$")]
 
 

@@ -34,7 +34,7 @@ def focal_loss(logits: Tensor, labels: Tensor, gamma: float) -> Tensor:
 
 
 class QuestionReader(nn.Module):
-    """A question's last LSTM state beside the sum of its embeddings. Unknown words are skipped, so they tell nothing."""
+    """A question's last LSTM state beside the sum of its embeddings. Unknown words are skipped: they are no clue."""
 
     def __init__(self, config: DiscriminatorConfig) -> None:
         super().__init__()
@@ -64,7 +64,7 @@ class DynamicDiscriminatorModel(AskwellModel):
     def forward(self, input_ids: Tensor, labels: Tensor | None = None) -> DiscriminatorOutput:
         """Judge `input_ids` [n, L], from `processor.encode_questions`.
 
-        With `labels` [n], 1 for a person's, the loss is the mean of -log D1(Q) for those and -log(1 - D1(Q)) for others.
+        With `labels` [n], 1 for a person's, the loss is the mean of -log D1(Q) for those, -log(1 - D1(Q)) for others.
         """
         logits = self.head(self.reader(input_ids))[:, 0].float()
         return DiscriminatorOutput(loss=None if labels is None else focal_loss(logits, labels, gamma=0), logits=logits)

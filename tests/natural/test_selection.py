@@ -1,0 +1,92 @@
+import itertools
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from askwell import DynamicDiscriminatorModel
+from askwell.data.errors import InputError
+from askwell.models.building import build_model
+from askwell.models.tokens import PAD, QUESTION_MARK
+from askwell.natural.generation import generate_questions
+from askwell.natural.meaning import same_meaning, stutters
+from askwell.natural.selection import agreement, choose_questions
+from tests.tiny import random_scenes, tiny_checkpoint
+
+FEW = {"samples": 24, "beams": 4}
+
+
+def test_agreement_is_the_mean_cosine_of_weighted_ngrams():
+    a, b, c, d, end = 10, 13, 16, 28, QUESTION_MARK  # ranks 3, 6, 9 and 21, so rarities log 2, 3, 4 and 8
+    questions = torch.tensor([[a, b, c, d, end], [a, b, end, PAD, PAD], [c, end, PAD, PAD, PAD]])
+    words = math.hypot(*map(math.log, (2, 3))) / math.hypot(*map(math.log, (2, 3, 4, 8)))
+    pairs = math.log(6) / math.hypot(*map(math.log, (6, 12, 32)))
+
+    found = agreement(questions[:2], questions)
+
+    assert found[0, :2].tolist() == pytest.approx([1, (words + pairs) / 4 * math.exp(-4 / 72)])
+    assert found[1, 1:].tolist() == pytest.approx([0.5, 0])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("what kind of dog is that?", "what breed is this puppy?", True),
+        ("where is the plane going?", "where is that airplane headed?", True),
+        ("whose cat is that?", "is that your cat?", True),
+        ("what kind of dog is that?", "what is the dog's name?", False),
+        ("how old is the zebra?", "where is the zebra?", False),
+    ],
+)
+def test_rewordings_have_the_same_meaning(first, second, same):
+    assert same_meaning(first, second) is same
+
+
+def test_only_a_repeated_content_word_is_a_stutter():
+    assert stutters("what type of zebra is in the zebras?")
+    assert not stutters("what is the name of the dog?")
+
+
+def test_chosen_questions_are_ordered_varied_and_independent_of_batch_and_seed():
+    checkpoint, scenes = tiny_checkpoint(selection=FEW), random_scenes(3, fewest=0)
+    state = torch.manual_seed(1).get_state()
+
+    together = choose_questions(checkpoint, scenes, 3)
+
+    assert torch.equal(torch.get_rng_state(), state)
+    torch.manual_seed(2)
+    assert choose_questions(checkpoint, scenes[2:], 1) == [together[2][:1]]
+    assert generate_questions(checkpoint, scenes) == [choices[0].question for choices in together]
+    for choices in together:
+        assert 1 >= choices[0].score >= choices[1].score >= choices[2].score > 0
+        assert not any(same_meaning(x.question, y.question) for x, y in itertools.combinations(choices, 2))
+
+
+def test_a_judge_multiplies_the_scores():
+    checkpoint, scenes = tiny_checkpoint(selection=FEW), random_scenes(1)
+    [[alone]] = choose_questions(checkpoint, scenes, 1)
+    checkpoint.models["questioner"].config.selection = FEW | {"judges": {"dynamic_discriminator": 2}}
+    with pytest.raises(InputError, match="has no discriminator 'dynamic_discriminator'"):
+        choose_questions(checkpoint, scenes, 1)
+    undecided = build_model(DynamicDiscriminatorModel, checkpoint.processor, {})
+    torch.nn.init.zeros_(undecided.head.weight)
+    checkpoint.add("dynamic_discriminator", undecided)
+
+    assert choose_questions(checkpoint, scenes, 1) == [[(alone.question, pytest.approx(alone.score / 4))]]
+
+
+def test_a_scene_keeps_its_features_beside_one_that_has_none():
+    checkpoint = tiny_checkpoint(views=["areas", "backbone"], concepts=3, feature_size=3, copy_labels=True)
+    questioner, words = checkpoint.models["questioner"], checkpoint.processor.word_ids
+    questioner.concepts_view.directions.copy_(torch.eye(3))
+    questioner.concepts_view.words.copy_(torch.tensor([words["left"], words["going"], words["an"]]))
+    torch.nn.init.constant_(questioner.copy_gate.bias, 20)
+    [blank] = random_scenes(1, fewest=0, most=0)
+    seen, zeros = (replace(blank, features=np.float32(values)) for values in ([0, 1, 0], [0, 0, 0]))
+
+    questions = generate_questions(checkpoint, [seen, blank, zeros], "greedy")
+
+    assert questions[0].startswith("going")
+    assert questions[0] != questions[1] == questions[2]

@@ -1,0 +1,10 @@
+# knn.yaml at full size, from the pixels of all the photos.
+extends: ../knn.yaml
+output: runs/natural/full/knn
+paths:
+  annotations: null
+  vqa_annotations: null
+  vqa: data/vqa/v2_OpenEnded_mscoco_train2014_questions.json
+  features: runs/cache/coco.safetensors
+  questioner: hub_configs/natural-questioner-pixels.json
+  static: hub_configs/natural-static-discriminator-pixels.json

@@ -1,0 +1,13 @@
+# static.yaml at full size, from the pixels of all the photos.
+extends: ../static.yaml
+output: runs/natural/full/static
+init: runs/natural/full/im2seq
+paths:
+  annotations: null
+  vqa_annotations: null
+  vqa: data/vqa/v2_OpenEnded_mscoco_train2014_questions.json
+  features: runs/cache/coco.safetensors
+  questioner: hub_configs/natural-questioner-pixels.json
+  static: hub_configs/natural-static-discriminator-pixels.json
+stages:
+  static: {steps: 2000, optimizer: {learning_rate: 2e-3}}

@@ -1,0 +1,37 @@
+# The shipped `natural` checkpoint. It sees detected objects, and SigLIP2's features as words.
+# First fill the two caches, as docs/reproducing-natural-questions.md shows.
+output: runs/natural/shipped
+mixed_precision: bf16
+half: true
+paths:
+  features: runs/cache/siglip2.safetensors
+  detections: runs/cache/detected.json.gz
+stages:
+  vocabulary:
+    kind: vocabulary
+    questions: [data/vqg/coco_train_all.csv, data/vqg/flickr_train_all.csv, data/vqg/bing_train_all.csv]
+    scenes: [data/vqg/coco_objects.json.gz]
+    min_count: 4
+  concepts:
+    kind: concepts
+    config: {file: hub_configs/natural-questioner.json}
+    train:
+      - &coco
+        questions: data/vqg/coco_train_all.csv
+        annotations: data/vqg/coco_objects.json.gz
+        detections: ${detections}
+        threshold: 0.7
+        features: ${features}
+      - &flickr {questions: data/vqg/flickr_train_all.csv}
+      - &bing {questions: data/vqg/bing_train_all.csv}
+    count: 1000
+  likelihood:
+    kind: likelihood
+    train: [{<<: *coco, repeat: 2}, *flickr, *bing]
+    valid: &photos [{questions: data/vqg/coco_val_all.csv, detections: "${detections}", threshold: 0.7, features: "${features}"}]
+    augment: &augment {missed_objects: 0.15, no_objects: 0.1, no_features: 0.3, imagined_noise: 1}
+    criterion: loss
+    steps: 2800
+    batch_size: 128
+    validate_every: 400
+    optimizer: {learning_rate: 6e-3, warmup: 0.03, decay: 0.6, clip: 1, weight_decay: 0.1}

@@ -1,0 +1,148 @@
+"""Train and score the tables of natural questions, from the root of the repository.
+
+    python training/natural/table.py annotated --seeds 0 1 2
+    python training/natural/table.py pixels
+    python training/natural/table.py best
+
+Each row's figures go to results/natural/TABLE/, their summary to results/natural/TABLE.json, and a Markdown table to
+standard output. A run that was stopped goes on where it was.
+"""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from askwell.data.questions import read_questions
+from askwell.evaluation.natural import NaturalEvaluation
+from askwell.evaluation.natural_model import ImageSources, ask_about
+from askwell.evaluation.predictions import read_predictions, write_predictions
+from askwell.evaluation.results import read_result, write_result
+from askwell.evaluation.statistics import paired_bootstrap
+from askwell.hub.checkpoint import Checkpoint
+from askwell.metrics.scoring import TextScorer
+from askwell.trainers.train import train
+
+RECIPES, RUNS, RESULTS = Path("training/natural"), Path("runs/natural"), Path("results/natural")
+TRAIN, TEST = "data/vqg/coco_train_all.csv", "data/vqg/coco_test_all.csv"
+ANNOTATIONS, FEATURES = "data/vqg/coco_objects.json.gz", "runs/cache/resnet50.safetensors"
+METRICS = ("sentence_bleu", "bleu", "meteor", "rouge_l", "cider")
+SEVEN = ("knn", "im2seq", "im2seq-vqa", "mixer", "d1", "d2", "d1-d2")
+BEGINS_WITH = {"static": "im2seq", "mixer": "im2seq", "d1": "im2seq", "d2": "static", "d1-d2": "static"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows that see the images alike. `overrides` are for all of their recipes, and `changes` for single ones."""
+
+    name: str
+    rows: Sequence[str]
+    sources: ImageSources
+    overrides: Sequence[str] = ()
+    changes: dict[str, list[str]] = field(default_factory=dict)
+
+    def folder(self, row: str, seed: int) -> Path:
+        return RUNS / self.name / f"{row}-{seed}"
+
+    def train(self, row: str, seed: int) -> dict[str, Any]:
+        """Run the row's recipe, after the one that it begins with, and return the summaries of their stages."""
+        overrides = [f"output={self.folder(row, seed)}", f"seed={seed}", *self.overrides, *self.changes.get(row, ())]
+        earlier = {}
+        if start := BEGINS_WITH.get(row):
+            earlier = self.train(start, seed)
+            overrides.append(f"init={self.folder(start, seed)}")
+        return earlier | train(RECIPES / f"{row}.yaml", overrides)
+
+    def result(self, row: str, seed: int, evaluation: NaturalEvaluation) -> dict[str, Any]:
+        """The row's figures on the test images. Only what is missing is trained and scored."""
+        path, predictions = RESULTS / self.name / f"{row}-{seed}.json", self.folder(row, seed) / "predictions.jsonl"
+        if not (path.exists() and predictions.exists()):
+            protocol: dict[str, Any] = {"recipe": RECIPES / f"{row}.yaml", "training_seed": seed}
+            protocol |= {"overrides": [*self.overrides, *self.changes.get(row, ())], "stages": self.train(row, seed)}
+            if row != "knn":
+                questions, origin = ask_about(Checkpoint.load(self.folder(row, seed)), TEST, self.sources)
+                write_predictions(questions, predictions)
+                protocol |= origin
+            scoring, metrics = evaluation.score(read_predictions(predictions), predictions)
+            write_result(path, "natural", protocol | scoring, metrics)
+        return read_result(path)["metrics"]
+
+    def ciders(self, row: str, seeds: Sequence[int]) -> np.ndarray:
+        """Each test image's CIDEr-D, as the mean over `seeds`."""
+        references = {each["image_id"]: each["questions"] for each in read_questions(TEST).to_list()}
+        systems = [read_predictions(self.folder(row, seed) / "predictions.jsonl") for seed in seeds]
+        images = sorted(systems[0])
+        scorer = TextScorer(references[image] for image in images)
+        return np.mean([scorer.score("cider", [each[image] for image in images]).rows for each in systems], axis=0)
+
+
+_FROM_PIXELS = [
+    "paths.annotations=null",
+    "paths.vqa_annotations=null",
+    f"paths.features={FEATURES}",
+    "paths.questioner=hub_configs/natural-questioner-pixels-small.json",
+    "paths.static=hub_configs/natural-static-discriminator-pixels.json",
+]
+_FEW_PHOTOS = ["stages.vocabulary.scenes=[]", "stages.likelihood.steps=240", "stages.likelihood.validate_every=80"]
+TABLES = {
+    "annotated": Table("annotated", SEVEN, ImageSources(annotations=ANNOTATIONS)),
+    "pixels": Table(
+        "pixels",
+        SEVEN,
+        ImageSources(features=FEATURES),
+        _FROM_PIXELS,
+        {
+            "knn": ["stages.retrieval.neighbours=15"],
+            "im2seq": _FEW_PHOTOS,
+            "im2seq-vqa": [*_FEW_PHOTOS, "stages.vqa.steps=50"],
+            "static": ["stages.static.steps=200"],
+        },
+    ),
+    "best": Table("best", ("knn", "best"), ImageSources(annotations=ANNOTATIONS)),
+}
+
+
+def summarise(table: Table, seeds: Sequence[int]) -> dict[str, Any]:
+    """For each row: each figure's mean and standard deviation over the seeds, and its lead in CIDEr-D."""
+    evaluation = NaturalEvaluation(TEST, [TRAIN], metrics=METRICS)
+    seeds_of = {row: [0] if row == "knn" else seeds for row in table.rows}  # Retrieval draws no random numbers.
+    results = {(row, seed): table.result(row, seed, evaluation) for seed in seeds for row in table.rows if row != "knn"}
+    results["knn", 0] = table.result("knn", 0, evaluation)
+    ciders = {row: table.ciders(row, seeds_of[row]) for row in table.rows}
+    rival = "im2seq" if "im2seq" in table.rows else "knn"
+    summary: dict[str, Any] = {}
+    for row in table.rows:
+        figures = {
+            name: [results[row, seed][name] for seed in seeds_of[row]] for name in (*METRICS, "distinct", "novel")
+        }
+        summary[row] = {
+            name: {"mean": np.mean(values), "deviation": np.std(values, ddof=1) if len(values) > 1 else None}
+            for name, values in figures.items()
+        } | {"lead": paired_bootstrap(ciders[row], ciders[rival])}
+    protocol = {"data": TEST, "images": len(ciders[rival]), "seeds": list(seeds), "lead_over": rival}
+    return write_result(RESULTS / f"{table.name}.json", "natural-table", protocol, summary)["metrics"]
+
+
+def markdown(summary: dict[str, Any]) -> str:
+    def cell(figure: dict[str, Any]) -> str:
+        if "interval" in figure:
+            return "{:+.1f} ({:+.1f} to {:+.1f})".format(
+                *(100 * x for x in (figure["difference"], *figure["interval"]))
+            )
+        return " ± ".join(f"{100 * x:.1f}" for x in figure.values() if x is not None)
+
+    header = ["system", *next(iter(summary.values()))]
+    lines = [header, ["---"] * len(header), *([row, *map(cell, figures.values())] for row, figures in summary.items())]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("tables", nargs="+", choices=TABLES)
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0])
+    arguments = parser.parse_args()
+    for name in arguments.tables:
+        print(markdown(summarise(TABLES[name], arguments.seeds)), flush=True)
