@@ -35,3 +35,12 @@ class SceneBatch(Batch):
 
     def __len__(self) -> int:
         return len(self.categories)
+
+
+def round_rows(values: Tensor, multiple: int = 256) -> Tensor:
+    """`values` with rows of zeros added, up to a multiple.
+
+    On CPU, a bf16 product is compiled and cached for each new shape. With a new number of tokens in every batch, that
+    would take a quarter of the training time, and memory that keeps growing.
+    """
+    return torch.cat([values, values.new_zeros(-len(values) % multiple, *values.shape[1:])])

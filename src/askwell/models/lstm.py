@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from askwell.models.batches import Batch
+from askwell.models.batches import Batch, round_rows
 from askwell.models.frozen import compute_dtype, frozen_weights, linear, prepared
 from askwell.models.tokens import PAD, distinct_rows
 
@@ -79,7 +79,7 @@ class WordLSTM(nn.Module):
         table = prepared((self, dtype), lambda: self._empty_table(dtype))
         if table is None:
             words, places = torch.unique(tokens, return_inverse=True)
-            return self.word_gates(self.embeddings(words)).index_select(0, places)
+            return self.word_gates(self.embeddings(round_rows(words, 32))).index_select(0, places)
         gates, missing = table
         if missing is not None and len(new := tokens[missing[tokens]].unique()):
             gates[new], missing[new] = linear(self.word_gates, self.embeddings(new)), False
@@ -143,8 +143,7 @@ class _Recurrence(torch.autograd.Function):
         sizes, rows = ctx.sizes, ctx.sizes[0]
         starts = [0, *accumulate(sizes)]
         weight, d_hidden, d_cell = weight.to(gates.dtype), d_hidden.clone(), d_cell.clone()
-        d_gates = torch.empty_like(gates)
-        earlier = torch.empty_like(hidden[rows:])
+        d_gates, earlier = round_rows(gates), round_rows(hidden[rows:])  # Every real row is overwritten below.
         sigmoid_backward, tanh_backward = torch.ops.aten.sigmoid_backward, torch.ops.aten.tanh_backward
         for step in range(len(sizes) - 1, 0, -1):
             now = slice(starts[step], starts[step + 1])
@@ -161,4 +160,4 @@ class _Recurrence(torch.autograd.Function):
             d_cell[before].addcmul_(d_now, keep)
             d_hidden[before].addmm_(d_gates[token], weight)
             earlier[token] = hidden[before]
-        return d_gates, d_gates.T @ earlier, d_hidden[:rows], d_cell[:rows], None, None
+        return d_gates[: len(gates)], d_gates.T @ earlier, d_hidden[:rows], d_cell[:rows], None, None

@@ -11,6 +11,7 @@ from pydantic import Field, PositiveInt, TypeAdapter, ValidationError
 from torch import Tensor, nn
 
 from askwell.data.errors import InputError
+from askwell.models.batches import round_rows
 from askwell.models.frozen import frozen_weights
 from askwell.models.questioner.modeling import QuestionerModel
 from askwell.models.rollout import Reward, Rollout, returns_of
@@ -65,7 +66,7 @@ class PolicyGradient(Task):
             rewards = {name: weight * reward(rollout) for name, (reward, weight) in self.rewards.items()}
         mask = rollout.token_mask
         returns = returns_of(torch.stack(list(rewards.values())).sum(0) * mask)[mask]
-        advantages = returns - self.baseline(scores.hidden.detach())[:, 0]
+        advantages = returns - self.baseline(round_rows(scores.hidden.detach()))[: len(returns), 0]
         baseline_loss = advantages.square().mean()
         advantages = advantages.detach()
         if rollout.forced is not None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor, nn
 
-from askwell.models.batches import Batch, SceneBatch
+from askwell.models.batches import Batch, SceneBatch, round_rows
 from askwell.models.guesser.configuration import GuesserConfig
 from askwell.models.lstm import Memory, WordLSTM
 from askwell.models.objects import ObjectEncoder
@@ -34,7 +34,8 @@ class FlatTracker(nn.Module):
 
     def start(self, scenes: SceneBatch) -> FlatState:
         mask = scenes.object_mask
-        found = self.projection(self.objects(scenes)[mask]).relu()
+        real = self.objects(scenes)[mask]
+        found = self.projection(round_rows(real, 64))[: len(real)].relu()
         objects = found.new_zeros(*mask.shape, found.shape[-1]).index_put((mask,), found)
         return FlatState(objects, self.lstm.blank(len(scenes)))
 

@@ -9,7 +9,7 @@ from transformers import GenerationMixin, LogitsProcessorList
 from transformers.utils import ModelOutput
 
 from askwell.models.base import AskwellModel
-from askwell.models.batches import Batch, SceneBatch
+from askwell.models.batches import Batch, SceneBatch, round_rows
 from askwell.models.frozen import linear
 from askwell.models.lstm import Memory, WordLSTM
 from askwell.models.questioner.configuration import QuestionerConfig
@@ -115,7 +115,7 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         sight = self.look(scenes, None if belief is None else belief[:, None]).flatten()
         rows, mask = _row_ids(input_ids), input_ids != PAD
         hidden, memory = self.lstm(input_ids, None if cache is None else Memory(*cache), sight.gates, rows)
-        found = self._logits(hidden, sight.mentions, rows[mask])
+        found = self._logits(self.dropout(hidden), sight.mentions, rows[mask])
         logits = found.new_zeros(*input_ids.shape, found.shape[-1]).index_put((mask,), found)
         loss = None
         if labels is not None:
@@ -175,7 +175,7 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
 
     def next_logits(self, state: QuestionerState, position: int) -> Tensor:
         """Logits [B, V] for the token at `position` of a question, under the rules."""
-        logits = self._logits(state.memory.hidden, state.sight.mentions).float()
+        logits = self._logits(self.dropout(state.memory.hidden), state.sight.mentions).float()
         return self.rules.apply(logits, torch.full_like(state.may_stop, position, dtype=torch.long), state.may_stop)
 
     def score(self, rollout: Rollout, rules: bool = True) -> TokenScores:
@@ -188,13 +188,15 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         emitted = nn.functional.pad(nn.functional.pad(mask, (0, 1)).flatten(1), (1, 0))
         before = emitted[tokens != PAD].nonzero()[:, 0] - 1
         hidden = self.lstm(tokens, None, sight.gates, seen)[0].index_select(0, before)
-        logits = self._logits(hidden, sight.mentions, seen[tokens != PAD][before]).float()
+        seen = round_rows(seen[tokens != PAD][before])
+        logits = self._logits(round_rows(self.dropout(hidden)), sight.mentions, seen).float()
         if rules:
             _, turn, position = mask.nonzero(as_tuple=True)
-            logits = self.rules.apply(logits, position, turn > 0)
+            logits = self.rules.apply(logits, round_rows(position), round_rows(turn > 0))
         distributions = logits.log_softmax(-1)
-        chosen = -nn.functional.nll_loss(distributions, rollout.questions[mask], reduction="none")
-        return TokenScores(chosen.new_zeros(mask.shape).masked_scatter(mask, chosen), distributions, hidden)
+        chosen = -nn.functional.nll_loss(distributions, round_rows(rollout.questions[mask]), reduction="none")
+        log_probs = chosen.new_zeros(mask.shape).masked_scatter(mask, chosen)
+        return TokenScores(log_probs, distributions[: len(hidden)], hidden)
 
     def _lay_out(self, rollout: Rollout) -> tuple[Tensor, Sight, Tensor]:
         """The flat dialogues [B, T], all sights, and the sight [B, T] under which each token is read.
@@ -211,7 +213,6 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         )
 
     def _logits(self, hidden: Tensor, mentions: Tensor | None, seen: Tensor | slice = slice(None)) -> Tensor:
-        hidden = self.dropout(hidden)
         logits = linear(self.head, self.bottleneck(hidden))
         if mentions is not None:
             boost = 4 * self.copy_gate(hidden) * mentions[seen]
