@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --constraint constraints.txt
+
+.PHONY: demo test lint game-table game-parts natural-table
+
+demo: .venv/installed
+	$(BIN)/askwell demo
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+# The tables of docs/results.md. They need the data/ folder that docs/training.md describes, and they can be resumed.
+game-table: .venv/installed
+	$(BIN)/python training/game/table.py rows
+
+game-parts: .venv/installed
+	$(BIN)/python training/game/table.py parts
+
+natural-table: .venv/installed-dev
+	$(BIN)/python training/natural/table.py
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	@echo "Installing into .venv; the first time takes a few minutes." >&2
+	$(PIP) --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(PIP) --editable ".[app,meteor,dev]"
+	touch $@

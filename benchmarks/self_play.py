@@ -1,0 +1,180 @@
+"""Time askwell's self-play and RL step beside the plain loop of plain.py, at the paper's sizes and on the same weights.
+
+python benchmarks/self_play.py [--json]
+"""
+
+import argparse
+import json
+import platform
+import random
+import time
+from collections.abc import Callable
+from contextlib import nullcontext
+from pathlib import Path
+
+import numpy as np
+import torch
+from plain import PlainGame
+from torch import Tensor
+
+from askwell.data.records import FORMAT_VERSION, Box, Scene, SceneObject
+from askwell.game import rewards
+from askwell.game.players import Players, Strategy
+from askwell.game.self_play import play
+from askwell.models.batches import SceneBatch
+from askwell.models.building import build_model
+from askwell.models.frozen import frozen_weights
+from askwell.models.guesser.modeling import GuesserModel
+from askwell.models.oracle.modeling import OracleModel
+from askwell.models.processor import AskwellProcessor
+from askwell.models.questioner.modeling import QuestionerModel
+from askwell.models.tokens import ANSWER_TOKENS, PAD, QUESTION_MARK, SPECIAL_TOKENS, START, STOP
+from askwell.trainers.policy_gradient import PolicyGradient, PolicyGradientStage, WeightedReward
+
+BATCH, QUESTIONS, WORDS, CATEGORIES = 64, 5, 4901, 80
+HUMAN_LENGTH = 5.6
+"""Mean tokens, with the `?`, of 63,000 human GuessWhat?! questions cut at 12."""
+CONFIGS = Path(__file__).parents[1] / "hub_configs"
+
+Deal = tuple[SceneBatch, Tensor]
+
+
+def deal(processor: AskwellProcessor) -> Deal:
+    """A batch of random scenes with 3 to 20 objects, about 8 on average as in the real game, and their targets."""
+    scenes = []
+    for _ in range(BATCH):
+        boxes = [Box(*np.random.uniform(10, 240, 4)) for _ in range(min(3 + int(random.expovariate(0.17)), 20))]
+        objects = tuple(SceneObject(random.choice(processor.categories), box) for box in boxes)
+        scenes.append(Scene(640, 480, objects, features=np.random.randn(1000)))
+    return processor.encode_scenes(scenes), torch.tensor([random.randrange(len(scene.objects)) for scene in scenes])
+
+
+def untrained_players() -> tuple[AskwellProcessor, Players]:
+    """Random weights, but for one unit of the Questioner that counts a question's words and so times its `?`."""
+    words = [f"w{number}" for number in range(WORDS - len(SPECIAL_TOKENS))]
+    processor = AskwellProcessor.build(words, dict.fromkeys(words[:CATEGORIES], ""), min_count=1)
+    classes = {"questioner": QuestionerModel, "oracle": OracleModel, "guesser": GuesserModel}
+    settings = {role: json.loads((CONFIGS / f"{role}-paper.json").read_bytes()) for role in classes}
+    players = Players(**{role: build_model(classes[role], processor, settings[role]).eval() for role in classes})
+    questioner, lstm = players.questioner, players.questioner.lstm
+    with torch.no_grad():
+        counter = torch.arange(4) * questioner.config.hidden_size  # its input, forget, output and candidate gate
+        for layer in (lstm.word_gates, lstm.hidden_gates, questioner.context_gates):
+            layer.weight[counter] = 0
+        lstm.embeddings.weight[:, 0] = 0
+        lstm.embeddings.weight[[START, *ANSWER_TOKENS], 0] = 1
+        lstm.word_gates.weight[counter[1], 0] = -20
+        lstm.word_gates.bias[counter] = torch.tensor([10, 10, 10, 0.1])
+        questioner.head.weight[QUESTION_MARK] *= 4
+        questioner.head.weight[QUESTION_MARK, 0] = 4
+        questioner.head.bias[STOP] = -30
+    return processor, players
+
+
+def set_length(players: Players, games: Deal, decoder: str) -> None:
+    """Shift the bias of `?` until first questions have the human mean length."""
+    low, high, bias = -8.0, 10.0, players.questioner.head.bias.data
+    for _ in range(8):
+        bias[QUESTION_MARK] = middle = (low + high) / 2
+        length = (play(players, *games, Strategy(decoder, 1)).questions != PAD).sum() / BATCH
+        low, high = (middle, high) if length > HUMAN_LENGTH else (low, middle)
+
+
+def timed(work: Callable[[], object]) -> float:
+    """The seconds that `work` takes."""
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def play_all(players: Players, batches: list[Deal], dtype: torch.dtype, decoder: str = "greedy") -> list[Tensor]:
+    """Play as evaluation does. Preparing the weights is part of the time."""
+    with frozen_weights(), nullcontext() if dtype == torch.float32 else torch.autocast("cpu", dtype):
+        return [play(players, *games, Strategy(decoder, QUESTIONS)).questions for games in batches]
+
+
+def arithmetic_limit(players: Players, length: float, dtype: torch.dtype) -> float:
+    """Games a second if only the recurrent and output products were left, at this machine's best rate for them."""
+    recurrent = [players.questioner.lstm, players.oracle.network.lstm, players.guesser.tracker.lstm]
+    questioner, oracle, guesser = (2 * lstm.hidden_gates.weight.numel() for lstm in recurrent)
+    head = 2 * players.questioner.head.weight.numel()
+    needed = QUESTIONS * ((length + 1) * (questioner + guesser) + length * (oracle + head))
+    left, right = torch.randn(1024, 1024).to(dtype), torch.randn(4096, 1024).to(dtype)
+    pairs = [(left, right), (left.to_mkldnn(), right.to_mkldnn())]
+    best = min(timed(lambda pair=pair: torch.nn.functional.linear(*pair)) for pair in pairs * 3)
+    return 2 * 1024 * 1024 * 4096 / best / needed
+
+
+def time_self_play(processor: AskwellProcessor, players: Players) -> dict[str, object]:
+    """Greedy games a second, from the faster of two rounds over the same three batches."""
+    batches = [deal(processor) for _ in range(3)]
+    set_length(players, batches[0], "greedy")
+    plain, played = PlainGame(players, QUESTIONS).requires_grad_(False), {}
+    runs = {
+        "baseline": lambda: [plain.play(*games)[0] for games in batches],
+        "fp32": lambda: play_all(players, batches, torch.float32),
+    }
+    dtypes = {"fp32": torch.float32}
+    if torch.cpu.get_capabilities().get("avx512_bf16") or torch.cpu.get_capabilities().get("bf16"):
+        runs["bf16"], dtypes["bf16"] = lambda: play_all(players, batches, torch.bfloat16), torch.bfloat16
+    speeds = dict.fromkeys(runs, 0.0)
+    for name in 2 * list(runs):
+        seconds = timed(lambda name=name: played.update({name: torch.cat(runs[name]())}))
+        speeds[name] = max(speeds[name], len(batches) * BATCH / seconds)
+    speeds["beam_fp32"] = BATCH / timed(lambda: play_all(players, batches[:1], torch.float32, "beam"))
+    lengths = (played["baseline"] != PAD).sum(-1).float()
+    limits = {name: arithmetic_limit(players, lengths.mean().item(), dtype) for name, dtype in dtypes.items()}
+    return {
+        "games_per_second": speeds,
+        "share_of_limit": {name: speeds[name] / limit for name, limit in limits.items()},
+        "same_dialogues_fp32": (played["fp32"] == played["baseline"]).all((1, 2)).float().mean().item(),
+        "question_length": {"mean": lengths.mean().item(), "deviation": lengths.std().item()},
+    }
+
+
+def time_rl_step(processor: AskwellProcessor, players: Players) -> dict[str, float]:
+    """Seconds for rollout, rewards, gradient and update in fp32: the faster of two steps."""
+    games = deal(processor)
+    set_length(players, games, "sampling")
+    plain = PlainGame(players, QUESTIONS)
+    parts = {
+        part.__name__: WeightedReward(part) for part in (rewards.goal, rewards.progressive, rewards.informativeness)
+    }
+    task = PolicyGradient(players.questioner, parts, PolicyGradientStage(steps=1))
+
+    def step(model: torch.nn.Module, loss: Callable[[], Tensor]) -> None:
+        optimizer = torch.optim.SGD(model.parameters(), lr=1e-6)
+        loss().backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 5)
+        optimizer.step()
+        optimizer.zero_grad()
+
+    steps = {
+        "baseline": lambda: step(plain, lambda: plain.play(*games, train=True)[2]),
+        "askwell": lambda: step(
+            task, lambda: task.reinforce(play(players, *games, Strategy("sampling", QUESTIONS)))[0]
+        ),
+    }
+    return {name: min(timed(work) for _ in range(2)) for name, work in steps.items()}
+
+
+def main() -> None:
+    """Run the benchmark and print its figures."""
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    as_json = parser.parse_args().json
+    for seed in (random.seed, np.random.seed, torch.manual_seed):
+        seed(0)
+    processor, players = untrained_players()
+    figures = time_self_play(processor, players)
+    speeds, steps = figures["games_per_second"], time_rl_step(processor, players)
+    ratios = {name: speeds[name] / speeds["baseline"] for name in ("fp32", "bf16") if name in speeds}
+    machine = f"{torch.cpu.get_capabilities().get('cpu_name', platform.machine())}, {torch.get_num_threads()} threads"
+    result = {"ratios": ratios | {"rl_step": steps["baseline"] / steps["askwell"]}, **figures}
+    result |= {"rl_step_seconds": steps, "machine": machine, "format_version": FORMAT_VERSION}
+    rounded = json.loads(json.dumps(result), parse_float=lambda text: round(float(text), 3))
+    print(json.dumps(rounded) if as_json else "\n".join(f"{name}: {value}" for name, value in rounded.items()))
+
+
+if __name__ == "__main__":
+    main()
