@@ -74,7 +74,7 @@ def test_a_judge_multiplies_the_scores():
     torch.nn.init.zeros_(undecided.head.weight)
     checkpoint.add("dynamic_discriminator", undecided)
 
-    assert choose_questions(checkpoint, scenes, 1) == [[(alone.question, pytest.approx(alone.score / 4))]]
+    assert choose_questions(checkpoint, scenes, 1) == [[(alone.question, pytest.approx(alone.score / 2))]]
 
 
 def test_a_scene_keeps_its_features_beside_one_that_has_none():
@@ -90,3 +90,17 @@ def test_a_scene_keeps_its_features_beside_one_that_has_none():
 
     assert questions[0].startswith("going")
     assert questions[0] != questions[1] == questions[2]
+
+
+def test_a_blank_scene_gets_no_question_about_a_concept():
+    checkpoint = tiny_checkpoint(views=["areas", "backbone"], concepts=1, feature_size=3, selection=FEW)
+    questioner, dog = checkpoint.models["questioner"], checkpoint.processor.word_ids["dog"]
+    questioner.concepts_view.words.fill_(dog)
+    with torch.no_grad():
+        questioner.head.bias[dog] = 2
+    scenes = [*random_scenes(1, fewest=0, most=0), *random_scenes(1)]
+
+    blank, seen = (" ".join(choice.question for choice in each) for each in choose_questions(checkpoint, scenes, 5))
+
+    assert "dog" in seen
+    assert blank and "dog" not in blank

@@ -15,5 +15,5 @@ stages:
     valid: [{questions: "${valid}", annotations: "${annotations}", features: "${features}"}]
     steps: 600
     batch_size: 128
-    validate_every: 200
+    validate_every: 600
     optimizer: {learning_rate: 6e-3, warmup: 0.03, decay: 0.6, clip: 1, weight_decay: 0.1}

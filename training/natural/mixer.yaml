@@ -3,5 +3,5 @@ extends: reinforce.yaml
 output: runs/natural/mixer
 stages:
   reinforce:
-    rewards: {bleu: {weight: 10}}
+    rewards: {bleu: {weight: 2}}
     curriculum: {tokens: 2, every: 30}

@@ -8,6 +8,6 @@ stages:
     valid: [{questions: "${valid}", annotations: "${annotations}", features: "${features}"}]
     steps: 200
     batch_size: 64
-    validate_every: 100
-    keep: last
-    optimizer: {learning_rate: 1e-3, part_rates: {baseline: 5e-3}, warmup: 0.05, decay: 0.5, clip: 1}
+    rewards:
+      kl: {weight: 0.1} # Without it, a generator learns to repeat whichever word a discriminator likes.
+    optimizer: {learning_rate: 5e-4, part_rates: {baseline: 5e-3}, warmup: 0.05, decay: 0.5, clip: 1}

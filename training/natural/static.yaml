@@ -10,10 +10,9 @@ stages:
     valid: [{questions: "${valid}", annotations: "${annotations}", features: "${features}"}]
     descriptive:
       - {questions: "${vqa}", annotations: "${vqa_annotations}", features: "${features}", leave_out: ["${valid}", "${test}"]}
-    mismatched: 0.5
-    steps: 600
+    mismatched: 0.75
+    steps: 1200
     batch_size: 64
-    validate_every: 300
+    validate_every: 1200
     validation_size: 5000
-    keep: last
     optimizer: {learning_rate: 6e-3, warmup: 0.03, decay: 0.6, clip: 1, weight_decay: 0.1}

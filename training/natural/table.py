@@ -98,7 +98,7 @@ TABLES = {
             "knn": ["stages.retrieval.neighbours=15"],
             "im2seq": _FEW_PHOTOS,
             "im2seq-vqa": [*_FEW_PHOTOS, "stages.vqa.steps=50"],
-            "static": ["stages.static.steps=200"],
+            "static": ["stages.static.steps=300"],
         },
     ),
     "best": Table("best", ("knn", "best"), ImageSources(annotations=ANNOTATIONS)),

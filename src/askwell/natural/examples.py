@@ -51,7 +51,7 @@ def load_examples(
             examples.append(Example(seen, row["questions"], row["captions"]))
     if not examples:
         raise InputError(f"{questions}: none of its {len(rows):,} images is among the detections or the features")
-    report.log(questions)
+    report.log(str(questions))
     return examples
 
 

@@ -5,20 +5,25 @@ from askwell.models.processor import words_of
 _FILLERS = (
     "a an the this that these those is are was were be been being do does did has have had will would can could "
     "'s 're 've 'll 'd 'm 't , it its there they them their he him his she her you what which of to in on at for with "
-    "by from and so just here all"
+    "by from and so just here all picture photo photograph image taken located"
 )
 _ALIKE = (
-    "kind type sort breed species brand model variety flavor",
+    "kind type sort breed species brand model variety flavor style design",
     "whose your yours own owns owner belong belongs",
     "person people man men woman women guy guys lady someone",
     "child children kid kids boy boys girl girls baby little young",
-    "picture photo photograph image taken located location",
+    "where location place city town country state beach mountain park airport zoo restaurant",
+    "making cooking preparing",
+    "used purpose use",
     "going headed heading destination flying traveling",
     "name named called names",
     "win won winning",
     "plane airplane jet",
     "dog puppy",
     "cat kitten",
+    "insect bug",
+    "road street",
+    "carrying hauling",
     "food dish meal",
     "good tasty delicious taste",
     "like enjoy enjoying",

@@ -18,32 +18,36 @@ from askwell.models.batches import SceneBatch
 from askwell.models.decoding import beam_search, sample
 from askwell.models.frozen import frozen_weights
 from askwell.models.questioner.modeling import QuestionerModel
-from askwell.models.rollout import Rollout
-from askwell.models.tokens import NO_ANSWER, PAD, SPECIAL_TOKENS, distinct_rows
+from askwell.models.tokens import PAD, SPECIAL_TOKENS, distinct_rows
 from askwell.natural.judges import discriminator_in, judge
+from askwell.natural.likelihood import surprise
 from askwell.natural.meaning import same_meaning, stutters
 
 _WORDS_IN_EVERY_IMAGE = 3
 _RAREST = math.log(1000)
+_FURTHER_FLUENCY = 0.15
+"""Added to `fluency` after the first question: few samples agree with the others, so agreement vouches for less."""
 
 
 class Selection(BaseModel):
     """The `selection` of a Questioner's config.
 
-    A candidate's score is agreement * fluency^`fluency` * the product of D^exponent over `judges`.
+    A candidate's score is the root of agreement * likelihood^`fluency` * the product of D^exponent over `judges`.
 
     Args:
-        samples: Questions drawn to stand in for people's. They are candidates too.
+        samples: Questions drawn to stand in for people's.
+        candidates: How many of the samples are candidates too.
         beams: Candidates from beam search.
-        fluency: The exponent of the geometric mean of the probabilities of a candidate's tokens.
+        fluency: The exponent of the candidate's probability, relative to the likeliest candidate's.
         judges: An exponent for each discriminator that has a say, by role.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     samples: PositiveInt = 128
+    candidates: PositiveInt = 96
     beams: PositiveInt = 16
-    fluency: NonNegativeFloat = 0.25
+    fluency: NonNegativeFloat = 0.03
     judges: dict[str, NonNegativeFloat] = Field(default_factory=dict)
 
 
@@ -65,7 +69,7 @@ def choose_questions(checkpoint: Checkpoint, scenes: Sequence[Scene], num_questi
     questioner = checkpoint.get("questioner", QuestionerModel)
     selection = validate(_SELECTION, questioner.config.selection or {}, f"the selection of {checkpoint.source}")
     with frozen_weights():
-        return [_varied(_ranked(checkpoint, scene, selection), num_questions) for scene in scenes]
+        return [_choose(checkpoint, scene, selection, num_questions) for scene in scenes]
 
 
 def agreement(candidates: Tensor, references: Tensor) -> Tensor:
@@ -93,36 +97,42 @@ def agreement(candidates: Tensor, references: Tensor) -> Tensor:
     return torch.from_numpy(cosines * closeness / MAX_ORDER).to(candidates.device, torch.float32)
 
 
-def _ranked(checkpoint: Checkpoint, scene: Scene, selection: Selection) -> list[Choice]:
+def _choose(checkpoint: Checkpoint, scene: Scene, selection: Selection, count: int) -> list[Choice]:
+    """Each further question is scored on the agreement that it adds, so a near copy of a good one gains little."""
     questioner = checkpoint.get("questioner", QuestionerModel)
     seen = checkpoint.processor.encode_scenes([scene]).to(questioner.device)
+    candidates, samples = _propose(questioner, seen, selection)
+    scenes = seen[candidates.new_zeros(len(candidates))]
+    surprises = surprise(questioner, candidates, scenes, rules=True)
+    likelihoods, weights = (surprises.min() - surprises).double().exp(), torch.ones_like(surprises)
+    for role, exponent in selection.judges.items():
+        weights *= judge(discriminator_in(checkpoint, role), candidates, scenes) ** exponent
+    texts, gains = checkpoint.processor.decode_questions(candidates), agreement(candidates, samples)
+
+    unfounded = _unfounded(questioner, candidates, seen).tolist()
+    left = [place for place, text in enumerate(texts) if not (unfounded[place] or stutters(text))]
+    left, chosen = left or list(range(len(texts))), list[Choice]()
+    while left and len(chosen) < count:
+        fluency = selection.fluency + _FURTHER_FLUENCY * bool(chosen)
+        scores = (gains.mean(1) * likelihoods**fluency * weights).sqrt().clamp(0, 1).tolist()
+        best = max(left, key=scores.__getitem__)
+        chosen.append(Choice(texts[best], scores[best]))
+        gains = (gains - gains[best]).clamp_min(0)
+        left = [place for place in left if not same_meaning(texts[place], texts[best])]
+    return chosen
+
+
+def _propose(questioner: QuestionerModel, seen: SceneBatch, selection: Selection) -> tuple[Tensor, Tensor]:
+    """The distinct candidates [n, L] and the samples [m, L] for one scene."""
     state = questioner.start(seen)
     with torch.random.fork_rng():
         torch.manual_seed(0)
         samples = sample(questioner, state[seen.categories.new_zeros(selection.samples)]).questions
-    pool = torch.cat([beam_search(questioner, state, selection.beams)[0][0], samples])
-    candidates, _ = distinct_rows(pool[pool[:, 0] != PAD])
-    scenes = seen[candidates.new_zeros(len(candidates))]
-
-    scores = agreement(candidates, samples).mean(1)
-    if selection.fluency:
-        scores *= _fluency(questioner, candidates, scenes) ** selection.fluency
-    for role, exponent in selection.judges.items():
-        scores *= judge(discriminator_in(checkpoint, role), candidates, scenes) ** exponent
-    choices = list(map(Choice, checkpoint.processor.decode_questions(candidates), scores.clamp(0, 1).tolist()))
-    return sorted(choices, key=lambda choice: -choice.score)
+    pool = torch.cat([beam_search(questioner, state, selection.beams)[0][0], samples[: selection.candidates]])
+    return distinct_rows(pool[pool[:, 0] != PAD])[0], samples
 
 
-def _fluency(questioner: QuestionerModel, questions: Tensor, scenes: SceneBatch) -> Tensor:
-    rollout = Rollout(scenes=scenes, questions=questions[:, None], answers=torch.full_like(questions[:, :1], NO_ANSWER))
-    return (questioner.score(rollout).log_probs.sum((1, 2)) / (questions != PAD).sum(1)).exp()
-
-
-def _varied(ranked: list[Choice], count: int) -> list[Choice]:
-    chosen: list[Choice] = []
-    for choice in ranked:
-        if len(chosen) == count:
-            break
-        if not stutters(choice.question) and not any(same_meaning(choice.question, kept) for kept, _ in chosen):
-            chosen.append(choice)
-    return chosen or ranked[:1]
+def _unfounded(questioner: QuestionerModel, candidates: Tensor, seen: SceneBatch) -> Tensor:
+    """[n]: the candidates that name a concept, though the scene has neither features nor a known object."""
+    view, is_blank = questioner.concepts_view, seen.features is None and not seen.categories.any()
+    return torch.isin(candidates, view.words if view and is_blank else candidates.new_zeros(0)).any(1)

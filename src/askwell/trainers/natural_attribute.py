@@ -59,7 +59,7 @@ class LabelledTraining(TrainingStage):
 
     steps: PositiveInt | None = 300
     validate_every: PositiveInt = 50
-    optimizer: OptimizerSettings = OptimizerSettings(learning_rate=3e-3)
+    optimizer: OptimizerSettings = OptimizerSettings(learning_rate=3e-3, weight_decay=0)
     config: ModelSettings = ModelSettings(changes={"views": []})
 
     def learn(self, path: Path, role: str, run: Run) -> dict[str, Any]:

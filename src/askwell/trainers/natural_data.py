@@ -104,8 +104,8 @@ class QuestionData:
         """The scenes at `images`, on the run's device. Missing features are zero."""
         scenes = self._scenes[images.cpu()]
         width = max(int(scenes.object_mask.sum(1).max()), 1)
-        objects = (values[:, :width] for values in (scenes.categories, scenes.spatial, scenes.object_mask))
-        return SceneBatch(*objects, features=scenes.features).to(self.device)
+        objects = {name: getattr(scenes, name)[:, :width] for name in ("categories", "spatial", "object_mask")}
+        return replace(scenes, **objects).to(self.device)
 
     def other_words(self, rows: Tensor) -> Tensor:
         """[rows, V]: how often each word stands in the captions and the other questions of these questions' images."""
@@ -134,6 +134,7 @@ class Augmentation(Settings):
     Args:
         missed_objects: How often an object is dropped, as a detector misses it.
         no_objects: How often all objects are dropped.
+        false_objects: How often an image with features gets another's objects, as when a detector is wrong.
         no_features: How often an image that has objects loses its features.
         unknown_rate: How often a category is hidden, so that labels which the model doesn't know work too.
         imagined_noise: If given, an image without features gets them from the concepts in its captions and its
@@ -142,6 +143,7 @@ class Augmentation(Settings):
 
     missed_objects: Share = 0
     no_objects: Share = 0
+    false_objects: Share = 0
     no_features: Share = 0
     unknown_rate: Share = 0.01
     imagined_noise: NonNegativeFloat | None = None
@@ -163,4 +165,9 @@ class Augmentation(Settings):
         mask = scenes.object_mask & kept(self.missed_objects, scenes.object_mask.shape[1]) & kept(self.no_objects)
         if features is not None:
             features = features * (kept(self.no_features) | ~scenes.object_mask.any(1, keepdim=True))
-        return replace(scenes, object_mask=mask, features=features)
+        scenes = replace(scenes, object_mask=mask, features=features)
+        if features is None or not self.false_objects:
+            return scenes
+        own = torch.arange(len(rows), device=data.device)
+        fooled = ~kept(self.false_objects)[:, 0] & features.any(1)
+        return replace(scenes[own.roll(1).where(fooled, own)], features=features)

@@ -9,11 +9,10 @@ from pydantic import Field
 from torch import Tensor
 
 from askwell.metrics.scoring import TextScorer
-from askwell.models.batches import SceneBatch
 from askwell.models.decoding import DECODERS
 from askwell.models.questioner.modeling import QuestionerModel
-from askwell.models.rollout import Rollout
-from askwell.models.tokens import NO_ANSWER, PAD
+from askwell.models.tokens import PAD
+from askwell.natural.likelihood import surprise
 from askwell.trainers.loop import fit
 from askwell.trainers.natural_data import Augmentation, QuestionData, Source, examples_of, feature_size
 from askwell.trainers.run import Run
@@ -45,13 +44,6 @@ class LikelihoodStage(GeneratorStage):
     def perform(self, run: Run) -> dict[str, Any]:
         task = _Likelihood(self, run)
         return fit(task, self, run) | {"images": len(task.data.examples), "questions": len(task.data)}
-
-
-def surprise(questioner: QuestionerModel, questions: Tensor, scenes: SceneBatch) -> Tensor:
-    """-log p(Q | I) [B] of `questions` [B, L]."""
-    questions = questions.to(questioner.device)
-    rollout = Rollout(scenes=scenes, questions=questions[:, None], answers=torch.full_like(questions[:, :1], NO_ANSWER))
-    return -questioner.score(rollout, rules=False).log_probs.sum((1, 2))
 
 
 class Validation:

@@ -15,11 +15,12 @@ from askwell.models.discriminator.modeling import DynamicDiscriminatorModel
 from askwell.models.questioner.modeling import QuestionerModel
 from askwell.models.tokens import NO_ANSWER, PAD, UNKNOWN, pad_to
 from askwell.natural.judges import DYNAMIC, discriminators_of, judge
+from askwell.natural.likelihood import surprise
 from askwell.natural.rewards import NaturalRollout, Score, bleu_score, cider_score, complete, credit, mixer_prefix
 from askwell.trainers.loop import fit
 from askwell.trainers.natural_attribute import LabelledTraining
 from askwell.trainers.natural_data import QuestionData, examples_of
-from askwell.trainers.natural_likelihood import GeneratorStage, Validation, surprise
+from askwell.trainers.natural_likelihood import GeneratorStage, Validation
 from askwell.trainers.policy_gradient import (
     PolicyGradient,
     PolicyGradientStage,

@@ -11,4 +11,4 @@ paths:
 stages:
   vocabulary: {scenes: []}
   vqa: {steps: 10000, optimizer: {learning_rate: 1e-3}}
-  likelihood: {steps: 3000, optimizer: {learning_rate: 1e-3}}
+  likelihood: {steps: 3000, validate_every: 250, optimizer: {learning_rate: 1e-3}}

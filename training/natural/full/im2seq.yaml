@@ -10,4 +10,4 @@ paths:
   static: hub_configs/natural-static-discriminator-pixels.json
 stages:
   vocabulary: {scenes: []}
-  likelihood: {steps: 3000, optimizer: {learning_rate: 1e-3}}
+  likelihood: {steps: 3000, validate_every: 250, optimizer: {learning_rate: 1e-3}}

@@ -10,4 +10,4 @@ paths:
   questioner: hub_configs/natural-questioner-pixels.json
   static: hub_configs/natural-static-discriminator-pixels.json
 stages:
-  reinforce: {steps: 4000, curriculum: {every: 500}, validate_every: 250, keep: best, optimizer: {learning_rate: 2e-4}}
+  reinforce: {steps: 4000, curriculum: {every: 500}, validate_every: 250, optimizer: {learning_rate: 2e-4}}
