@@ -20,10 +20,10 @@ seeds = st.integers(0, 10_000)
 @cache
 def trio(seeing):
     """In double precision, so that rounding breaks no tie."""
-    checkpoint = tiny_checkpoint(seeing)
+    checkpoint = tiny_checkpoint(seeing, coverage=True)
     for model in checkpoint.models.values():
         model.double()
-    checkpoint.models["questioner"].head.bias.data[[QUESTION_MARK, STOP]] = torch.tensor([0.6, 0.4]).double()
+    checkpoint.models["questioner"].head.bias.data[[QUESTION_MARK, STOP]] = torch.tensor([0.6, -0.2]).double()
     return checkpoint.processor, Players.of(checkpoint)
 
 

@@ -42,9 +42,9 @@ def test_the_rules_leave_all_probability_to_legal_questions():
     assert every_second_turn(*small())[1].exp().sum().item() == pytest.approx(1, abs=1e-3)
 
 
-@pytest.mark.parametrize("copy_labels", [False, True])
-def test_a_wide_beam_equals_exhaustive_search(copy_labels):
-    processor, questioner, scenes = small(copy_labels=copy_labels)
+@pytest.mark.parametrize("gates", [False, True])
+def test_a_wide_beam_equals_exhaustive_search(gates):
+    processor, questioner, scenes = small(copy_labels=gates, coverage=gates)
     questions, log_probs = every_second_turn(processor, questioner, scenes)
     scores, order = (log_probs / (questions != PAD).sum(-1)).sort(descending=True)
     state = after_history(processor, questioner, scenes)
@@ -93,7 +93,7 @@ def test_a_beam_of_one_is_greedy():
 
 
 def test_generate_agrees_with_the_greedy_decoder_after_histories_of_any_length():
-    checkpoint = tiny_checkpoint(max_question_length=9)
+    checkpoint = tiny_checkpoint(max_question_length=9, coverage=True)
     processor, questioner, scenes = checkpoint.processor, checkpoint.models["questioner"], random_scenes(2)
     histories = [HISTORY, [Turn("is it on the left?", "yes"), *HISTORY]]
     inputs = processor(scenes, histories)

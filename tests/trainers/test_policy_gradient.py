@@ -53,7 +53,7 @@ def sampled_games(checkpoint, count=12):
 
 
 def test_the_gradient_is_that_of_a_plain_algorithm_1():
-    players, games = sampled_games(tiny_checkpoint(copy_labels=True))
+    players, games = sampled_games(tiny_checkpoint(copy_labels=True, coverage=True))
     assert games.won.any() and games.informative.any() and (games.questions == STOP).any()
     names = ("goal", "progressive", "informativeness")
     rewards = {name: resolve_reward(name, RewardSettings(), GAME_REWARDS) for name in names}

@@ -15,7 +15,7 @@ stages:
     valid: [runs/game/dialogues/valid.jsonl]
     status: null
     features: ${features}
-    steps: 900
+    steps: 700
     optimizer: {learning_rate: 4e-3, warmup: 0.02, decay: 0.6, clip: 1}
     validate_every: 100
   reinforce:
@@ -25,7 +25,8 @@ stages:
     held_out: runs/game/dialogues/new_objects.json
     features: ${features}
     rewards: {goal: {}, progressive: {}, informativeness: {}}
-    steps: 600
+    entropy_weight: 0.002
+    steps: 400
     batch_size: 128
     optimizer: {learning_rate: 1e-3, warmup: 0.02, decay: 0.4}
-    validate_every: 100
+    validate_every: 200

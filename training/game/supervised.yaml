@@ -19,13 +19,17 @@ stages:
     steps: 2500
     batch_size: 128
     optimizer: {learning_rate: 4e-3, warmup: 0.02, decay: 0.6, clip: 1}
+  # The paper's flat Guesser learns positions too slowly for this budget: see parts/flat-guesser.yaml.
   guesser:
     <<: *supervised
     model: guesser
-    config: {file: hub_configs/guesser-small.json}
-    steps: 5000
+    config: {file: hub_configs/guesser-belief-small.json}
+    from_oracle: true
+    steps: 150
+    optimizer: {learning_rate: 2e-4, warmup: 0.1, decay: 0.5, clip: 1}
   questioner:
     <<: *supervised
     model: questioner
     config: {file: hub_configs/questioner-small.json}
-    steps: 2000
+    steps: 1200
+    validate_every: 300

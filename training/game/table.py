@@ -2,11 +2,13 @@
 
 python training/game/table.py rows [SEED...]   the paper's six rows, and the backbone view
 python training/game/table.py parts            what each part of the stronger player adds
+python training/game/table.py ship             copy two of those runs into the package
 python training/game/table.py shipped          the figures of the shipped checkpoints
 """
 
 import argparse
 import gc
+import shutil
 import statistics
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -20,7 +22,7 @@ from askwell.evaluation.game import PLANNER, PlaySettings, evaluate_game
 from askwell.evaluation.game_cases import Cases, CaseSettings, load_cases
 from askwell.evaluation.recorded import evaluate_guesser, evaluate_oracle, recorded_games
 from askwell.evaluation.results import read_result, write_result
-from askwell.hub.checkpoint import Checkpoint
+from askwell.hub.checkpoint import Checkpoint, checkpoint
 from askwell.trainers.train import train
 
 RECIPES, RUNS, RESULTS = Path("training/game"), Path("runs/game"), Path("results/game")
@@ -28,8 +30,8 @@ ROWS = ("supervised", "sole-reward", "goal", "goal-progressive", "goal-informati
 DECODERS = ("sampling", "greedy", "beam")
 TEST, HUMAN_QUESTIONS = "data/scenes/test.json.gz", "data/guesswhat/human_questions.txt"
 NEW_IMAGE = CaseSettings(scenes=TEST)
-NEW_OBJECT = CaseSettings(scenes="data/scenes/train.json.gz", targets=RUNS / "dialogues/new_objects.json")
-SAMPLE = CaseSettings(scenes=TEST, limit=2000)
+NEW_OBJECT = CaseSettings(scenes="data/scenes/train.json.gz", targets=RUNS / "dialogues/new_objects.json", limit=4000)
+SAMPLE = CaseSettings(scenes=TEST, limit=1500)
 GREEDY = PlaySettings("both", decoder="greedy", reference_questions=HUMAN_QUESTIONS)
 CLEAN, NOISY = PlaySettings("scripted", max_questions=5), PlaySettings("scripted", 0.1, max_questions=8)
 
@@ -56,8 +58,8 @@ def played(name: str, model: str, cases: CaseSettings, settings: PlaySettings, d
     """The figures in results/game/NAME.json, which is made first if it isn't there."""
     path = RESULTS / f"{name}.json"
     if not path.exists():
-        checkpoint = None if model == PLANNER else Checkpoint.load(model, getattr(torch, dtype))
-        protocol, metrics, _ = evaluate_game(checkpoint, cases_of(cases), settings)
+        player = None if model == PLANNER else Checkpoint.load(model, getattr(torch, dtype))
+        protocol, metrics, _ = evaluate_game(player, cases_of(cases), settings)
         write_result(path, "game", protocol | {"dtype": dtype}, metrics)
     return read_result(path)["metrics"]
 
@@ -149,13 +151,21 @@ def parts() -> None:
     print_table(["player", "success", "questions", "repeated", "noisy success", "ECE"], lines)
 
     runs = {row: row_of(row, 0)["new-image-greedy"] for row in ("supervised", "all-rewards")}
-    for name in ("kl", "humanlike", "together"):
+    for name in ("kl", "humanlike", "together", "flat-guesser"):
         runs[name] = played(f"parts/{name}", trained(f"parts/{name}"), NEW_IMAGE, GREEDY)
     keys = ("readable", "in_reference", "distinct_questions", "repeated")
     print_table(
         ["player", "Oracle", "scripted", *keys],
         ([name, shown([x]), shown([x["scripted"]]), *(shown([x], key) for key in keys)] for name, x in runs.items()),
     )
+
+
+def ship() -> None:
+    """Make the package's two game checkpoints."""
+    for name, recipe in {"game-tags": "all-rewards", "game": "seeing"}.items():
+        shutil.copytree(
+            trained(recipe), checkpoint(name), ignore=shutil.ignore_patterns("training"), dirs_exist_ok=True
+        )
 
 
 def shipped() -> None:
@@ -190,7 +200,7 @@ def shipped() -> None:
 def main() -> None:
     """Make the tables that the command line names."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("table", choices=["rows", "parts", "shipped"])
+    parser.add_argument("table", choices=["rows", "parts", "ship", "shipped"])
     parser.add_argument("seeds", type=int, nargs="*", default=[0, 1, 2])
     arguments = parser.parse_args()
     disable_progress_bar()
@@ -199,7 +209,7 @@ def main() -> None:
         rows(arguments.seeds)
         backbone()
     else:
-        {"parts": parts, "shipped": shipped}[arguments.table]()
+        {"parts": parts, "ship": ship, "shipped": shipped}[arguments.table]()
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Decoders: each writes the next question for every row of a batch."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import torch
@@ -49,7 +49,7 @@ DECODERS: dict[str, Decoder] = {"sampling": sample, "greedy": greedy, "beam": Be
 @torch.no_grad()
 def commit(questioner: QuestionerModel, state: QuestionerState, questions: Tensor) -> Decoded:
     """Ask `questions` [B, L], which were chosen some other way."""
-    return Decoded(questions, questioner.read(state, questions.masked_fill(_ends(questions), PAD)))
+    return Decoded(questions, questioner.read(state, _unfinished(questions)))
 
 
 @torch.no_grad()
@@ -103,7 +103,7 @@ def _decode(
     """The token loop. A row leaves the batch when its question ends; counting those is its one copy to the host."""
     rows = torch.arange(len(state.may_stop), device=state.may_stop.device)
     questions = rows.new_full((len(rows), questioner.config.max_question_length), PAD)
-    final = replace(state, memory=state.memory[rows])
+    first, final = state, state.memory[rows]
     for position in range(questions.shape[1]):
         tokens = choose(questioner.next_logits(state, position))
         if prefix is not None and position < min(prefix.shape[1], questions.shape[1] - 1):
@@ -111,12 +111,12 @@ def _decode(
         questions[rows, position] = tokens
         going = (~_ends(tokens)).nonzero()[:, 0]
         if len(going) < len(rows):
-            final.memory.hidden[rows], final.memory.cell[rows] = state.memory.hidden, state.memory.cell
+            final.hidden[rows], final.cell[rows] = state.memory.hidden, state.memory.cell
             rows, tokens, state = rows[going], tokens[going], state[going]
         if not len(rows):
             break
         state = questioner.step(state, tokens)
-    return Decoded(questions, final)
+    return Decoded(questions, first.after(_unfinished(questions), final))
 
 
 def _draw(logits: Tensor) -> Tensor:
@@ -124,6 +124,10 @@ def _draw(logits: Tensor) -> Tensor:
     cumulative = logits.softmax(-1).cumsum_(-1)
     total = cumulative[:, -1:]
     return torch.searchsorted(cumulative, total * (1 - torch.rand_like(total)))[:, 0].clamp_max_(logits.shape[1] - 1)
+
+
+def _unfinished(questions: Tensor) -> Tensor:
+    return questions.masked_fill(_ends(questions), PAD)
 
 
 def _ends(tokens: Tensor) -> Tensor:

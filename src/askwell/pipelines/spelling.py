@@ -9,8 +9,10 @@ _SPELLINGS = """
     Africa African America American Asia Asian Europe European Australia Britain British Canada Chinese England English
     France French Germany German India Indian Italy Italian Japan Japanese Mexico Mexican Russia Russian Spain Spanish
     London Paris Chicago California Florida Hawaii Texas Olympics Wimbledon
+    Alaska Broadway Eiffel York Taj Mahal Mardi Gras Honda Mac Rolex
+    Ben Chaplin Charlie Elvis John Mickey Mike Obama Oprah Patrick Santa Taylor
 """
-_PROPER = {word.lower(): word for word in _SPELLINGS.split()}
+_PROPER = {word.lower(): word for word in _SPELLINGS.split()} | {"whats": "what's"}
 
 
 def as_typed(question: str) -> str:

@@ -22,6 +22,7 @@ class QuestionerConfig(AskwellConfig):
         context_size: Width of the summed views, which are joined to every step.
         output_size: Width of a bottleneck before the vocabulary, or None for none.
         copy_labels: Let it favour the names of the categories, and the concepts, that it sees.
+        coverage: Let it shun, or favour, the words that the dialogue already has.
         relations: Let the `objects` view see each object's rank by position and size.
         max_question_length: Most tokens in a question, with its `?`.
         max_questions: Most questions in a game, unless the caller says otherwise.
@@ -40,6 +41,7 @@ class QuestionerConfig(AskwellConfig):
     hidden_size: int = 1024
     output_size: int | None = None
     copy_labels: bool = False
+    coverage: bool = False
     relations: bool = False
     dropout: float | int = 0.0
     max_question_length: int = 12

@@ -16,7 +16,7 @@ from askwell.models.questioner.configuration import QuestionerConfig
 from askwell.models.questioner.rules import QuestionRules
 from askwell.models.questioner.views import ConceptsView, area_shares, build_views, category_mass, tags
 from askwell.models.rollout import Rollout
-from askwell.models.tokens import NEVER_ASKED, PAD, QUESTION_MARK, START, STOP, UNKNOWN, with_answers
+from askwell.models.tokens import NEVER_ASKED, PAD, QUESTION_MARK, SPECIAL_TOKENS, START, STOP, UNKNOWN, with_answers
 
 IGNORED = -100
 
@@ -40,6 +40,11 @@ class QuestionerState(Batch):
     memory: Memory
     sight: Sight
     may_stop: Tensor  # [B]: whether the next turn may end the dialogue
+    said: Tensor | None  # [B, T]: the tokens read so far, for `coverage`
+
+    def after(self, tokens: Tensor, memory: Memory) -> "QuestionerState":
+        """The state in which reading `tokens` [B, T] has led to `memory`."""
+        return replace(self, memory=memory, said=None if self.said is None else torch.cat([self.said, tokens], dim=1))
 
 
 @dataclass
@@ -58,11 +63,11 @@ class TokenScores:
 
 @dataclass
 class QuestionerOutput(ModelOutput):
-    """`logits` [B, T, V] for the token after each input, and the LSTM's `cache`: (hidden, cell), each [B, H]."""
+    """`logits` [B, T, V] for the token after each input, and a `cache` of the LSTM's state and the tokens so far."""
 
     loss: Tensor | None = None
     logits: Tensor | None = None
-    cache: tuple[Tensor, Tensor] | None = None
+    cache: tuple[Tensor, ...] | None = None
 
 
 class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
@@ -82,6 +87,8 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         if config.copy_labels:
             self.copy_gate = nn.Linear(config.hidden_size, 1)
             self.label_words = nn.Buffer(torch.zeros(config.num_categories, dtype=torch.long))
+        if config.coverage:
+            self.coverage_gate = nn.Linear(config.hidden_size, 1)
         self.generation_config.update(
             bos_token_id=START,
             pad_token_id=PAD,
@@ -99,7 +106,7 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         features: Tensor | None = None,
         belief: Tensor | None = None,
         attention_mask: Tensor | None = None,
-        cache: tuple[Tensor, Tensor] | None = None,
+        cache: tuple[Tensor, ...] | None = None,
         labels: Tensor | None = None,
         use_cache: bool = True,
         **kwargs: Any,
@@ -114,15 +121,19 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         scenes = SceneBatch(categories, spatial, object_mask.bool(), features)
         sight = self.look(scenes, None if belief is None else belief[:, None]).flatten()
         rows, mask = _row_ids(input_ids), input_ids != PAD
-        hidden, memory = self.lstm(input_ids, None if cache is None else Memory(*cache), sight.gates, rows)
-        found = self._logits(self.dropout(hidden), sight.mentions, rows[mask])
+        hidden, memory = self.lstm(input_ids, None if cache is None else Memory(*cache[:2]), sight.gates, rows)
+        tokens = input_ids if cache is None else torch.cat([cache[2], input_ids], dim=1)
+        said = self._prefixes(tokens, nn.functional.pad(mask, (tokens.shape[1] - mask.shape[1], 0)).nonzero())
+        found = self._logits(self.dropout(hidden), said, sight.mentions, rows[mask])
         logits = found.new_zeros(*input_ids.shape, found.shape[-1]).index_put((mask,), found)
         loss = None
         if labels is not None:
             given = torch.isin(labels[:, 1:], labels.new_tensor([token for token in NEVER_ASKED if token != UNKNOWN]))
             targets = labels[:, 1:].masked_fill(given | ~mask[:, :-1], IGNORED)
             loss = nn.functional.cross_entropy(logits[:, :-1].flatten(0, 1).float(), targets.flatten())
-        return QuestionerOutput(loss=loss, logits=logits, cache=(memory.hidden, memory.cell) if use_cache else None)
+        return QuestionerOutput(
+            loss=loss, logits=logits, cache=(memory.hidden, memory.cell, tokens) if use_cache else None
+        )
 
     def generate(self, *args: Any, logits_processor: Any = None, **kwargs: Any) -> Any:  # type: ignore[override]
         """Write the next question, or the stop token, after the processor's `input_ids`, under `QuestionRules`."""
@@ -163,19 +174,20 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
             nothing = scenes.categories.new_zeros(len(scenes), 0, 1)
             history = Rollout(scenes=scenes, questions=nothing, answers=nothing[..., 0])
         tokens, sight, seen = self._lay_out(history)
-        return QuestionerState(self.lstm(tokens, None, sight.gates, seen)[1], sight[seen[:, -1]], history.asked.any(1))
+        memory, said = self.lstm(tokens, None, sight.gates, seen)[1], tokens if self.config.coverage else None
+        return QuestionerState(memory, sight[seen[:, -1]], history.asked.any(1), said)
 
     def read(self, state: QuestionerState, tokens: Tensor) -> QuestionerState:
         """The state after `tokens` [B, T], which may hold padding."""
-        return replace(state, memory=self.lstm(tokens, state.memory, state.sight.gates, _row_ids(tokens))[1])
+        return state.after(tokens, self.lstm(tokens, state.memory, state.sight.gates, _row_ids(tokens))[1])
 
     def step(self, state: QuestionerState, tokens: Tensor) -> QuestionerState:
         """The state after one token [B] in each row."""
-        return replace(state, memory=self.lstm.step(tokens, state.memory, state.sight.gates))
+        return state.after(tokens[:, None], self.lstm.step(tokens, state.memory, state.sight.gates))
 
     def next_logits(self, state: QuestionerState, position: int) -> Tensor:
         """Logits [B, V] for the token at `position` of a question, under the rules."""
-        logits = self._logits(self.dropout(state.memory.hidden), state.sight.mentions).float()
+        logits = self._logits(self.dropout(state.memory.hidden), state.said, state.sight.mentions).float()
         return self.rules.apply(logits, torch.full_like(state.may_stop, position, dtype=torch.long), state.may_stop)
 
     def score(self, rollout: Rollout, rules: bool = True) -> TokenScores:
@@ -189,7 +201,8 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         before = emitted[tokens != PAD].nonzero()[:, 0] - 1
         hidden = self.lstm(tokens, None, sight.gates, seen)[0].index_select(0, before)
         seen = round_rows(seen[tokens != PAD][before])
-        logits = self._logits(round_rows(self.dropout(hidden)), sight.mentions, seen).float()
+        said = self._prefixes(tokens, round_rows((tokens != PAD).nonzero()[before]))
+        logits = self._logits(round_rows(self.dropout(hidden)), said, sight.mentions, seen).float()
         if rules:
             _, turn, position = mask.nonzero(as_tuple=True)
             logits = self.rules.apply(logits, round_rows(position), round_rows(turn > 0))
@@ -212,20 +225,31 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
             _row_ids(tokens) * count + (tokens == QUESTION_MARK).cumsum(1).clamp_max(count - 1),
         )
 
-    def _logits(self, hidden: Tensor, mentions: Tensor | None, seen: Tensor | slice = slice(None)) -> Tensor:
+    def _prefixes(self, tokens: Tensor, places: Tensor) -> Tensor | None:
+        """[n, T]: for each (row, column) of `places` [n, 2], that row of `tokens` up to the column."""
+        if not self.config.coverage:
+            return None
+        return tokens[places[:, 0]] * (torch.arange(tokens.shape[1], device=tokens.device) <= places[:, 1:])
+
+    def _logits(
+        self, hidden: Tensor, said: Tensor | None, mentions: Tensor | None, seen: Tensor | slice = slice(None)
+    ) -> Tensor:
         logits = linear(self.head, self.bottleneck(hidden))
         if mentions is not None:
             boost = 4 * self.copy_gate(hidden) * mentions[seen]
             words = torch.cat([self.label_words, view.words]) if (view := self.concepts_view) else self.label_words
             logits.scatter_add_(1, words.expand_as(boost), boost.to(logits.dtype))
+        if said is not None:
+            boost = self.coverage_gate(hidden) * (said >= len(SPECIAL_TOKENS))
+            logits.scatter_add_(1, said, boost.to(logits.dtype))
         return logits
 
     @classmethod
     def _supports_default_dynamic_cache(cls) -> bool:
         return False
 
-    def _reorder_cache(self, cache: tuple[Tensor, Tensor], beams: Tensor) -> tuple[Tensor, Tensor]:
-        return cache[0][beams], cache[1][beams]
+    def _reorder_cache(self, cache: tuple[Tensor, ...], beams: Tensor) -> tuple[Tensor, ...]:
+        return tuple(part[beams] for part in cache)
 
 
 def _row_ids(tokens: Tensor) -> Tensor:
