@@ -65,18 +65,18 @@ def untrained_players() -> tuple[AskwellProcessor, Players]:
         lstm.embeddings.weight[[START, *ANSWER_TOKENS], 0] = 1
         lstm.word_gates.weight[counter[1], 0] = -20
         lstm.word_gates.bias[counter] = torch.tensor([10, 10, 10, 0.1])
-        questioner.head.weight[QUESTION_MARK] *= 4
+        questioner.head.weight[QUESTION_MARK] *= 2
         questioner.head.weight[QUESTION_MARK, 0] = 4
         questioner.head.bias[STOP] = -30
     return processor, players
 
 
 def set_length(players: Players, games: Deal, decoder: str) -> None:
-    """Shift the bias of `?` until first questions have the human mean length."""
-    low, high, bias = -8.0, 10.0, players.questioner.head.bias.data
-    for _ in range(8):
+    """Shift the bias of `?` until questions have the human mean length."""
+    low, high, bias = -4.0, 8.0, players.questioner.head.bias.data
+    for _ in range(7):
         bias[QUESTION_MARK] = middle = (low + high) / 2
-        length = (play(players, *games, Strategy(decoder, 1)).questions != PAD).sum() / BATCH
+        length = (play(players, *games, Strategy(decoder, 2)).questions != PAD).sum() / (2 * BATCH)
         low, high = (middle, high) if length > HUMAN_LENGTH else (low, middle)
 
 

@@ -12,7 +12,7 @@ from askwell.models.decoding import DECODERS, beam_search, commit
 from askwell.models.guesser.modeling import beliefs_of, uniform_belief
 from askwell.models.guesser.trackers import chance_of_yes
 from askwell.models.rollout import Rollout
-from askwell.models.tokens import NO_ANSWER, QUESTION_MARK, pad_to, with_answers
+from askwell.models.tokens import QUESTION_MARK, pad_to, with_answers
 
 
 class Match:
@@ -36,11 +36,13 @@ class Match:
             self.belief = beliefs[:, -1]
         so_far = Rollout(scenes=scenes, questions=self.questions, answers=answers, beliefs=beliefs)
         self._questioner = players.questioner.start(scenes, so_far)
+        self._unread = answers[:, :0]  # [B, 0 or 2]: the last `?` and answer
 
     @torch.no_grad()
     def ask(self, strategy: Strategy) -> Tensor:
         """The next question [B, L] of each game, or the stop token."""
         questioner = self.players.questioner
+        self._catch_up()
         if strategy.num_candidates:
             questions, self._questioner = commit(questioner, self._questioner, self._plan(strategy.num_candidates))
         else:
@@ -59,19 +61,26 @@ class Match:
         """Update the belief with the `answers` [B] to the questions just asked. Drop games that stopped first."""
         self._guesser, logits = self.players.guesser.update(self._guesser, self.questions[:, -1:], answers[:, None])
         self.belief = beliefs_of(logits[:, 0])
-        questioner = self.players.questioner
-        state = replace(self._questioner, may_stop=answers != NO_ANSWER)
-        if questioner.reads_belief:
-            state = replace(state, sight=questioner.look(self.scenes, self.belief[:, None]).flatten())
-        for tokens in with_answers(torch.full_like(answers, QUESTION_MARK)[:, None], answers).T:
-            state = questioner.step(state, tokens)
-        self._questioner = state
+        self._unread = with_answers(torch.full_like(answers, QUESTION_MARK)[:, None], answers)
 
     def keep(self, rows: Tensor) -> None:
         """Go on with only the games at the indices `rows`."""
         if len(rows) < len(self.scenes):
             self.scenes, self.questions, self.belief = self.scenes[rows], self.questions[rows], self.belief[rows]
             self._seen, self._guesser, self._questioner = self._seen[rows], self._guesser[rows], self._questioner[rows]
+            self._unread = self._unread[rows]
+
+    def _catch_up(self) -> None:
+        """Let the Questioner read the last answer. It waits until now, since a game that has ended needn't."""
+        if not self._unread.shape[1]:
+            return
+        questioner = self.players.questioner
+        state = replace(self._questioner, may_stop=torch.ones_like(self._questioner.may_stop))
+        if questioner.reads_belief:
+            state = replace(state, sight=questioner.look(self.scenes, self.belief[:, None]).flatten())
+        for tokens in self._unread.T:
+            state = questioner.step(state, tokens)
+        self._questioner, self._unread = state, self._unread[:, :0]
 
     def _plan(self, num_candidates: int) -> Tensor:
         """The candidates are the Questioner's likeliest questions, so they are distinct and no chance is involved."""

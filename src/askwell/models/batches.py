@@ -13,6 +13,8 @@ class Batch:
     """Base of such records: index or move all of their tensors at once."""
 
     def __getitem__(self, rows: Tensor | slice) -> Self:
+        if isinstance(rows, Tensor) and rows.dtype == torch.long and rows.dim() == 1:  # Much faster on CPU.
+            return self._map(lambda value: value.index_select(0, rows) if isinstance(value, Tensor) else value[rows])
         return self._map(lambda value: value[rows])
 
     def to(self, device: torch.device | str) -> Self:

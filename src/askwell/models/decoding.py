@@ -24,7 +24,7 @@ Decoder = Callable[[QuestionerModel, QuestionerState], Decoded]
 
 def greedy(questioner: QuestionerModel, state: QuestionerState) -> Decoded:
     """Take the likeliest token at each step."""
-    return _decode(questioner, state, lambda logits: logits.max(-1).indices)
+    return _decode(questioner, state, _likeliest)
 
 
 def sample(questioner: QuestionerModel, state: QuestionerState, prefix: Tensor | None = None) -> Decoded:
@@ -111,12 +111,18 @@ def _decode(
         questions[rows, position] = tokens
         going = (~_ends(tokens)).nonzero()[:, 0]
         if len(going) < len(rows):
-            final.hidden[rows], final.cell[rows] = state.memory.hidden, state.memory.cell
+            final.hidden.index_copy_(0, rows, state.memory.hidden)
+            final.cell.index_copy_(0, rows, state.memory.cell)
             rows, tokens, state = rows[going], tokens[going], state[going]
         if not len(rows):
             break
         state = questioner.step(state, tokens)
     return Decoded(questions, first.after(_unfinished(questions), final))
+
+
+def _likeliest(logits: Tensor) -> Tensor:
+    """NumPy's argmax is vectorised, and torch's on CPU is not."""
+    return torch.from_numpy(logits.numpy().argmax(-1)) if logits.is_cpu else logits.argmax(-1)
 
 
 def _draw(logits: Tensor) -> Tensor:

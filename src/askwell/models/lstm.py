@@ -66,7 +66,7 @@ class WordLSTM(nn.Module):
         hidden, cell = _Recurrence.apply(
             gates, self.hidden_gates.weight, first.hidden, first.cell, sizes, self.hidden_gates
         )
-        return hidden.index_select(0, places), Memory(hidden[last], cell[last])
+        return hidden.index_select(0, places), Memory(hidden, cell)[last]
 
     def encode(self, questions: Tensor) -> Tensor:
         """The last hidden state [..., H] of each of `questions` [..., L], reading equal questions once."""
@@ -82,7 +82,8 @@ class WordLSTM(nn.Module):
             return self.word_gates(self.embeddings(round_rows(words, 32))).index_select(0, places)
         gates, missing = table
         if missing is not None and len(new := tokens[missing[tokens]].unique()):
-            gates[new], missing[new] = linear(self.word_gates, self.embeddings(new)), False
+            gates.index_copy_(0, new, linear(self.word_gates, self.embeddings(new)))
+            missing[new] = False
         return gates.index_select(0, tokens)
 
     def _empty_table(self, dtype: torch.dtype) -> tuple[Tensor, Tensor | None]:

@@ -96,8 +96,8 @@ def _conflict(record: Path, new: dict[str, Any]) -> str | None:
     if (work.parent / "processor_config.json").exists():
         return _first_difference(old, new)
     saved = [name for name in old["stages"] if (work / name / RESULT).exists() or (work / name / STATE).exists()]
-    begun = [recipe | {"stages": dict(islice(recipe["stages"].items(), len(saved)))} for recipe in (old, new)]
-    return _first_difference(*begun) if saved else None
+    old, new = (recipe | {"stages": dict(islice(recipe["stages"].items(), len(saved)))} for recipe in (old, new))
+    return _first_difference(old, new) if saved else None
 
 
 def _first_difference(old: Any, new: Any, place: str = "") -> str | None:

@@ -32,7 +32,7 @@ class PolicyGradientStage(TrainingStage):
     """What every policy-gradient stage can set."""
 
     baseline_size: PositiveInt = 100
-    entropy_weight: float = Field(0, ge=0)
+    entropy_weight: float = Field(default=0, ge=0)
 
 
 class WeightedReward(NamedTuple):

@@ -50,7 +50,7 @@ class OptimizerSettings(Settings):
     name: Literal["adam", "sgd"] = "adam"
     learning_rate: Rate = 1e-3
     part_rates: dict[str, Rate] = Field(default_factory=dict)
-    weight_decay: float = Field(0, ge=0)
+    weight_decay: float = Field(default=0, ge=0)
     clip: Rate = 5
     warmup: Share = 0
     """The share of the steps over which the rate rises from zero."""

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from askwell.models.batches import Batch, SceneBatch, round_rows
+from askwell.models.frozen import linear
 from askwell.models.guesser.configuration import GuesserConfig
 from askwell.models.lstm import Memory, WordLSTM
 from askwell.models.objects import ObjectEncoder
@@ -34,9 +35,10 @@ class FlatTracker(nn.Module):
 
     def start(self, scenes: SceneBatch) -> FlatState:
         mask = scenes.object_mask
-        real = self.objects(scenes)[mask]
-        found = self.projection(round_rows(real, 64))[: len(real)].relu()
-        objects = found.new_zeros(*mask.shape, found.shape[-1]).index_put((mask,), found)
+        real = mask.flatten().nonzero()[:, 0]
+        found = round_rows(self.objects(scenes).flatten(0, 1).index_select(0, real), 64)
+        found = linear(self.projection, found)[: len(real)].relu()
+        objects = found.new_zeros(mask.numel(), found.shape[-1]).index_copy(0, real, found).unflatten(0, mask.shape)
         return FlatState(objects, self.lstm.blank(len(scenes)))
 
     def forward(self, state: FlatState, questions: Tensor, answers: Tensor) -> tuple[FlatState, Tensor]:

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from askwell.data.records import ANSWERS
 from askwell.models.batches import Batch, SceneBatch
+from askwell.models.frozen import linear
 from askwell.models.lstm import WordLSTM
 from askwell.models.objects import ObjectEncoder, sides
 from askwell.models.oracle.configuration import ListenerConfig
@@ -48,7 +49,7 @@ class AnswerNetwork(nn.Module):
         if self.landmark is not None:
             side = 2 * sides(scenes.spatial)[..., :2] - 1
             side = side if chosen is None else side.take_along_dim(chosen[:, None, None, None], dim=1)
-        return SeenObjects(self.from_object(self.objects(scenes, chosen)), scenes, side)
+        return SeenObjects(linear(self.from_object, self.objects(scenes, chosen)), scenes, side)
 
     def forward(self, seen: SeenObjects, questions: Tensor) -> Tensor:
         """Logits [B, K, n, 3] of the answers to `questions` [B, K, L] for each of the seen objects."""
@@ -60,4 +61,4 @@ class AnswerNetwork(nn.Module):
             objects = objects + self.from_landmark(torch.einsum("bkm,bnms->bkns", attention, seen.sides.to(attention)))
         if self.gate is not None:
             objects = objects * (1 + 2 * self.gate(asked)[:, :, None])
-        return self.head((self.from_question(asked)[:, :, None] + objects).relu_()).float()
+        return self.head((linear(self.from_question, asked)[:, :, None] + objects).relu_()).float()
