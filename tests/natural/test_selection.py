@@ -8,6 +8,7 @@ import torch
 
 from askwell import DynamicDiscriminatorModel
 from askwell.data.errors import InputError
+from askwell.data.records import Box, Scene, SceneObject
 from askwell.models.building import build_model
 from askwell.models.tokens import PAD, QUESTION_MARK
 from askwell.natural.generation import generate_questions
@@ -104,3 +105,22 @@ def test_a_blank_scene_gets_no_question_about_a_concept():
 
     assert "dog" in seen
     assert blank and "dog" not in blank
+
+
+@pytest.mark.parametrize(
+    ("fitting", "score", "side", "ignored"),
+    [("left", 0.95, 90, True), ("dog", 0.95, 90, False), ("left", None, 90, False), ("left", 0.95, 20, False)],
+    ids=["mirage", "borne out", "the user's own box", "small"],
+)
+def test_a_lone_large_detection_that_the_backbone_does_not_see_is_ignored(fitting, score, side, ignored):
+    concepts = ["dog", "left", "going", "an", "on", "where"]
+    checkpoint = tiny_checkpoint(views=["areas", "backbone"], concepts=6, feature_size=6, selection=FEW)
+    view = checkpoint.models["questioner"].concepts_view
+    view.directions.copy_(torch.eye(6))
+    view.words.copy_(torch.tensor([checkpoint.processor.word_ids[word] for word in concepts]))
+    bare = Scene(100, 100, features=np.eye(6, dtype=np.float32)[concepts.index(fitting)])  # a fit of sqrt(5)
+    dog = SceneObject("dog", Box(0, 0, side, side), score=score)
+
+    without, found = choose_questions(checkpoint, [bare, replace(bare, objects=(dog,))], 2)
+
+    assert (found == without) is ignored

@@ -5,7 +5,7 @@ from askwell.models.processor import words_of
 _FILLERS = (
     "a an the this that these those is are was were be been being do does did has have had will would can could "
     "'s 're 've 'll 'd 'm 't , it its there they them their he him his she her you what which of to in on at for with "
-    "by from and so just here all picture photo photograph image taken located"
+    "by from and so just here all body picture photo photograph image taken located"
 )
 _ALIKE = (
     "kind type sort breed species brand model variety flavor style design",
@@ -23,6 +23,8 @@ _ALIKE = (
     "cat kitten",
     "insect bug",
     "road street",
+    "water ocean sea lake river",
+    "plant plants crops",
     "carrying hauling",
     "food dish meal",
     "good tasty delicious taste",

@@ -17,6 +17,7 @@ from askwell.metrics.tokens import MAX_ORDER
 from askwell.models.batches import SceneBatch
 from askwell.models.decoding import beam_search, sample
 from askwell.models.frozen import frozen_weights
+from askwell.models.processor import AskwellProcessor
 from askwell.models.questioner.modeling import QuestionerModel
 from askwell.models.tokens import PAD, SPECIAL_TOKENS, distinct_rows
 from askwell.natural.judges import discriminator_in, judge
@@ -25,6 +26,7 @@ from askwell.natural.meaning import same_meaning, stutters
 
 _WORDS_IN_EVERY_IMAGE = 3
 _RAREST = math.log(1000)
+_LARGE, _LEAST_FIT = 0.15, 2
 _FURTHER_FLUENCY = 0.15
 """Added to `fluency` after the first question: few samples agree with the others, so agreement vouches for less."""
 
@@ -101,6 +103,8 @@ def _choose(checkpoint: Checkpoint, scene: Scene, selection: Selection, count: i
     """Each further question is scored on the agreement that it adds, so a near copy of a good one gains little."""
     questioner = checkpoint.get("questioner", QuestionerModel)
     seen = checkpoint.processor.encode_scenes([scene]).to(questioner.device)
+    if _is_mirage(checkpoint.processor, questioner, scene):
+        seen.object_mask[:] = False
     candidates, samples = _propose(questioner, seen, selection)
     scenes = seen[candidates.new_zeros(len(candidates))]
     surprises = surprise(questioner, candidates, scenes, rules=True)
@@ -120,6 +124,22 @@ def _choose(checkpoint: Checkpoint, scene: Scene, selection: Selection, count: i
         gains = (gains - gains[best]).clamp_min(0)
         left = [place for place in left if not same_meaning(texts[place], texts[best])]
     return chosen
+
+
+def _is_mirage(processor: AskwellProcessor, questioner: QuestionerModel, scene: Scene) -> bool:
+    """Whether the scene is one large detected object that the backbone doesn't see.
+
+    That is what a detector makes of a photo with none of its categories in it: a tray of coins becomes an oven.
+    """
+    view, objects = questioner.concepts_view, scene.objects
+    if view is None or scene.features is None or len(objects) != 1 or objects[0].score is None:
+        return False
+    label, box = objects[0].label, objects[0].box
+    if label == "person" or box.width * box.height < _LARGE * scene.width * scene.height:
+        return False  # The backbone sees a bride or a skier, not a person, and it overlooks small things.
+    fits = view.fits(torch.tensor(scene.features, device=questioner.device)[None])[0]
+    named = fits[torch.isin(view.words, processor.encode_questions([label]).to(view.words))]
+    return bool(len(named) and named.max() < _LEAST_FIT)
 
 
 def _propose(questioner: QuestionerModel, seen: SceneBatch, selection: Selection) -> tuple[Tensor, Tensor]:

@@ -102,7 +102,6 @@ class ConceptsView(nn.Module):
     missing, or all zero, fit no word.
     """
 
-    SHARPNESS = 1.0
     KEPT = 12
 
     def __init__(self, config: QuestionerConfig) -> None:
@@ -116,16 +115,21 @@ class ConceptsView(nn.Module):
         return self.presence(scenes).to(weight.dtype) @ weight
 
     def presence(self, scenes: SceneBatch) -> Tensor:
-        """[B, 1, concepts]: the root of a softmax over the best fits, which are measured in standard deviations."""
-        count, width = self.directions.shape
+        """[B, 1, concepts]: the root of a softmax over the best fits."""
         if scenes.features is None:
-            return self.directions.new_zeros(len(scenes), 1, count).float()
-        if scenes.features.shape[1] != width:
-            raise InputError(f"the backbone view needs {width} features an image, and got {scenes.features.shape[1]}")
-        fits = (scenes.features.to(self.directions.dtype) @ self.directions.T).float()
-        best = nn.functional.layer_norm(fits, [count], eps=1e-12).topk(min(self.KEPT, count))
-        weights = (self.SHARPNESS * best.values).softmax(-1).sqrt() * scenes.features.any(1, keepdim=True)
+            return self.directions.new_zeros(len(scenes), 1, len(self.words)).float()
+        fits = self.fits(scenes.features)
+        best = fits.topk(min(self.KEPT, len(self.words)))
+        weights = best.values.softmax(-1).sqrt() * scenes.features.any(1, keepdim=True)
         return torch.zeros_like(fits).scatter_(1, best.indices, weights)[:, None]
+
+    def fits(self, features: Tensor) -> Tensor:
+        """[B, concepts]: how well each word fits `features` [B, F], in standard deviations above the mean word."""
+        count, width = self.directions.shape
+        if features.shape[1] != width:
+            raise InputError(f"the backbone view needs {width} features for each image, and got {features.shape[1]}")
+        products = features.to(self.directions.dtype) @ self.directions.T
+        return nn.functional.layer_norm(products.float(), [count], eps=1e-12)
 
 
 def build_views(config: QuestionerConfig) -> nn.ModuleDict:
