@@ -56,6 +56,7 @@ def test_retrieval_returns_what_the_neighbours_agree_on():
 
     assert dog.startswith("What breed is the dog")
     assert car == "How fast does it go?"
+    assert retrieve([scene_of(dog=9)], pool, 2, 0.2, lambda _: ["Has it had a walk?"] * 9) == ["Has it had a walk?"]
 
 
 def test_visual_words_are_those_that_people_share_about_few_images():

@@ -1,4 +1,4 @@
-# The best system on annotated objects. Its questions are chosen by consensus, so it is decoded toward CIDEr-D.
+# The best generator on annotated objects. Its questions are chosen by consensus, so it is decoded toward CIDEr-D.
 extends: im2seq-vqa.yaml
 output: runs/natural/best
 stages:

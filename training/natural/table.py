@@ -32,6 +32,7 @@ ANNOTATIONS, FEATURES = "data/vqg/coco_objects.json.gz", "runs/cache/resnet50.sa
 METRICS = ("sentence_bleu", "bleu", "meteor", "rouge_l", "cider")
 SEVEN = ("knn", "im2seq", "im2seq-vqa", "mixer", "d1", "d2", "d1-d2")
 BEGINS_WITH = {"static": "im2seq", "mixer": "im2seq", "d1": "im2seq", "d2": "static", "d1-d2": "static"}
+BEGINS_WITH |= {"best-with-knn": "best"}
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Table:
         if not (path.exists() and predictions.exists()):
             protocol: dict[str, Any] = {"recipe": RECIPES / f"{row}.yaml", "training_seed": seed}
             protocol |= {"overrides": [*self.overrides, *self.changes.get(row, ())], "stages": self.train(row, seed)}
-            if row != "knn":
+            if not row.endswith("knn"):  # Retrieval writes its predictions itself.
                 questions, origin = ask_about(Checkpoint.load(self.folder(row, seed)), TEST, self.sources)
                 write_predictions(questions, predictions)
                 protocol |= origin
@@ -101,7 +102,7 @@ TABLES = {
             "static": ["stages.static.steps=300"],
         },
     ),
-    "best": Table("best", ("knn", "best"), ImageSources(annotations=ANNOTATIONS)),
+    "best": Table("best", ("knn", "best", "best-with-knn"), ImageSources(annotations=ANNOTATIONS)),
 }
 
 

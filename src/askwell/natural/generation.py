@@ -1,4 +1,4 @@
-"""One natural question for each of many scenes."""
+"""Natural questions as text, by any decoder."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from askwell.data.errors import InputError
 from askwell.data.files import progress
 from askwell.data.records import Scene
 from askwell.hub.checkpoint import Checkpoint
-from askwell.models.decoding import DECODERS
+from askwell.models.decoding import DECODERS, sample
 from askwell.models.frozen import frozen_weights
 from askwell.models.questioner.modeling import QuestionerModel
 from askwell.natural.selection import choose_questions
@@ -42,3 +42,12 @@ def generate_questions(
                 state = questioner.start(processor.encode_scenes(batch).to(questioner.device))
                 questions += processor.decode_questions(DECODERS[decoder](questioner, state).questions)
     return questions
+
+
+def sample_questions(checkpoint: Checkpoint, scene: Scene, count: int) -> list[str]:
+    """`count` questions about one scene, drawn with torch's random state."""
+    questioner, processor = checkpoint.get("questioner", QuestionerModel), checkpoint.processor
+    with frozen_weights():
+        seen = processor.encode_scenes([scene]).to(questioner.device)
+        copies = questioner.start(seen)[seen.categories.new_zeros(count)]
+        return processor.decode_questions(sample(questioner, copies).questions)

@@ -1,6 +1,8 @@
 """The KNN baseline, and the likeness of images on which it rests."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import torch
 from torch import Tensor
@@ -30,23 +32,34 @@ def nearest(queries: Sequence[Scene], pool: Sequence[Scene], count: int) -> tupl
     return torch.cat([best.values for best in found]), torch.cat([best.indices for best in found])
 
 
-def retrieve(queries: Sequence[Scene], pool: Sequence[Example], neighbours: int, temperature: float) -> list[str]:
+def retrieve(
+    queries: Sequence[Scene],
+    pool: Sequence[Example],
+    neighbours: int,
+    temperature: float,
+    suggest: Callable[[Scene], Sequence[str]] | None = None,
+) -> list[str]:
     """For each query, the question about its nearest images that has the highest CIDEr-D against the rest of them.
 
-    A neighbour's questions count with the weight exp(cosine / `temperature`).
+    A neighbour's questions count with the weight exp(cosine / `temperature`). The questions that `suggest` gives for
+    the query join them, and together count as much as all the neighbours'.
     """
-    words = [[tokenize(question) for question in example.questions] for example in pool]
-    cider, chosen = CiderD(words), []
+    words = cache(tokenize)
+    cider, chosen = CiderD(map(words, example.questions) for example in pool), []
+    against_itself = cache(lambda text: cider.score(words(text), cider.prepare([words(text)])))
     cosines, places = nearest(queries, [example.scene for example in pool], neighbours)
-    weights = (cosines / temperature).softmax(1)
-    for near, shares in progress(zip(places.tolist(), weights.tolist(), strict=True), "Retrieving", len(queries)):
-        texts = [question for place in near for question in pool[place].questions]
-        pooled = [tokens for place in near for tokens in words[place]]
-        spread = [share for place, share in zip(near, shares, strict=True) for _ in words[place]]
-        references, total = cider.prepare(pooled, spread), sum(spread)
-        own = [share / total * cider.score(x, cider.prepare([x])) for x, share in zip(pooled, spread, strict=True)]
-        scores = [cider.score(tokens, references) - itself for tokens, itself in zip(pooled, own, strict=True)]
-        chosen.append(texts[scores.index(max(scores))])
+    rows = zip(queries, places.tolist(), (cosines / temperature).softmax(1).tolist(), strict=True)
+    for scene, near, shares in progress(rows, "Retrieving", len(queries)):
+        votes = [(text, share) for place, share in zip(near, shares, strict=True) for text in pool[place].questions]
+        if suggested := suggest(scene) if suggest else ():
+            each = sum(share for _, share in votes) / len(suggested)
+            votes += [(text, each) for text in suggested]
+        weights: defaultdict[str, float] = defaultdict(float)
+        for text, share in votes:
+            weights[text] += share
+        references, total = cider.prepare(list(map(words, weights)), list(weights.values())), sum(weights.values())
+        scores = {text: cider.score(words(text), references) for text in weights}
+        chosen.append(max(votes, key=lambda vote: scores[vote[0]] - vote[1] / total * against_itself(vote[0]))[0])
     return chosen
 
 

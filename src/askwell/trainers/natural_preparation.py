@@ -2,19 +2,22 @@
 
 import json
 from collections import Counter
+from functools import partial
 from typing import Any, Literal
 
 import torch
-from pydantic import Field, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from askwell.data.errors import InputError
 from askwell.data.files import atomic_path
 from askwell.data.photos import find_photos
 from askwell.data.questions import read_questions
 from askwell.data.records import FORMAT_VERSION
+from askwell.models.frozen import frozen_weights
 from askwell.models.processor import words_of
 from askwell.models.questioner.modeling import QuestionerModel
 from askwell.natural.concepts import directions_of, embed_words, visual_words
+from askwell.natural.generation import sample_questions
 from askwell.natural.judges import discriminator_in
 from askwell.natural.new_words import with_words
 from askwell.natural.retrieval import retrieve
@@ -102,7 +105,10 @@ class SelectionStage(Stage):
 
 
 class RetrievalStage(Stage):
-    """KNN: write a question of `train` for each image of `queries` to the predictions file `file`."""
+    """KNN: write a question of `train` for each image of `queries` to the predictions file `file`.
+
+    With `samples`, so many of the checkpoint's own questions about the image join those of its neighbours.
+    """
 
     kind: Literal["retrieval"]
     train: list[Source] = Field(min_length=1)
@@ -110,11 +116,15 @@ class RetrievalStage(Stage):
     file: Location
     neighbours: PositiveInt = 30
     temperature: Rate = 0.2
+    samples: NonNegativeInt = 0
 
     def perform(self, run: Run) -> dict[str, Any]:
         scenes = [example.scene for example in examples_of(self.queries, run)]
         if run.accelerator.is_main_process:
-            questions = retrieve(scenes, examples_of(self.train, run), self.neighbours, self.temperature)
+            suggest = partial(sample_questions, run.checkpoint, count=self.samples) if self.samples else None
+            with frozen_weights():
+                pool = examples_of(self.train, run)
+                questions = retrieve(scenes, pool, self.neighbours, self.temperature, suggest)
             with atomic_path(self.file) as draft, draft.open("w", encoding="utf-8") as file:
                 for scene, question in zip(scenes, questions, strict=True):
                     line = {"image_id": scene.image_id, "question": question, "format_version": FORMAT_VERSION}
