@@ -25,6 +25,7 @@ from askwell.models.batches import SceneBatch
 from askwell.models.building import build_model
 from askwell.models.frozen import frozen_weights
 from askwell.models.guesser.modeling import GuesserModel
+from askwell.models.hardware import cpu_has_bf16
 from askwell.models.oracle.modeling import OracleModel
 from askwell.models.processor import AskwellProcessor
 from askwell.models.questioner.modeling import QuestionerModel
@@ -115,7 +116,7 @@ def time_self_play(processor: AskwellProcessor, players: Players) -> dict[str, o
         "fp32": lambda: play_all(players, batches, torch.float32),
     }
     dtypes = {"fp32": torch.float32}
-    if torch.cpu.get_capabilities().get("avx512_bf16") or torch.cpu.get_capabilities().get("bf16"):
+    if cpu_has_bf16():
         runs["bf16"], dtypes["bf16"] = lambda: play_all(players, batches, torch.bfloat16), torch.bfloat16
     speeds = dict.fromkeys(runs, 0.0)
     for name in 2 * list(runs):

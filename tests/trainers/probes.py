@@ -2,7 +2,7 @@
 
 import torch
 
-TARGETS = []
+TARGETS, AUTOCAST = [], []
 
 
 def spy(games):
@@ -12,3 +12,8 @@ def spy(games):
 
 def fails_in_the_fourth_batch(games):
     return spy(games) + (torch.nan if len(TARGETS) == 16 else 0)
+
+
+def precision_spy(games):
+    AUTOCAST.append(torch.is_autocast_enabled(games.questions.device.type))
+    return spy(games)

@@ -15,7 +15,7 @@ from askwell.evaluation.predictions import read_predictions
 from askwell.hub.checkpoint import Checkpoint
 from askwell.natural.examples import Example
 from askwell.natural.generation import generate_questions
-from askwell.trainers.natural_attribute import auc, read_labelled
+from askwell.natural.judges import auc
 from askwell.trainers.natural_data import Augmentation, QuestionData
 from askwell.trainers.natural_reinforce import Turns
 from askwell.trainers.recipe import read_recipe
@@ -133,19 +133,11 @@ def test_auc_counts_the_pairs_won_and_half_of_the_ties():
     assert auc([3, 1], [0, 1, 2]) == (3 + 1.5) / 6
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("text,class\nWhy?,1\n", "needs the columns question and label"),
-        ("question,label\nWhy?,1\nWho?,maybe\n", "row 3: the label must be 1 or 0, not 'maybe'"),
-        ("question,label\n" + "Why?,1\n" * 20, "at least 5 questions with each"),
-    ],
-)
-def test_a_bad_labelled_file_is_refused(tmp_path, text, message):
-    (tmp_path / "bad.csv").write_text(text)
+def test_an_attribute_with_too_few_examples_of_a_label_is_refused(toy, tmp_path):
+    (tmp_path / "few.csv").write_text("question,label\n" + "Why?,1\n" * 20)
 
-    with pytest.raises(InputError, match=message):
-        read_labelled(tmp_path / "bad.csv")
+    with pytest.raises(InputError, match="at least 5 questions with each"):
+        reinforced(toy, tmp_path, rewards={"curious": {"labelled": str(tmp_path / "few.csv")}})
 
 
 def test_the_knn_recipe_writes_predictions_and_a_source_leaves_images_out(tmp_path):
@@ -155,7 +147,7 @@ def test_the_knn_recipe_writes_predictions_and_a_source_leaves_images_out(tmp_pa
     overrides = [f"output={tmp_path / 'run'}", *(f"paths.{name}={path}" for name, path in paths.items())]
     queries = f"stages.retrieval.queries={[source | {'leave_out': [first]}]}"
 
-    train(RECIPES / "knn.yaml", [*overrides, queries, "mixed_precision=null"])
+    train(RECIPES / "knn.yaml", [*overrides, queries])
 
     assert read_predictions(tmp_path / "run" / "predictions.jsonl") == {
         scene.image_id: f"Whose {scene.objects[0].label} is that?" for scene in SCENES[10:30]

@@ -115,3 +115,12 @@ def test_a_run_that_failed_before_saving_anything_does_not_hold_its_output(playi
     with pytest.raises(InputError, match=r"missing\.json"):
         train(playing, ["stages.play.train=missing.json"])
     assert train(playing)["play"]["steps"] == 6
+
+
+def test_each_run_in_a_process_has_its_own_precision_and_auto_follows_the_hardware(playing, monkeypatch):
+    monkeypatch.setattr(probes, "AUTOCAST", [])
+    overrides = ["stages.play.steps=1", "stages.play.rewards.spy.use=tests.trainers.probes:precision_spy"]
+    for precision, has_bf16 in [("auto", False), ("auto", True), ("null", True)]:
+        monkeypatch.setattr("askwell.trainers.train.has_bf16", lambda has_bf16=has_bf16: has_bf16)
+        train(playing, [*overrides, f"mixed_precision={precision}"], overwrite=True)
+    assert probes.AUTOCAST == [False, True, False]

@@ -1,7 +1,7 @@
 # The backbone view, on those scenes whose photos are in the feature cache. It keeps row 1's Oracle and Guesser.
 output: runs/game/backbone
 init: runs/game/supervised
-mixed_precision: bf16
+mixed_precision: auto
 paths:
   features: runs/cache/resnet50.safetensors
 stages:

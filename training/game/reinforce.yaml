@@ -1,6 +1,6 @@
 # What the five REINFORCE rows share. Each of them extends this file with its rewards.
 init: runs/game/supervised
-mixed_precision: bf16
+mixed_precision: auto
 stages:
   reinforce:
     kind: self_play

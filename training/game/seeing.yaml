@@ -1,6 +1,6 @@
 # A player that sees the objects, tracks a belief and plans. It needs dialogues.yaml and seeing-dialogues.yaml.
 output: runs/game/seeing
-mixed_precision: bf16
+mixed_precision: auto
 paths:
   scenes: data/scenes/train.json.gz
   planned: runs/game/seeing-dialogues/planned

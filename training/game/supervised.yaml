@@ -1,6 +1,6 @@
 # Row 1, and the start of the other five: all three models, trained on the dialogues of dialogues.yaml.
 output: runs/game/supervised
-mixed_precision: bf16
+mixed_precision: auto
 paths:
   dialogues: runs/game/dialogues
 stages:

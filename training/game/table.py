@@ -50,7 +50,7 @@ def trained(recipe: str, output: Path | None = None, overrides: Sequence[str] = 
     """The folder of a recipe's run, which is trained first unless it is finished."""
     output = output or RUNS / recipe
     if not (output / "processor_config.json").exists():
-        train(RECIPES / f"{recipe}.yaml", [f"output={output}", "mixed_precision=bf16", *overrides])
+        train(RECIPES / f"{recipe}.yaml", [f"output={output}", *overrides])
     return str(output)
 
 

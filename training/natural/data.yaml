@@ -1,5 +1,5 @@
 # Where the seven rows find their data. Each of them extends this file.
-mixed_precision: bf16
+mixed_precision: auto
 paths:
   train: data/vqg/coco_train_all.csv
   valid: data/vqg/coco_val_all.csv

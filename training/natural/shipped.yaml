@@ -1,7 +1,7 @@
 # The shipped `natural` checkpoint. It sees detected objects, and SigLIP2's features as words.
 # First fill the two caches, as docs/reproducing-natural-questions.md shows.
 output: runs/natural/shipped
-mixed_precision: bf16
+mixed_precision: auto
 half: true
 paths:
   features: runs/cache/siglip2.safetensors

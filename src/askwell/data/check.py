@@ -13,11 +13,12 @@ from askwell.data.errors import InputError
 from askwell.data.files import AnyPath, progress, user_path
 from askwell.data.formats import detect_format
 from askwell.data.games import read_games
+from askwell.data.labelled import read_labelled
 from askwell.data.photos import find_photos, load_with_orientation
 from askwell.data.questions import read_questions
 from askwell.data.report import Report, logger
 from askwell.data.scenes import categories_of
-from askwell.data.tables import find_header
+from askwell.data.tables import LABEL, find_header
 from askwell.data.text import read_lines
 from askwell.data.yolo import read_yolo
 
@@ -38,8 +39,11 @@ def check_data(path: AnyPath) -> tuple[dict[str, Any], Report]:
     file, found = user_path(path), detect_format(path)
     if found == "photos":
         return _check_photos(file)
-    if found == "question-table" and file.suffix == ".txt" and not find_header(file, Report(format=found)):
-        return {"records": sum(not line.isspace() for _, line in read_lines(file))}, Report(format="question-list")
+    if found == "question-table" and not find_header(file, Report(format=found)):
+        if find_header(file, Report(format=found), LABEL):
+            return _check_labelled(file)
+        if file.suffix == ".txt":
+            return {"records": sum(not line.isspace() for _, line in read_lines(file))}, Report(format="question-list")
     was_disabled, logger.disabled = logger.disabled, True  # The report is the result here, not a warning.
     try:
         dataset = _READERS[found](path)
@@ -65,6 +69,13 @@ def _counts(dataset: Dataset) -> dict[str, Any]:
 
 def _tally(column: Any) -> dict[str, int]:
     return dict(sorted((item["values"], item["counts"]) for item in pc.value_counts(column).to_pylist()))
+
+
+def _check_labelled(path: Path) -> tuple[dict[str, Any], Report]:
+    report = Report(format="labelled-questions")
+    if not (labels := [label for _, label in read_labelled(path, report)]):
+        raise InputError("; ".join([f"{path}: holds no labelled question", *report.lines()]))
+    return {"records": len(labels), "labels": {"1": labels.count(1), "0": labels.count(0)}}, report
 
 
 def _check_photos(path: Path) -> tuple[dict[str, Any], Report]:

@@ -48,6 +48,17 @@ def read_questions(path: AnyPath) -> Dataset:
     return read_cached(file, found, QUESTION_COLUMNS, partial(_group_by_image, readers[found]))
 
 
+def tidy_questions(texts: list[str], path: AnyPath, place: str, report: Report) -> list[str]:
+    """The questions among one row's `texts`. A row with none is reported, and an overlong question refused."""
+    if not (questions := _tidy(texts)):
+        report.skip("row without a question", place)
+    elif max(map(len, questions)) > MAX_QUESTION_CHARACTERS:
+        raise InputError(
+            f"{path}, {place}: a question is longer than the limit of {MAX_QUESTION_CHARACTERS:,} characters"
+        )
+    return questions
+
+
 def _read_vqa(path: Path, report: Report) -> Iterator[Entry]:
     for index, item in enumerate(validate(_VQA_FILE, read_json(path), path)["questions"]):
         yield f"questions[{index}]", str(item["image_id"]), [item["question"]], []
@@ -55,18 +66,12 @@ def _read_vqa(path: Path, report: Report) -> Iterator[Entry]:
 
 def _group_by_image(read: Callable[[Path, Report], Iterator[Entry]], path: Path, report: Report) -> list[Row]:
     rows: dict[str, Row] = {}
-    for place, image_id, questions, captions in read(path, report):
-        questions, captions = _tidy(questions), _tidy(captions)
-        if not questions:
-            report.skip("row without a question", place)
+    for place, image_id, texts, captions in read(path, report):
+        if not (questions := tidy_questions(texts, path, place, report)):
             continue
-        if max(map(len, questions)) > MAX_QUESTION_CHARACTERS:
-            raise InputError(
-                f"{path}, {place}: a question is longer than the limit of {MAX_QUESTION_CHARACTERS:,} characters"
-            )
         row = rows.setdefault(image_id, {"image_id": image_id, "questions": [], "captions": []})
         row["questions"] += questions
-        row["captions"] += [caption for caption in captions if caption not in row["captions"]]
+        row["captions"] += [caption for caption in _tidy(captions) if caption not in row["captions"]]
     return list(rows.values())
 
 

@@ -14,25 +14,37 @@ from askwell.data.report import Report
 from askwell.data.text import read_lines
 
 Entry = tuple[str, str, list[str], list[str]]
-"""A place in a file, the image that it names, and the questions and captions that it gives."""
+"""A place in a file, the image or label that it names, and the questions and captions that it gives."""
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
-_IMAGE_HEADERS = [
-    re.compile(pattern)
-    for pattern in (
+_QUESTION_HEADER = "questions?(text)?[0-9]*|q[0-9]+"
+_CAPTION_HEADER = "captions?[0-9]*"
+_ROUNDED_NUMBER = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+")
+
+
+@dataclass(frozen=True)
+class KeyColumn:
+    """The column that a row's questions belong to: what it holds, and its usual and possible headers, best first."""
+
+    role: str
+    usual: str
+    headers: tuple[str, ...]
+
+
+IMAGE = KeyColumn(
+    "image",
+    "image_id, file_name or photo",
+    (
         "(image|img|photo|picture)id",
         "(image|img|photo|picture)?(filename|filepath|file|path)|(image|img|photo|picture)name",
         "(image|img|photo|picture)s?",
-        "id",
+        "id",  # Beside `photo`, it would only number the rows.
         "name",
         "(image|img|photo|picture)?url",
-    )
-]
-"""Best first: a table with both `id` and `photo` numbers its rows with the one and names images with the other."""
-_QUESTION_HEADER = re.compile("questions?(text)?[0-9]*|q[0-9]+")
-_CAPTION_HEADER = re.compile("captions?[0-9]*")
-_ROUNDED_NUMBER = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+")
+    ),
+)
+LABEL = KeyColumn("label", "label", ("labels?",))
 
 
 @dataclass(frozen=True)
@@ -40,18 +52,18 @@ class _Header:
     line: int
     delimiter: str
     names: list[str]
-    image: int
+    key: int
     questions: list[int]
     captions: list[int]
 
 
-def read_table(path: Path, report: Report) -> Iterator[Entry]:
+def read_table(path: Path, report: Report, key: KeyColumn = IMAGE) -> Iterator[Entry]:
     """Yield the entry of each row under the header."""
-    header = find_header(path, report)
+    header = find_header(path, report, key)
     if header is None:
         raise InputError(
             f"{path}: is not in a format that askwell reads. A table of questions needs a header within its first "
-            f"{_HEADER_WITHIN_LINES} lines, with a column called image_id, file_name or photo and one called question"
+            f"{_HEADER_WITHIN_LINES} lines, with a column called {key.usual} and one called question"
         )
     for number, cells in _rows(path, header):
         place = f"line {number}"
@@ -63,36 +75,36 @@ def read_table(path: Path, report: Report) -> Iterator[Entry]:
         if len(cells) < len(header.names):
             report.note("row with fewer cells than the header", place)
         cells += [""] * (len(header.names) - len(cells))
-        image = re.sub(r"^([0-9]+)\.0$", r"\1", cells[header.image])  # pandas writes 12.0 if the column has gaps.
-        if _plain_name(image) == header.names[header.image] and _names(cells) == header.names:
+        name = re.sub(r"^([0-9]+)\.0$", r"\1", cells[header.key])  # pandas writes 12.0 if the column has gaps.
+        if _plain_name(name) == header.names[header.key] and _names(cells) == header.names:
             report.skip("repeated header", place)
-        elif not image:
-            report.skip("row that names no image", place)
+        elif not name:
+            report.skip(f"row that names no {key.role}", place)
         else:
-            _check_image_name(image, f"{path}, {place}")
-            yield place, image, _texts(cells, header.questions), _texts(cells, header.captions)
+            _check_name(name, key, f"{path}, {place}")
+            yield place, name, _texts(cells, header.questions), _texts(cells, header.captions)
 
 
-def find_header(path: Path, report: Report) -> _Header | None:
-    """The first line that, with one of the delimiters, has a column of images and one of questions."""
+def find_header(path: Path, report: Report, key: KeyColumn = IMAGE) -> _Header | None:
+    """The first line that, with one of the delimiters, has the `key` column and one of questions."""
     for number, line in islice(read_lines(path), _HEADER_WITHIN_LINES):
         for delimiter in _DELIMITERS:
             cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter))
             names = _names(cells)
-            images = [column for pattern in _IMAGE_HEADERS for column in _matching(names, pattern)]
-            if images and (questions := _matching(names, _QUESTION_HEADER)):
-                if names.count(names[images[0]]) > 1:
-                    raise InputError(f"{path}, line {number}: two columns are called {cells[images[0]]!r}")
-                header = _Header(number, delimiter, names, images[0], questions, _matching(names, _CAPTION_HEADER))
-                _report_columns(header, cells, report)
+            keys = [column for pattern in key.headers for column in _matching(names, pattern)]
+            if keys and (questions := _matching(names, _QUESTION_HEADER)):
+                if names.count(names[keys[0]]) > 1:
+                    raise InputError(f"{path}, line {number}: two columns are called {cells[keys[0]]!r}")
+                header = _Header(number, delimiter, names, keys[0], questions, _matching(names, _CAPTION_HEADER))
+                _report_columns(header, key, cells, report)
                 return header
         if line.strip(f'{_DELIMITERS}" \n'):
             report.skip("line above the header", f"line {number}")
     return None
 
 
-def _report_columns(header: _Header, cells: list[str], report: Report) -> None:
-    roles = {"image": [header.image], "questions": header.questions, "captions": header.captions}
+def _report_columns(header: _Header, key: KeyColumn, cells: list[str], report: Report) -> None:
+    roles = {key.role: [header.key], "questions": header.questions, "captions": header.captions}
     roles["unused"] = sorted(set(range(len(header.names))).difference(*roles.values()))
     report.columns = {role: [cells[column].strip() for column in used] for role, used in roles.items() if used}
     for column in roles["unused"]:
@@ -112,8 +124,8 @@ def _names(cells: list[str]) -> list[str]:
     return names
 
 
-def _matching(names: list[str], pattern: re.Pattern[str]) -> list[int]:
-    return [column for column, name in enumerate(names) if pattern.fullmatch(name)]
+def _matching(names: list[str], pattern: str) -> list[int]:
+    return [column for column, name in enumerate(names) if re.fullmatch(pattern, name)]
 
 
 def _rows(path: Path, header: _Header) -> Iterator[tuple[int, list[str]]]:
@@ -130,10 +142,10 @@ def _rows(path: Path, header: _Header) -> Iterator[tuple[int, list[str]]]:
         raise InputError(f"{path}, line {start}: a double quote is unmatched or a cell is too long ({error})") from None
 
 
-def _check_image_name(name: str, source: str) -> None:
+def _check_name(name: str, key: KeyColumn, source: str) -> None:
     if len(name) > MAX_NAME_CHARACTERS or "\n" in name:
         raise InputError(
-            f"{source}: an image's name is one line of at most {MAX_NAME_CHARACTERS:,} characters, "
+            f"{source}: the {key.role}'s name is one line of at most {MAX_NAME_CHARACTERS:,} characters, "
             f"not {reprlib.repr(name)}"
         )
     if _ROUNDED_NUMBER.fullmatch(name):

@@ -1,5 +1,8 @@
-"""A checkpoint's discriminators, behind one signature."""
+"""A checkpoint's discriminators, behind one signature, and the measure of how well they judge."""
 
+from collections.abc import Sequence
+
+import numpy as np
 from torch import Tensor, nn
 
 from askwell.data.errors import InputError
@@ -27,3 +30,10 @@ def discriminator_in(checkpoint: Checkpoint, role: str) -> nn.Module:
     if role not in (found := discriminators_of(checkpoint)):
         raise InputError(f"{checkpoint.source} has no discriminator {role!r}; it has: {', '.join(found) or 'none'}")
     return found[role]
+
+
+def auc(positives: Sequence[float], negatives: Sequence[float]) -> float:
+    """The chance that a positive scores above a negative, with ties counting half."""
+    ordered = np.sort(negatives)
+    beaten = ordered.searchsorted(positives, "left") + ordered.searchsorted(positives, "right")
+    return float(beaten.mean() / 2 / len(ordered))

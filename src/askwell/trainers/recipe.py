@@ -13,10 +13,10 @@ from pydantic import ConfigDict, Field, NonNegativeInt, StringConstraints, Valid
 
 from askwell.data.errors import InputError
 from askwell.data.files import AnyPath
-from askwell.trainers.natural_attribute import StaticStage
 from askwell.trainers.natural_likelihood import LikelihoodStage
 from askwell.trainers.natural_preparation import ConceptsStage, LookStage, NewWordsStage, RetrievalStage, SelectionStage
 from askwell.trainers.natural_reinforce import ReinforceStage
+from askwell.trainers.natural_static import StaticStage
 from askwell.trainers.preparation import HoldOutStage, SimulateStage, VocabularyStage
 from askwell.trainers.self_play import SelfPlayStage
 from askwell.trainers.settings import Location, Settings
@@ -36,7 +36,7 @@ class Recipe(Settings):
         output: The folder of the run, which ends up as a checkpoint.
         init: The checkpoint to begin with: a shipped name, a folder or a Hub id.
         paths: Values that the stages refer to as `${name}`. `${output}` is always there.
-        mixed_precision: By default, what `accelerate launch` was told.
+        mixed_precision: By default, what `accelerate launch` was told. `auto` is bf16 where the hardware has it.
         half: Store the final weights in float16.
         report_to: Accelerate trackers, such as `tensorboard`.
     """
@@ -48,7 +48,7 @@ class Recipe(Settings):
     init: str | None = None
     paths: dict[str, str | None] = Field(default_factory=dict)
     seed: NonNegativeInt = 0
-    mixed_precision: Literal["no", "bf16", "fp16"] | None = None
+    mixed_precision: Literal["no", "auto", "bf16", "fp16"] | None = None
     half: bool = False
     report_to: list[str] = Field(default_factory=list)
     push_to_hub: bool = False

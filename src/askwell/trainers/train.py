@@ -8,12 +8,14 @@ from typing import Any
 
 import torch
 from accelerate import Accelerator
+from accelerate.state import AcceleratorState
 from accelerate.utils import AutocastKwargs, DistributedDataParallelKwargs
 
 from askwell.data.files import AnyPath, atomic_path
 from askwell.hub.checkpoint import Checkpoint
 from askwell.hub.publish import publish
 from askwell.hub.upload import check_access
+from askwell.models.hardware import has_bf16
 from askwell.trainers import output
 from askwell.trainers.recipe import Recipe, read_recipe
 from askwell.trainers.run import RESULT, STATE, Run
@@ -53,9 +55,11 @@ def train(recipe: AnyPath, overrides: Sequence[str] = (), overwrite: bool = Fals
 
 def _accelerator(recipe: Recipe) -> Accelerator:
     """Without `cpu=True`, torchrun's processes would silently train alone on a machine with no accelerator."""
+    AcceleratorState._reset_state()  # As `Trainer` does, or an earlier run in this process would fix the precision.
+    precision = recipe.mixed_precision
     return Accelerator(
         cpu=not torch.accelerator.is_available(),
-        mixed_precision=recipe.mixed_precision,
+        mixed_precision=("bf16" if has_bf16() else "no") if precision == "auto" else precision,
         log_with=list(recipe.report_to) or None,
         project_dir=recipe.output / output.WORK / ".trackers",
         kwargs_handlers=[

@@ -1,7 +1,7 @@
 # Row 6 with the paper's flat Guesser in place of the one that tracks a belief.
 output: runs/game/parts/flat-guesser
 init: runs/game/supervised
-mixed_precision: bf16
+mixed_precision: auto
 stages:
   guesser:
     kind: supervised

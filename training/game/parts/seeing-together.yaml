@@ -1,7 +1,7 @@
 # seeing.yaml's player after self-play, in which all three models go on learning.
 output: runs/game/parts/seeing-together
 init: runs/game/seeing
-mixed_precision: bf16
+mixed_precision: auto
 stages:
   reinforce:
     kind: self_play

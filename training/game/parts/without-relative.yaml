@@ -1,7 +1,7 @@
 # seeing.yaml's player, with a Questioner that never learned relative questions.
 output: runs/game/parts/without-relative
 init: runs/game/seeing
-mixed_precision: bf16
+mixed_precision: auto
 stages:
   dialogues:
     kind: simulate
