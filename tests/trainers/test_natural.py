@@ -18,7 +18,6 @@ from askwell.natural.generation import generate_questions
 from askwell.natural.judges import auc
 from askwell.trainers.natural_data import Augmentation, QuestionData
 from askwell.trainers.natural_reinforce import Turns
-from askwell.trainers.recipe import read_recipe
 from askwell.trainers.run import Run
 from askwell.trainers.train import train
 from askwell.vision.features import FeatureCache
@@ -201,17 +200,6 @@ def test_the_own_photos_recipe_learns_the_users_words(tmp_path):
     ask = pipeline("visual-question-generation", model=str(tmp_path / "run"))
     assert (summaries["new_words"], summaries["likelihood"]["images"]) == ({"new_words": 2}, 4)
     assert ask(str(photos / "plant 0.jpg"))[0]["question"] == "Is that orchid thirsty?"
-
-
-def test_every_recipe_is_valid_and_its_model_configs_exist(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    paths = [path for path in RECIPES.rglob("*.yaml") if path.name not in ("data.yaml", "reinforce.yaml")]
-
-    recipes = [read_recipe(path) for path in paths]
-
-    assert len({recipe.output for recipe in recipes}) == len(paths) > 14
-    configs = [getattr(stage, "config", None) for recipe in recipes for stage in recipe.stages.values()]
-    assert all(config.read()["model_type"].startswith("askwell_") for config in configs if config)
 
 
 @pytest.mark.parametrize(

@@ -84,8 +84,10 @@ def test_a_broken_file_is_named(recipe, text, message):
         read_recipe(recipe)
 
 
-@pytest.mark.parametrize("path", sorted(Path("training").glob("[gn]*/**/*.yaml")), ids=str)
-def test_the_projects_recipes_are_valid_and_their_configs_exist(path):
-    if path.name != "reinforce.yaml":  # It has no rewards until a row extends it.
-        stages = read_recipe(path, ["output=anywhere"]).stages.values()
-        assert all(stage.config.read() for stage in stages if getattr(stage, "config", None))
+def test_the_projects_recipes_are_valid_with_their_own_outputs_and_their_configs_exist():
+    bases = ("data.yaml", "reinforce.yaml")  # These are whole only once another file extends them.
+    recipes = [read_recipe(path) for path in Path("training").glob("[gn]*/**/*.yaml") if path.name not in bases]
+
+    assert len({recipe.output for recipe in recipes}) == len(recipes) > 30
+    configs = [getattr(stage, "config", None) for recipe in recipes for stage in recipe.stages.values()]
+    assert all(config.read()["model_type"].startswith("askwell_") for config in configs if config)
