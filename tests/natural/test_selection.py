@@ -12,7 +12,7 @@ from askwell.data.records import Box, Scene, SceneObject
 from askwell.models.building import build_model
 from askwell.models.tokens import PAD, QUESTION_MARK
 from askwell.natural.generation import generate_questions
-from askwell.natural.meaning import same_meaning, stutters
+from askwell.natural.meaning import pronouns_clash, same_meaning, stutters
 from askwell.natural.selection import agreement, choose_questions
 from tests.tiny import random_scenes, tiny_checkpoint
 
@@ -36,6 +36,7 @@ def test_agreement_is_the_mean_cosine_of_weighted_ngrams():
     [
         ("what kind of dog is that?", "what breed is this puppy?", True),
         ("where is the plane going?", "where is that airplane headed?", True),
+        ("what kind of motorcycle is that?", "what kind of bike is that?", True),
         ("whose cat is that?", "is that your cat?", True),
         ("what kind of dog is that?", "what is the dog's name?", False),
         ("how old is the zebra?", "where is the zebra?", False),
@@ -48,6 +49,25 @@ def test_rewordings_have_the_same_meaning(first, second, same):
 def test_only_a_repeated_content_word_is_a_stutter():
     assert stutters("what type of zebra is in the zebras?")
     assert not stutters("what is the name of the dog?")
+
+
+def test_he_and_she_clash():
+    assert pronouns_clash("what is his name?", "where is she going?")
+    assert not pronouns_clash("what is his name?", "where is he going?")
+    assert not pronouns_clash("what is her name?", "where is the dog?")
+
+
+def test_further_questions_name_people_only_where_one_was_found():
+    checkpoint = tiny_checkpoint(selection=FEW)
+    with torch.no_grad():
+        checkpoint.models["questioner"].head.bias[checkpoint.processor.word_ids["person"]] = 0.5
+    scenes = [Scene(100, 100, (SceneObject(label, Box(0, 0, 50, 50)),)) for label in ("dog", "person")]
+
+    deserted, peopled = ([x.question for x in each] for each in choose_questions(checkpoint, scenes, 20))
+
+    assert len(deserted) > 1
+    assert not any("person" in question for question in deserted)
+    assert any("person" in question for question in peopled)
 
 
 def test_chosen_questions_are_ordered_varied_and_independent_of_batch_and_seed():

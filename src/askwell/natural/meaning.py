@@ -1,4 +1,4 @@
-"""Whether two English questions ask the same thing, judged by the words that carry their meaning."""
+"""What English questions mean, judged by their words: whether two ask the same thing, and what one assumes."""
 
 from askwell.models.processor import words_of
 
@@ -19,6 +19,8 @@ _ALIKE = (
     "name named called names",
     "win won winning",
     "plane airplane jet",
+    "bike bicycle motorcycle motorbike",
+    "fridge refrigerator",
     "dog puppy",
     "cat kitten",
     "insect bug",
@@ -30,6 +32,8 @@ _ALIKE = (
     "good tasty delicious taste",
     "like enjoy enjoying",
 )
+_PEOPLE = "person people man men woman women guy guys lady child children kid kids boy boys girl girls"
+_HE, _SHE = frozenset({"he", "him", "his"}), frozenset({"she", "her"})
 _IGNORED = frozenset(_FILLERS.split())
 _STANDS_FOR = {word: group.split()[0] for group in _ALIKE for word in group.split()}
 
@@ -49,6 +53,17 @@ def stutters(question: str) -> bool:
     """Whether it uses a word that isn't a filler twice, as in "is the dog a dog?"."""
     words = [_stem(word) for word in words_of(question) if word not in _IGNORED]
     return len(set(words)) < len(words)
+
+
+def names_people(question: str) -> bool:
+    """Whether it takes for granted that someone is in the picture."""
+    return not set(_PEOPLE.split()).isdisjoint(words_of(question))
+
+
+def pronouns_clash(first: str, second: str) -> bool:
+    """Whether one says "he" and the other "she"."""
+    words = {*words_of(first), *words_of(second)}
+    return bool(words & _HE and words & _SHE)
 
 
 def _stem(word: str) -> str:

@@ -22,7 +22,7 @@ from askwell.models.questioner.modeling import QuestionerModel
 from askwell.models.tokens import PAD, SPECIAL_TOKENS, distinct_rows
 from askwell.natural.judges import discriminator_in, judge
 from askwell.natural.likelihood import surprise
-from askwell.natural.meaning import same_meaning, stutters
+from askwell.natural.meaning import names_people, pronouns_clash, same_meaning, stutters
 
 _WORDS_IN_EVERY_IMAGE = 3
 _RAREST = math.log(1000)
@@ -116,14 +116,27 @@ def _choose(checkpoint: Checkpoint, scene: Scene, selection: Selection, count: i
     unfounded = _unfounded(questioner, candidates, seen).tolist()
     left = [place for place, text in enumerate(texts) if not (unfounded[place] or stutters(text))]
     left, chosen = left or list(range(len(texts))), list[Choice]()
+    deserted = _is_deserted(checkpoint.processor, questioner, scene)
     while left and len(chosen) < count:
         fluency = selection.fluency + _FURTHER_FLUENCY * bool(chosen)
         scores = (gains.mean(1) * likelihoods**fluency * weights).sqrt().clamp(0, 1).tolist()
         best = max(left, key=scores.__getitem__)
         chosen.append(Choice(texts[best], scores[best]))
         gains = (gains - gains[best]).clamp_min(0)
-        left = [place for place in left if not same_meaning(texts[place], texts[best])]
+        left = [place for place in left if _may_follow(texts[place], texts[best], deserted)]
     return chosen
+
+
+def _may_follow(question: str, earlier: str, deserted: bool) -> bool:
+    """Whether `question` adds to `earlier` without contradicting it. Only a first question overrules the detector."""
+    invents_people = deserted and names_people(question) and not names_people(earlier)
+    return not (same_meaning(question, earlier) or pronouns_clash(question, earlier) or invents_people)
+
+
+def _is_deserted(processor: AskwellProcessor, questioner: QuestionerModel, scene: Scene) -> bool:
+    """Whether people were looked for, and none was found."""
+    looked = "person" in processor.categories and set(questioner.views) != {"backbone"}
+    return looked and all(item.label != "person" for item in scene.objects)
 
 
 def _is_mirage(processor: AskwellProcessor, questioner: QuestionerModel, scene: Scene) -> bool:
