@@ -1,5 +1,7 @@
 """The one set of rules that decoding, `generate()` and the policy gradient all apply to logits."""
 
+from functools import cache
+
 import torch
 from torch import Tensor
 from transformers import LogitsProcessor
@@ -21,14 +23,21 @@ class QuestionRules(LogitsProcessor):
 
     def apply(self, logits: Tensor, position: Tensor, may_stop: Tensor) -> Tensor:
         """Change `logits` [n, V] in place, for tokens at `position` [n] of their questions."""
-        special = len(SPECIAL_TOKENS)
-        allowed = torch.zeros_like(logits[:, :special], dtype=torch.bool)
-        allowed[:, STOP], allowed[:, QUESTION_MARK] = may_stop & (position == 0), position > 0
-        change = FORBIDDEN * ~allowed
-        change[:, QUESTION_MARK] -= FORBIDDEN * (position >= self.max_length - 1)
-        return logits.scatter_add_(1, torch.arange(special, device=logits.device).expand_as(change), change)
+        special, changes = _changes(self.max_length, logits.device)
+        change = changes[position.clamp_max(self.max_length - 1), may_stop.long()]
+        return logits.scatter_add_(1, special.expand_as(change), change)
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:  # type: ignore[override]
         answered = torch.isin(input_ids, input_ids.new_tensor(ANSWER_TOKENS))
         position = (answered | (input_ids == START)).flip(1).int().argmax(1)
         return self.apply(scores.float().clone(), position, answered.any(1)).log_softmax(-1)
+
+
+@cache
+@torch.inference_mode(False)
+def _changes(max_length: int, device: torch.device) -> tuple[Tensor, Tensor]:
+    """The S special tokens, and what their logits gain [max_length, 2, S], by position and by whether it may stop."""
+    changes = torch.full((max_length, 2, len(SPECIAL_TOKENS)), FORBIDDEN, dtype=torch.float32, device=device)
+    changes[0, 1, STOP] = changes[1:, :, QUESTION_MARK] = 0
+    changes[-1, :, QUESTION_MARK] -= FORBIDDEN
+    return torch.arange(len(SPECIAL_TOKENS), device=device), changes
