@@ -8,8 +8,9 @@ import json
 import platform
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,8 @@ from askwell.trainers.policy_gradient import PolicyGradient, PolicyGradientStage
 BATCH, QUESTIONS, WORDS, CATEGORIES = 64, 5, 4901, 80
 HUMAN_LENGTH = 5.6
 """Mean tokens, with the `?`, of 63,000 human GuessWhat?! questions cut at 12."""
+BUDGET_SECONDS = 16
+"""For each of the two comparisons, so that a slow machine too is done within a minute."""
 CONFIGS = Path(__file__).parents[1] / "hub_configs"
 
 Deal = tuple[SceneBatch, Tensor]
@@ -88,6 +91,14 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def fastest(runs: Mapping[str, Callable[[], object]]) -> dict[str, float]:
+    """Each run's shortest time. They take turns, for as many rounds as fit in the budget, and at least one."""
+    rounds: list[dict[str, float]] = []
+    while not rounds or (len(rounds) + 1) * sum(rounds[-1].values()) < BUDGET_SECONDS:
+        rounds.append({name: timed(work) for name, work in runs.items()})
+    return {name: min(seconds[name] for seconds in rounds) for name in runs}
+
+
 def play_all(players: Players, batches: list[Deal], dtype: torch.dtype, decoder: str = "greedy") -> list[Tensor]:
     """Play as evaluation does. Preparing the weights is part of the time."""
     with frozen_weights(), nullcontext() if dtype == torch.float32 else torch.autocast("cpu", dtype):
@@ -107,34 +118,30 @@ def arithmetic_limit(players: Players, length: float, dtype: torch.dtype) -> flo
 
 
 def time_self_play(processor: AskwellProcessor, players: Players) -> dict[str, object]:
-    """Greedy games a second, from the faster of two rounds over the same three batches."""
+    """Greedy games a second, over the same three batches."""
     batches = [deal(processor) for _ in range(3)]
     set_length(players, batches[0], "greedy")
-    plain, played = PlainGame(players, QUESTIONS).requires_grad_(False), {}
-    runs = {
-        "baseline": lambda: [plain.play(*games)[0] for games in batches],
-        "fp32": lambda: play_all(players, batches, torch.float32),
-    }
-    dtypes = {"fp32": torch.float32}
-    if cpu_has_bf16():
-        runs["bf16"], dtypes["bf16"] = lambda: play_all(players, batches, torch.bfloat16), torch.bfloat16
-    speeds = dict.fromkeys(runs, 0.0)
-    for name in 2 * list(runs):
-        seconds = timed(lambda name=name: played.update({name: torch.cat(runs[name]())}))
-        speeds[name] = max(speeds[name], len(batches) * BATCH / seconds)
+    plain, asked_plainly = PlainGame(players, QUESTIONS).requires_grad_(False), []
+    dtypes = {"fp32": torch.float32} | ({"bf16": torch.bfloat16} if cpu_has_bf16() else {})
+    runs = {name: partial(play_all, players, batches, dtype) for name, dtype in dtypes.items()}
+    # Untimed, since oneDNN compiles a kernel for each new number of rows. The baseline's number never changes.
+    asked = {name: torch.cat(work()) for name, work in runs.items()}
+    plain.play(*batches[0])
+    baseline = {"baseline": lambda: asked_plainly.append(torch.cat([plain.play(*games)[0] for games in batches]))}
+    speeds = {name: len(batches) * BATCH / seconds for name, seconds in fastest(baseline | runs).items()}
     speeds["beam_fp32"] = BATCH / timed(lambda: play_all(players, batches[:1], torch.float32, "beam"))
-    lengths = (played["baseline"] != PAD).sum(-1).float()
+    lengths = (asked_plainly[0] != PAD).sum(-1).float()
     limits = {name: arithmetic_limit(players, lengths.mean().item(), dtype) for name, dtype in dtypes.items()}
     return {
         "games_per_second": speeds,
         "share_of_limit": {name: speeds[name] / limit for name, limit in limits.items()},
-        "same_dialogues_fp32": (played["fp32"] == played["baseline"]).all((1, 2)).float().mean().item(),
+        "same_dialogues_fp32": (asked["fp32"] == asked_plainly[0]).all((1, 2)).float().mean().item(),
         "question_length": {"mean": lengths.mean().item(), "deviation": lengths.std().item()},
     }
 
 
 def time_rl_step(processor: AskwellProcessor, players: Players) -> dict[str, float]:
-    """Seconds for rollout, rewards, gradient and update in fp32: the faster of two steps."""
+    """Seconds for rollout, rewards, gradient and update in fp32."""
     games = deal(processor)
     set_length(players, games, "sampling")
     plain = PlainGame(players, QUESTIONS)
@@ -156,7 +163,7 @@ def time_rl_step(processor: AskwellProcessor, players: Players) -> dict[str, flo
             task, lambda: task.reinforce(play(players, *games, Strategy("sampling", QUESTIONS)))[0]
         ),
     }
-    return {name: min(timed(work) for _ in range(2)) for name, work in steps.items()}
+    return fastest(steps)
 
 
 def main() -> None:
