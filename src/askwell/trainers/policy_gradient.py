@@ -73,11 +73,9 @@ class PolicyGradient(Task):
             advantages = torch.where(rollout.forced[mask], (rollout.questions[mask] != UNKNOWN).float(), advantages)
         loss = -(advantages * scores.log_probs[mask]).sum() / len(mask) + baseline_loss
 
-        with torch.set_grad_enabled(self.entropy_weight > 0):
-            entropy = scores.entropy
         logs: Logs = {f"reward/{name}": (values * mask).sum() / len(mask) for name, values in rewards.items()}
-        logs |= {"entropy": entropy, "baseline_error": baseline_loss, "tokens": len(returns) / len(mask)}
-        return loss - self.entropy_weight * entropy * len(returns) / len(mask), logs
+        logs |= {"entropy": scores.entropy, "baseline_error": baseline_loss, "tokens": len(returns) / len(mask)}
+        return loss - self.entropy_weight * scores.entropy * len(returns) / len(mask), logs
 
 
 def resolve_reward(

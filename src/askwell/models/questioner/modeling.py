@@ -14,6 +14,7 @@ from askwell.models.frozen import linear
 from askwell.models.lstm import Memory, WordLSTM
 from askwell.models.questioner.configuration import QuestionerConfig
 from askwell.models.questioner.rules import QuestionRules
+from askwell.models.questioner.scores import TokenScores, rate_choices
 from askwell.models.questioner.views import ConceptsView, area_shares, build_views, category_mass, tags
 from askwell.models.rollout import Rollout
 from askwell.models.tokens import NEVER_ASKED, PAD, QUESTION_MARK, SPECIAL_TOKENS, START, STOP, UNKNOWN, with_answers
@@ -45,20 +46,6 @@ class QuestionerState(Batch):
     def after(self, tokens: Tensor, memory: Memory) -> "QuestionerState":
         """The state in which reading `tokens` [B, T] has led to `memory`."""
         return replace(self, memory=memory, said=None if self.said is None else torch.cat([self.said, tokens], dim=1))
-
-
-@dataclass
-class TokenScores:
-    """How the Questioner rates the tokens of a rollout. The n tokens are in the order of `rollout.token_mask`."""
-
-    log_probs: Tensor  # [B, J, L]; 0 at padding
-    distributions: Tensor  # [n, V]: log-probabilities of all tokens
-    hidden: Tensor  # [n, H]: the state in which each token was chosen
-
-    @property
-    def entropy(self) -> Tensor:
-        """The mean entropy of a token, in nats."""
-        return -torch.linalg.vecdot(self.distributions.exp(), self.distributions).mean()
 
 
 @dataclass
@@ -206,10 +193,9 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         if rules:
             _, turn, position = mask.nonzero(as_tuple=True)
             logits = self.rules.apply(logits, round_rows(position), round_rows(turn > 0))
-        distributions = logits.log_softmax(-1)
-        chosen = -nn.functional.nll_loss(distributions, round_rows(rollout.questions[mask]), reduction="none")
+        chosen, entropies = rate_choices(logits, round_rows(rollout.questions[mask]))
         log_probs = chosen.new_zeros(mask.shape).masked_scatter(mask, chosen)
-        return TokenScores(log_probs, distributions[: len(hidden)], hidden)
+        return TokenScores(log_probs, entropies[: len(hidden)].mean(), hidden)
 
     def _lay_out(self, rollout: Rollout) -> tuple[Tensor, Sight, Tensor]:
         """The flat dialogues [B, T], all sights, and the sight [B, T] under which each token is read.
