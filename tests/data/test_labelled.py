@@ -15,6 +15,7 @@ def read(tmp_path, text):
     "text",
     [
         "question,label\nWho's that?,1\nIs it red?,0\n",
+        "question,label\nWho's that?,1.0\nIs it red?,0.0\n",
         "\ufeffMy labels\r\nLabel;Question\r\nYes;Who\u2019s that?\r\n;\r\nFALSE;Is it red?\r\n",
         "id\tquestion\tlabel\n1\tWho's that?\t1.0\n2\tIs it red?\t0.0\n3\tWhy?\t\n",
     ],
