@@ -67,6 +67,7 @@ def board(
         place, area = _place(item["box"], scene)
         box = f'<button class="box {classes}" style="{place};--belief:{share:.3f}" tabindex="-1" {common}>'
         side = "above" if item["box"]["ymin"] > 0.07 * scene["height"] else "inside"
+        side += " leftward" if item["box"]["xmin"] > 0.8 * scene["width"] else ""
         boxes.append((area, f'{box}<span class="tag {side}">{label}</span></button>'))
         notes = "".join(f" <em>{name}</em>" for name in names)
         chips.append(f'<button class="chip {classes}" style="--belief:{share:.3f}" {common}>{label}{notes}</button>')
