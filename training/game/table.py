@@ -150,7 +150,10 @@ def parts() -> None:
             lines.append([name + suffix, *(shown([run], key) for run, key in cells)])
     print_table(["player", "success", "questions", "repeated", "noisy success", "ECE"], lines)
 
-    runs = {row: row_of(row, 0)["new-image-greedy"] for row in ("supervised", "all-rewards")}
+    runs = {
+        f"{row}-{seed}": row_of(row, seed)["new-image-greedy"]
+        for row, seed in [("supervised", 0), ("all-rewards", 0), ("all-rewards", 1), ("all-rewards", 2)]
+    }
     for name in ("kl", "humanlike", "together", "flat-guesser"):
         runs[name] = played(f"parts/{name}", trained(f"parts/{name}"), NEW_IMAGE, GREEDY)
     keys = ("readable", "in_reference", "distinct_questions", "repeated")
