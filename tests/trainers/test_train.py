@@ -3,6 +3,7 @@ import torch
 from filelock import FileLock
 
 from askwell.data.errors import InputError
+from askwell.data.games import read_games
 from askwell.game.targets import write_targets
 from askwell.hub.checkpoint import Checkpoint
 from askwell.trainers.loop import DivergedError, batch_rows, rate_factor
@@ -34,6 +35,15 @@ def test_every_row_is_visited_once_an_epoch():
 def test_the_rate_rises_holds_and_falls():
     settings = OptimizerSettings(warmup=0.2, decay=0.4)
     assert [rate_factor(step, 10, settings) for step in range(10)] == [0.5, 1, 1, 1, 1, 1, 1, 0.75, 0.5, 0.25]
+
+
+def test_a_supervised_stage_takes_only_the_games_of_its_status(tmp_path):
+    stages = game_stages(tmp_path) | {"questioner": None, "play": None}
+    stages["oracle"]["status"], stages["guesser"]["status"] = ["success"], ["incomplete"]
+    with pytest.raises(InputError, match="none of the 60 rows of its data has objects and the status incomplete"):
+        train(write_recipe(tmp_path, stages))
+    summaries = train(write_recipe(tmp_path, stages | {"guesser": None}), overwrite=True)
+    assert 0 < summaries["oracle"]["games"] == len(read_games(tmp_path / "run/training/games.jsonl", ["success"])) < 60
 
 
 def test_a_recipe_gives_a_checkpoint_and_logs_each_reward(tmp_path):

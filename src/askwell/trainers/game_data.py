@@ -1,6 +1,6 @@
 """Batches of scenes and games, taken from memory-mapped datasets as they are needed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -28,16 +28,23 @@ def load_features(path: Path | None, run: Run) -> FeatureCache | None:
 
 
 class GameData:
-    """The rows of some datasets that have objects and, if there are `features`, features."""
+    """The rows of some datasets that have objects, and also features and a `status` if those are given.
 
-    def __init__(self, datasets: Sequence[Dataset], features: FeatureCache | None, run: Run) -> None:
+    Pass whole datasets: a selection from one comes in chunks of one row, each of which takes kilobytes of memory.
+    """
+
+    def __init__(
+        self, datasets: Sequence[Dataset], features: FeatureCache | None, run: Run, status: Sequence[str] | None = None
+    ) -> None:
         self.features, self.processor, self.device = features, run.checkpoint.processor, run.accelerator.device
         self._chunks = [chunk for dataset in datasets for chunk in _chunks_of(dataset)]
         self._starts = np.cumsum([0, *map(len, self._chunks)])
-        known = None if features is None else pa.array(list(features), pa.string())
-        self._rows = np.flatnonzero(np.concatenate([np.zeros(0, bool), *(_usable(c, known) for c in self._chunks)]))
+        filters = {"image_id": features, "status": status}
+        allowed = {column: pa.array(list(kept), pa.string()) for column, kept in filters.items() if kept is not None}
+        self._rows = np.flatnonzero(np.concatenate([np.zeros(0, bool), *(_usable(c, allowed) for c in self._chunks)]))
         if datasets and not len(self._rows):
             lacking = "objects" if features is None else "objects and features"
+            lacking += "" if status is None else f" and the status {' or '.join(status)}"
             raise InputError(f"stage {run.stage}: none of the {self._starts[-1]} rows of its data has {lacking}")
 
     def __len__(self) -> int:
@@ -76,6 +83,8 @@ def _chunks_of(dataset: Dataset) -> Iterator[pa.RecordBatch]:
         yield from table.to_batches()
 
 
-def _usable(chunk: pa.RecordBatch, known: pa.Array | None) -> np.ndarray:
+def _usable(chunk: pa.RecordBatch, allowed: Mapping[str, pa.Array]) -> np.ndarray:
     usable = chunk["objects"].field("label").value_lengths().to_numpy() > 0
-    return usable if known is None else usable & pc.is_in(chunk["image_id"], known).to_numpy(zero_copy_only=False)
+    for column, values in allowed.items():
+        usable &= pc.is_in(chunk[column], values).to_numpy(zero_copy_only=False)
+    return usable

@@ -48,7 +48,7 @@ class SupervisedStage(TrainingStage):
     def perform(self, run: Run) -> dict[str, Any]:
         features = load_features(self.features, run)
         train, valid = (
-            GameData([read_games(path, self.status) for path in paths], features, run)
+            GameData([read_games(path) for path in paths], features, run, self.status)
             for paths in (self.train, self.valid)
         )
         task_class = {"oracle": _OracleTask, "guesser": _GuesserTask, "questioner": _QuestionerTask}[self.model]
