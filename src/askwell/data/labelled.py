@@ -9,7 +9,7 @@ from askwell.data.report import Report
 from askwell.data.tables import LABEL, read_table
 from askwell.data.text import existing_file
 
-_LABELS = {"1": 1, "1.0": 1, "yes": 1, "true": 1, "0": 0, "0.0": 0, "no": 0, "false": 0}
+_LABELS = {"1": 1, "yes": 1, "true": 1, "0": 0, "no": 0, "false": 0}
 
 
 def read_labelled(path: AnyPath, report: Report) -> list[tuple[str, int]]:
