@@ -6,11 +6,12 @@ It begins with the runs of `table.py annotated`, writes results/natural/search.j
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import torch
-from table import ANNOTATIONS, BEGINS_WITH, RECIPES, RESULTS, RUNS, TABLES
+from table import ANNOTATIONS, RESULTS, RUNS, TABLES
 
 from askwell.evaluation.results import write_result
 from askwell.hub.checkpoint import Checkpoint
@@ -20,7 +21,6 @@ from askwell.models.questioner.modeling import QuestionerModel
 from askwell.natural.examples import load_examples
 from askwell.natural.judges import discriminators_of, judge
 from askwell.natural.rewards import cider_score
-from askwell.trainers.train import train
 
 VALID, SEEDS, BEAMS = "data/vqg/coco_val_all.csv", (0, 1, 2), 10
 ANNOTATED = TABLES["annotated"]
@@ -44,13 +44,8 @@ def validation(name: str, seed: int) -> dict[str, float]:
     """Train a trial unless it is finished, and return the validation figures of its last stage."""
     row, changes = TRIALS[name]
     stage = "likelihood" if row == "im2seq" else "reinforce"
-    if not changes:
-        return ANNOTATED.train(row, seed)[stage]["validation"]
-    overrides = [f"output={RUNS}/search/{name}-{seed}", f"seed={seed}", *(f"stages.{stage}.{x}" for x in changes)]
-    if start := BEGINS_WITH.get(row):
-        ANNOTATED.train(start, seed)
-        overrides.append(f"init={ANNOTATED.folder(start, seed)}")
-    return train(RECIPES / f"{row}.yaml", overrides)[stage]["validation"]
+    overrides = [f"output={RUNS}/search/{name}-{seed}", *(f"stages.{stage}.{x}" for x in changes)] if changes else []
+    return replace(ANNOTATED, changes={row: overrides}).train(row, seed)[stage]["validation"]
 
 
 @frozen_weights()
