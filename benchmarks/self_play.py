@@ -124,7 +124,7 @@ def time_self_play(processor: AskwellProcessor, players: Players) -> dict[str, o
     plain, asked_plainly = PlainGame(players, QUESTIONS).requires_grad_(False), []
     dtypes = {"fp32": torch.float32} | ({"bf16": torch.bfloat16} if cpu_has_bf16() else {})
     runs = {name: partial(play_all, players, batches, dtype) for name, dtype in dtypes.items()}
-    # Untimed, since oneDNN compiles a kernel for each new number of rows. The baseline's number never changes.
+    # Warm up: oneDNN compiles a kernel for each new number of rows. The baseline has one, so one batch will do.
     asked = {name: torch.cat(work()) for name, work in runs.items()}
     plain.play(*batches[0])
     baseline = {"baseline": lambda: asked_plainly.append(torch.cat([plain.play(*games)[0] for games in batches]))}
