@@ -20,7 +20,7 @@ def torch_lstm(source: WordLSTM, context: nn.Linear | None = None) -> nn.LSTM:
     size = source.hidden_gates.in_features
     order = torch.arange(4 * size).view(4, size)[[0, 1, 3, 2]].flatten()
     inputs = torch.cat([layer.weight for layer in (source.word_gates, context) if layer is not None], dim=1)
-    lstm = nn.LSTM(inputs.shape[1], size, batch_first=True)
+    lstm = nn.LSTM(inputs.shape[1], size, batch_first=True, device=inputs.device)
     weights = inputs, source.hidden_gates.weight, source.word_gates.bias, torch.zeros(4 * size)
     lstm.load_state_dict({name: weight[order] for name, weight in zip(lstm.state_dict(), weights, strict=True)})
     return lstm
@@ -30,7 +30,7 @@ def last_states(lstm: nn.LSTM, embeddings: nn.Embedding, tokens: Tensor) -> Tens
     """The state after the last token of each row of `tokens` [B, T], which is padded anywhere."""
     lengths = (tokens != PAD).sum(1)
     tokens = tokens.gather(1, (tokens == PAD).int().argsort(dim=1, stable=True))[:, : int(lengths.max())]
-    return lstm(embeddings(tokens))[0][torch.arange(len(tokens)), lengths - 1]
+    return lstm(embeddings(tokens))[0][torch.arange(len(tokens), device=tokens.device), lengths - 1]
 
 
 class PlainGame(nn.Module):
@@ -51,6 +51,7 @@ class PlainGame(nn.Module):
         self.baseline = nn.Sequential(nn.Linear(lstm.hidden_size, 100), nn.ReLU(), nn.Linear(100, 1))
         oracle, guesser = players.oracle.network, players.guesser.tracker
         self.frozen = {"oracle": (oracle, torch_lstm(oracle.lstm)), "guesser": (guesser, torch_lstm(guesser.lstm))}
+        self.to(questioner.device)
 
     @torch.no_grad()
     def answer(self, questions: Tensor, scenes: SceneBatch, rows: Tensor, objects: Tensor) -> Tensor:
@@ -76,12 +77,12 @@ class PlainGame(nn.Module):
 
     def play(self, scenes: SceneBatch, targets: Tensor, train: bool = False) -> tuple[Tensor, Tensor, Tensor]:
         """The questions [B, J, L], the guesses [B] and, with `train`, the loss with all three rewards."""
-        rows = torch.arange(len(scenes))
-        zeros = torch.zeros(len(rows), self.cell.hidden_size)
+        rows = torch.arange(len(scenes), device=targets.device)
+        zeros = self.head.weight.new_zeros(len(rows), self.cell.hidden_size)
         state = self.read(torch.full_like(rows, START), (zeros, zeros), scenes)
-        questions = torch.full((len(rows), self.max_questions, self.rules.max_length), PAD)
-        rewards, dialogue, steps = torch.zeros(questions.shape[:2]), [], []
-        playing, before = torch.ones(len(rows), dtype=torch.bool), None
+        questions = rows.new_full((len(rows), self.max_questions, self.rules.max_length), PAD)
+        rewards, dialogue, steps = zeros.new_zeros(questions.shape[:2]), [], []
+        playing, before = torch.ones_like(rows, dtype=torch.bool), None
         for turn in range(self.max_questions):
             writing = playing
             for position in range(self.rules.max_length):
@@ -115,7 +116,7 @@ class PlainGame(nn.Module):
         rewards[:, -1] += (guesses == targets) * (
             1 + 0.1 * self.max_questions / (questions == QUESTION_MARK).sum((1, 2))
         )
-        returns, loss = rewards.flip(1).cumsum(1).flip(1), torch.zeros(())
+        returns, loss = rewards.flip(1).cumsum(1).flip(1), zeros.new_zeros(())
         for turn, log_probs, expected, counted in steps:
             advantages = returns[:, turn] - expected
             loss = loss + ((advantages.square() - advantages.detach() * log_probs) * counted).mean()

@@ -1,6 +1,6 @@
 """Time askwell's self-play and RL step beside the plain loop of plain.py, at the paper's sizes and on the same weights.
 
-python benchmarks/self_play.py [--json]
+python benchmarks/self_play.py [--json] [--device cuda] [--batch 64]
 """
 
 import argparse
@@ -9,7 +9,6 @@ import platform
 import random
 import time
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -26,14 +25,14 @@ from askwell.models.batches import SceneBatch
 from askwell.models.building import build_model
 from askwell.models.frozen import frozen_weights
 from askwell.models.guesser.modeling import GuesserModel
-from askwell.models.hardware import cpu_has_bf16
+from askwell.models.hardware import cpu_has_bf16, has_bf16
 from askwell.models.oracle.modeling import OracleModel
 from askwell.models.processor import AskwellProcessor
 from askwell.models.questioner.modeling import QuestionerModel
 from askwell.models.tokens import ANSWER_TOKENS, PAD, QUESTION_MARK, SPECIAL_TOKENS, START, STOP
 from askwell.trainers.policy_gradient import PolicyGradient, PolicyGradientStage, WeightedReward
 
-BATCH, QUESTIONS, WORDS, CATEGORIES = 64, 5, 4901, 80
+QUESTIONS, WORDS, CATEGORIES = 5, 4901, 80
 HUMAN_LENGTH = 5.6
 """Mean tokens, with the `?`, of 63,000 human GuessWhat?! questions cut at 12."""
 BUDGET_SECONDS = 16
@@ -43,23 +42,25 @@ CONFIGS = Path(__file__).parents[1] / "hub_configs"
 Deal = tuple[SceneBatch, Tensor]
 
 
-def deal(processor: AskwellProcessor) -> Deal:
+def deal(processor: AskwellProcessor, size: int, device: torch.device) -> Deal:
     """A batch of random scenes with 3 to 20 objects, about 8 on average as in the real game, and their targets."""
     scenes = []
-    for _ in range(BATCH):
+    for _ in range(size):
         boxes = [Box(*np.random.uniform(10, 240, 4)) for _ in range(min(3 + int(random.expovariate(0.17)), 20))]
         objects = tuple(SceneObject(random.choice(processor.categories), box) for box in boxes)
         scenes.append(Scene(640, 480, objects, features=np.random.randn(1000)))
-    return processor.encode_scenes(scenes), torch.tensor([random.randrange(len(scene.objects)) for scene in scenes])
+    targets = torch.tensor([random.randrange(len(scene.objects)) for scene in scenes], device=device)
+    return processor.encode_scenes(scenes).to(device), targets
 
 
-def untrained_players() -> tuple[AskwellProcessor, Players]:
+def untrained_players(device: torch.device) -> tuple[AskwellProcessor, Players]:
     """Random weights, but for one unit of the Questioner that counts a question's words and so times its `?`."""
     words = [f"w{number}" for number in range(WORDS - len(SPECIAL_TOKENS))]
     processor = AskwellProcessor.build(words, dict.fromkeys(words[:CATEGORIES], ""), min_count=1)
     classes = {"questioner": QuestionerModel, "oracle": OracleModel, "guesser": GuesserModel}
     settings = {role: json.loads((CONFIGS / f"{role}-paper.json").read_bytes()) for role in classes}
-    players = Players(**{role: build_model(classes[role], processor, settings[role]).eval() for role in classes})
+    models = {role: build_model(classes[role], processor, settings[role]).eval() for role in classes}
+    players = Players(**models)
     questioner, lstm = players.questioner, players.questioner.lstm
     with torch.no_grad():
         counter = torch.arange(4) * questioner.config.hidden_size  # its input, forget, output and candidate gate
@@ -72,6 +73,8 @@ def untrained_players() -> tuple[AskwellProcessor, Players]:
         questioner.head.weight[QUESTION_MARK] *= 2
         questioner.head.weight[QUESTION_MARK, 0] = 4
         questioner.head.bias[STOP] = -30
+    for model in models.values():
+        model.to(device)
     return processor, players
 
 
@@ -80,14 +83,17 @@ def set_length(players: Players, games: Deal, decoder: str) -> None:
     low, high, bias = -4.0, 8.0, players.questioner.head.bias.data
     for _ in range(7):
         bias[QUESTION_MARK] = middle = (low + high) / 2
-        length = (play(players, *games, Strategy(decoder, 2)).questions != PAD).sum() / (2 * BATCH)
+        length = (play(players, *games, Strategy(decoder, 2)).questions != PAD).sum(-1).float().mean()
         low, high = (middle, high) if length > HUMAN_LENGTH else (low, middle)
 
 
 def timed(work: Callable[[], object]) -> float:
-    """The seconds that `work` takes."""
+    """The seconds that `work` takes, on a GPU too."""
+    finish = torch.accelerator.synchronize if torch.accelerator.is_available() else lambda: None
+    finish()
     start = time.perf_counter()
     work()
+    finish()
     return time.perf_counter() - start
 
 
@@ -101,7 +107,7 @@ def fastest(runs: Mapping[str, Callable[[], object]]) -> dict[str, float]:
 
 def play_all(players: Players, batches: list[Deal], dtype: torch.dtype, decoder: str = "greedy") -> list[Tensor]:
     """Play as evaluation does. Preparing the weights is part of the time."""
-    with frozen_weights(), nullcontext() if dtype == torch.float32 else torch.autocast("cpu", dtype):
+    with frozen_weights(), torch.autocast(players.questioner.device.type, dtype, enabled=dtype != torch.float32):
         return [play(players, *games, Strategy(decoder, QUESTIONS)).questions for games in batches]
 
 
@@ -111,25 +117,29 @@ def arithmetic_limit(players: Players, length: float, dtype: torch.dtype) -> flo
     questioner, oracle, guesser = (2 * lstm.hidden_gates.weight.numel() for lstm in recurrent)
     head = 2 * players.questioner.head.weight.numel()
     needed = QUESTIONS * ((length + 1) * (questioner + guesser) + length * (oracle + head))
-    left, right = torch.randn(1024, 1024).to(dtype), torch.randn(4096, 1024).to(dtype)
-    pairs = [(left, right), (left.to_mkldnn(), right.to_mkldnn())]
+    device = players.questioner.device
+    rows = 1024 if device.type == "cpu" else 65536
+    left, right = (torch.randn(count, 1024, device=device).to(dtype) for count in (rows, 4096))
+    pairs = [(left, right), (left.to_mkldnn(), right.to_mkldnn())] if left.is_cpu else [(left, right)]
     best = min(timed(lambda pair=pair: torch.nn.functional.linear(*pair)) for pair in pairs * 3)
-    return 2 * 1024 * 1024 * 4096 / best / needed
+    return 2 * rows * 1024 * 4096 / best / needed
 
 
-def time_self_play(processor: AskwellProcessor, players: Players) -> dict[str, object]:
+def time_self_play(processor: AskwellProcessor, players: Players, size: int) -> dict[str, object]:
     """Greedy games a second, over the same three batches."""
-    batches = [deal(processor) for _ in range(3)]
+    device = players.questioner.device
+    batches = [deal(processor, size, device) for _ in range(3)]
     set_length(players, batches[0], "greedy")
     plain, asked_plainly = PlainGame(players, QUESTIONS).requires_grad_(False), []
-    dtypes = {"fp32": torch.float32} | ({"bf16": torch.bfloat16} if cpu_has_bf16() else {})
+    with_bf16 = cpu_has_bf16() if device.type == "cpu" else has_bf16()
+    dtypes = {"fp32": torch.float32} | ({"bf16": torch.bfloat16} if with_bf16 else {})
     runs = {name: partial(play_all, players, batches, dtype) for name, dtype in dtypes.items()}
     # Warm up: oneDNN compiles a kernel for each new number of rows. The baseline has one, so one batch will do.
     asked = {name: torch.cat(work()) for name, work in runs.items()}
     plain.play(*batches[0])
     baseline = {"baseline": lambda: asked_plainly.append(torch.cat([plain.play(*games)[0] for games in batches]))}
-    speeds = {name: len(batches) * BATCH / seconds for name, seconds in fastest(baseline | runs).items()}
-    speeds["beam_fp32"] = BATCH / timed(lambda: play_all(players, batches[:1], torch.float32, "beam"))
+    speeds = {name: len(batches) * size / seconds for name, seconds in fastest(baseline | runs).items()}
+    speeds["beam_fp32"] = size / timed(lambda: play_all(players, batches[:1], torch.float32, "beam"))
     lengths = (asked_plainly[0] != PAD).sum(-1).float()
     limits = {name: arithmetic_limit(players, lengths.mean().item(), dtype) for name, dtype in dtypes.items()}
     return {
@@ -140,15 +150,15 @@ def time_self_play(processor: AskwellProcessor, players: Players) -> dict[str, o
     }
 
 
-def time_rl_step(processor: AskwellProcessor, players: Players) -> dict[str, float]:
+def time_rl_step(processor: AskwellProcessor, players: Players, size: int) -> dict[str, float]:
     """Seconds for rollout, rewards, gradient and update in fp32."""
-    games = deal(processor)
+    games = deal(processor, size, players.questioner.device)
     set_length(players, games, "sampling")
     plain = PlainGame(players, QUESTIONS)
     parts = {
         part.__name__: WeightedReward(part) for part in (rewards.goal, rewards.progressive, rewards.informativeness)
     }
-    task = PolicyGradient(players.questioner, parts, PolicyGradientStage(steps=1))
+    task = PolicyGradient(players.questioner, parts, PolicyGradientStage(steps=1)).to(players.questioner.device)
 
     def step(model: torch.nn.Module, loss: Callable[[], Tensor]) -> None:
         optimizer = torch.optim.SGD(model.parameters(), lr=1e-6)
@@ -170,18 +180,23 @@ def main() -> None:
     """Run the benchmark and print its figures."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    as_json = parser.parse_args().json
+    parser.add_argument("--device", type=torch.device, default="cpu")
+    parser.add_argument("--batch", type=int, default=64, help="games played at once")
+    settings = parser.parse_args()
     for seed in (random.seed, np.random.seed, torch.manual_seed):
         seed(0)
-    processor, players = untrained_players()
-    figures = time_self_play(processor, players)
-    speeds, steps = figures["games_per_second"], time_rl_step(processor, players)
+    processor, players = untrained_players(settings.device)
+    figures = time_self_play(processor, players, settings.batch)
+    speeds, steps = figures["games_per_second"], time_rl_step(processor, players, settings.batch)
     ratios = {name: speeds[name] / speeds["baseline"] for name in ("fp32", "bf16") if name in speeds}
     machine = f"{torch.cpu.get_capabilities().get('cpu_name', platform.machine())}, {torch.get_num_threads()} threads"
+    if settings.device.type == "cuda":
+        machine = f"{torch.cuda.get_device_name(settings.device)}, {machine}"
     result = {"ratios": ratios | {"rl_step": steps["baseline"] / steps["askwell"]}, **figures}
-    result |= {"rl_step_seconds": steps, "machine": machine, "format_version": FORMAT_VERSION}
+    result |= {"rl_step_seconds": steps, "batch": settings.batch, "machine": machine, "torch": torch.__version__}
+    result |= {"format_version": FORMAT_VERSION}
     rounded = json.loads(json.dumps(result), parse_float=lambda text: round(float(text), 3))
-    print(json.dumps(rounded) if as_json else "\n".join(f"{name}: {value}" for name, value in rounded.items()))
+    print(json.dumps(rounded) if settings.json else "\n".join(f"{name}: {value}" for name, value in rounded.items()))
 
 
 if __name__ == "__main__":
