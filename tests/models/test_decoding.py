@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from askwell.data.records import Turn
-from askwell.models.decoding import Beam, beam_search, greedy, sample
+from askwell.models.decoding import Beam, beam_search, greedy, sample, sample_many
 from askwell.models.rollout import Rollout
 from askwell.models.tokens import NEVER_ASKED, NO_ANSWER, PAD, QUESTION_MARK, STOP, pad_to
 from tests.tiny import random_scenes, tiny_checkpoint, tiny_processor
@@ -65,6 +65,18 @@ def test_samples_follow_the_distribution_that_is_scored():
     shares = (drawn[:, None] == questions).all(-1).float().mean(0)
     assert shares.sum().item() == pytest.approx(1)
     torch.testing.assert_close(shares, log_probs.exp(), atol=0.012, rtol=0)
+
+
+@pytest.mark.parametrize("gates", [False, True])
+def test_sharing_beginnings_changes_no_sample_and_gives_their_probabilities(gates):
+    processor, questioner, scenes = small(copy_labels=gates, coverage=gates)
+    questions, log_probs = every_second_turn(processor, questioner, scenes)
+    state = after_history(processor, questioner, scenes)
+    torch.manual_seed(0)
+    drawn, of_drawn = sample_many(questioner, state, 300)
+    torch.manual_seed(0)
+    assert drawn.equal(sample(questioner, state[torch.zeros(300, dtype=torch.long)]).questions)
+    torch.testing.assert_close(of_drawn, (drawn[:, None] == questions).all(-1).float() @ log_probs, atol=1e-3, rtol=0)
 
 
 def test_the_first_turn_never_stops_and_holds_no_special_token():

@@ -32,6 +32,28 @@ def sample(questioner: QuestionerModel, state: QuestionerState, prefix: Tensor |
     return _decode(questioner, state, _draw, prefix)
 
 
+@torch.no_grad()
+def sample_many(questioner: QuestionerModel, state: QuestionerState, count: int) -> tuple[Tensor, Tensor]:
+    """`count` questions [count, L] drawn from the one row of `state`, and their log-probabilities [count].
+
+    They are those that `sample` draws from as many copies, but questions that begin alike share that work.
+    """
+    rows = torch.arange(count, device=state.may_stop.device)
+    questions = rows.new_full((count, questioner.config.max_question_length), PAD)
+    log_probs, beginnings = torch.zeros(count, device=rows.device), torch.zeros_like(rows)
+    for position in range(questions.shape[1]):  # `state` has one row for each distinct beginning
+        chances = questioner.next_logits(state, position).softmax(-1)
+        tokens = _invert(chances.cumsum(-1).index_select(0, beginnings))
+        questions[rows, position] = tokens
+        log_probs[rows] += chances[beginnings, tokens].log()
+        if not len(going := (~_ends(tokens)).nonzero()[:, 0]):
+            break
+        words = chances.shape[1]
+        distinct, beginnings = (beginnings * words + tokens)[going].unique(return_inverse=True)
+        rows, state = rows[going], questioner.step(state[distinct // words], distinct % words)
+    return questions, log_probs
+
+
 @dataclass(frozen=True)
 class Beam:
     """Beam search within a question: the best of those found, by log-probability divided by length."""
@@ -126,10 +148,14 @@ def _likeliest(logits: Tensor) -> Tensor:
 
 
 def _draw(logits: Tensor) -> Tensor:
-    """Invert the cumulative distribution: one random number a row, where `torch.multinomial` needs one a word."""
-    cumulative = logits.softmax(-1).cumsum_(-1)
+    return _invert(logits.softmax(-1).cumsum_(-1))
+
+
+def _invert(cumulative: Tensor) -> Tensor:
+    """Draw from cumulative distributions with one random number a row, where `torch.multinomial` needs one a word."""
     total = cumulative[:, -1:]
-    return torch.searchsorted(cumulative, total * (1 - torch.rand_like(total)))[:, 0].clamp_max_(logits.shape[1] - 1)
+    drawn = torch.searchsorted(cumulative, total * (1 - torch.rand_like(total)))
+    return drawn[:, 0].clamp_max_(cumulative.shape[1] - 1)
 
 
 def _unfinished(questions: Tensor) -> Tensor:

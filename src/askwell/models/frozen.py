@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, nn
 
+from askwell._products import prepare_product
+
 T = TypeVar("T")
 
 _prepared: ContextVar[dict[Hashable, Any] | None] = ContextVar("prepared", default=None)
-_SMALLEST_PACKED_WEIGHT = 1 << 17
+_USUAL_ROWS = 64
 
 
 @contextmanager
@@ -45,16 +47,5 @@ def compute_dtype(weight: Tensor) -> torch.dtype:
 def linear(layer: nn.Linear, inputs: Tensor) -> Tensor:
     """`layer(inputs)`, with a frozen weight cast and laid out only once."""
     dtype = compute_dtype(layer.weight)
-    product = prepared((layer, dtype), lambda: _prepare_product(layer, dtype))
+    product = prepared((layer, dtype), lambda: prepare_product(layer, dtype, _USUAL_ROWS))
     return product(inputs.to(dtype)) if product and len(inputs) else layer(inputs)
-
-
-def _prepare_product(layer: nn.Linear, dtype: torch.dtype) -> Callable[[Tensor], Tensor]:
-    """On CPU, a large weight is packed for oneDNN, which doubles the speed of products with few rows."""
-    weight, bias = layer.weight.to(dtype), None if layer.bias is None else layer.bias.to(dtype)
-    onednn = torch.ops.mkldnn
-    large = weight.is_cpu and weight.numel() >= _SMALLEST_PACKED_WEIGHT and torch.backends.mkldnn.is_available()
-    if large and (dtype == torch.float32 or (dtype == torch.bfloat16 and onednn._is_mkldnn_bf16_supported())):
-        packed = onednn._reorder_linear_weight(weight, 64)
-        return lambda inputs: onednn._linear_pointwise(inputs, packed, bias, "none", [], "")
-    return lambda inputs: nn.functional.linear(inputs, weight, bias)

@@ -8,7 +8,7 @@ from askwell.data.errors import InputError
 from askwell.data.files import progress
 from askwell.data.records import Scene
 from askwell.hub.checkpoint import Checkpoint
-from askwell.models.decoding import DECODERS, sample
+from askwell.models.decoding import DECODERS, sample_many
 from askwell.models.frozen import frozen_weights
 from askwell.models.questioner.modeling import QuestionerModel
 from askwell.natural.selection import choose_questions
@@ -49,5 +49,4 @@ def sample_questions(checkpoint: Checkpoint, scene: Scene, count: int) -> list[s
     questioner, processor = checkpoint.get("questioner", QuestionerModel), checkpoint.processor
     with frozen_weights():
         seen = processor.encode_scenes([scene]).to(questioner.device)
-        copies = questioner.start(seen)[seen.categories.new_zeros(count)]
-        return processor.decode_questions(sample(questioner, copies).questions)
+        return processor.decode_questions(sample_many(questioner, questioner.start(seen), count)[0])

@@ -9,8 +9,8 @@ from askwell.models.rollout import Rollout
 from askwell.models.tokens import NO_ANSWER
 
 
-def surprise(questioner: QuestionerModel, questions: Tensor, scenes: SceneBatch, rules: bool = False) -> Tensor:
-    """-log p(Q | I) [B] of `questions` [B, L]. With `rules`, p is the distribution that the decoders draw from."""
+def surprise(questioner: QuestionerModel, questions: Tensor, scenes: SceneBatch) -> Tensor:
+    """-log p(Q | I) [B] of `questions` [B, L]."""
     questions = questions.to(questioner.device)
     rollout = Rollout(scenes=scenes, questions=questions[:, None], answers=torch.full_like(questions[:, :1], NO_ANSWER))
-    return -questioner.score(rollout, rules).log_probs.sum((1, 2))
+    return -questioner.score(rollout, rules=False).log_probs.sum((1, 2))

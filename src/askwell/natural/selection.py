@@ -15,13 +15,12 @@ from askwell.hub.checkpoint import Checkpoint
 from askwell.metrics.cider import SIGMA
 from askwell.metrics.tokens import MAX_ORDER
 from askwell.models.batches import SceneBatch
-from askwell.models.decoding import beam_search, sample
+from askwell.models.decoding import beam_search, sample_many
 from askwell.models.frozen import frozen_weights
 from askwell.models.processor import AskwellProcessor
 from askwell.models.questioner.modeling import QuestionerModel
 from askwell.models.tokens import PAD, SPECIAL_TOKENS, distinct_rows
 from askwell.natural.judges import discriminator_in, judge
-from askwell.natural.likelihood import surprise
 from askwell.natural.meaning import names_people, pronouns_clash, same_meaning, stutters
 
 _WORDS_IN_EVERY_IMAGE = 3
@@ -84,7 +83,7 @@ def agreement(candidates: Tensor, references: Tensor) -> Tensor:
     tokens = torch.cat([candidates, references]).cpu().numpy()
     rank = tokens - len(SPECIAL_TOKENS) + 1
     is_word, rarity = rank > 0, np.log1p(rank.clip(0) / _WORDS_IN_EVERY_IMAGE)
-    count, cosines = len(candidates), np.zeros((len(candidates), len(references)), np.float32)
+    count, cosines = len(candidates), torch.zeros(len(candidates), len(references))
     ngrams, weights = np.zeros_like(tokens), np.zeros_like(rarity)
     for skipped in range(min(MAX_ORDER, tokens.shape[1])):
         width = tokens.shape[1] - skipped
@@ -92,11 +91,12 @@ def agreement(candidates: Tensor, references: Tensor) -> Tensor:
         weights = (weights[:, :width] + rarity[:, skipped:]).clip(max=_RAREST) * is_word[:, skipped:]
         vectors = np.zeros((len(tokens), ngrams.max() + 1), np.float32)
         np.put_along_axis(vectors, ngrams, weights, axis=1)
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
-        cosines += vectors[:count] @ vectors[count:].T
+        # The product is torch's: after one of NumPy's, its idle threads spin and take the cores from torch's.
+        units = torch.nn.functional.normalize(torch.from_numpy(vectors), dim=1)
+        cosines.addmm_(units[:count], units[count:].T)
     lengths = is_word.sum(1)
     closeness = np.exp(-((lengths[:count, None] - lengths[count:]) ** 2) / (2 * SIGMA**2))
-    return torch.from_numpy(cosines * closeness / MAX_ORDER).to(candidates.device, torch.float32)
+    return (cosines * torch.from_numpy(closeness) / MAX_ORDER).to(candidates.device, torch.float32)
 
 
 def _choose(checkpoint: Checkpoint, scene: Scene, selection: Selection, count: int) -> list[Choice]:
@@ -105,10 +105,9 @@ def _choose(checkpoint: Checkpoint, scene: Scene, selection: Selection, count: i
     seen = checkpoint.processor.encode_scenes([scene]).to(questioner.device)
     if _is_mirage(checkpoint.processor, questioner, scene):
         seen.object_mask[:] = False
-    candidates, samples = _propose(questioner, seen, selection)
+    candidates, log_probs, samples = _propose(questioner, seen, selection)
     scenes = seen[candidates.new_zeros(len(candidates))]
-    surprises = surprise(questioner, candidates, scenes, rules=True)
-    likelihoods, weights = (surprises.min() - surprises).double().exp(), torch.ones_like(surprises)
+    likelihoods, weights = (log_probs - log_probs.max()).double().exp(), torch.ones_like(log_probs)
     for role, exponent in selection.judges.items():
         weights *= judge(discriminator_in(checkpoint, role), candidates, scenes) ** exponent
     texts, gains = checkpoint.processor.decode_questions(candidates), agreement(candidates, samples)
@@ -155,14 +154,18 @@ def _is_mirage(processor: AskwellProcessor, questioner: QuestionerModel, scene: 
     return bool(len(named) and named.max() < _LEAST_FIT)
 
 
-def _propose(questioner: QuestionerModel, seen: SceneBatch, selection: Selection) -> tuple[Tensor, Tensor]:
-    """The distinct candidates [n, L] and the samples [m, L] for one scene."""
+def _propose(questioner: QuestionerModel, seen: SceneBatch, selection: Selection) -> tuple[Tensor, Tensor, Tensor]:
+    """The distinct candidates [n, L], their log-probabilities [n], and the samples [m, L] for one scene."""
     state = questioner.start(seen)
     with torch.random.fork_rng():
         torch.manual_seed(0)
-        samples = sample(questioner, state[seen.categories.new_zeros(selection.samples)]).questions
-    pool = torch.cat([beam_search(questioner, state, selection.beams)[0][0], samples[: selection.candidates]])
-    return distinct_rows(pool[pool[:, 0] != PAD])[0], samples
+        samples, of_samples = sample_many(questioner, state, selection.samples)
+    [beams], [of_beams] = beam_search(questioner, state, selection.beams, length_penalty=0)
+    pool = torch.cat([beams, samples[: selection.candidates]])
+    log_probs, filled = torch.cat([of_beams, of_samples[: selection.candidates]]), pool[:, 0] != PAD
+    candidates, places = distinct_rows(pool[filled])
+    blank = log_probs.new_empty(len(candidates))
+    return candidates, blank.scatter_reduce(0, places, log_probs[filled], "amax", include_self=False), samples
 
 
 def _unfounded(questioner: QuestionerModel, candidates: Tensor, seen: SceneBatch) -> Tensor:

@@ -13,6 +13,7 @@ from transformers import AutoConfig, AutoImageProcessor, PreTrainedConfig, PreTr
 from transformers.utils import cached_file, extract_commit_hash, logging
 
 from askwell.data.errors import InputError
+from askwell.vision.tuning import tune_for_cpu
 
 _MAX_ASPECT = 20
 
@@ -45,6 +46,8 @@ class FrozenModel:
             self.image_processor = type(stock).from_dict(stock.to_dict() | self.preprocessing)
             model: Any = self._load(AutoConfig.from_pretrained(id, **self._source))
         self.model = model.to(self.device, memory_format=torch.channels_last).eval()
+        if self.device.type == "cpu":
+            tune_for_cpu(self.model, dtype)
 
     @property
     def description(self) -> dict[str, Any]:

@@ -1,0 +1,36 @@
+"""Matrix products with a weight that doesn't change, so that it can be laid out for the processor once."""
+
+from collections.abc import Callable
+from functools import cache
+
+import torch
+from torch import Tensor, nn
+
+Product = Callable[[Tensor], Tensor]
+
+_SMALLEST_PACKED_WEIGHT = 1 << 16
+
+
+def prepare_product(layer: nn.Linear, dtype: torch.dtype, usual_rows: int) -> Product:
+    """`layer` in `dtype`, without gradients, for any number of rows but zero. It is tuned for `usual_rows`.
+
+    On CPU a large weight is packed, which doubles the speed of products with few rows.
+    """
+    weight = layer.weight.detach().to(dtype)
+    bias = None if layer.bias is None else layer.bias.detach().to(dtype)
+    mkl, onednn = torch.ops.mkl, torch.ops.mkldnn
+    large = weight.is_cpu and weight.numel() >= _SMALLEST_PACKED_WEIGHT and torch.backends.mkldnn.is_available()
+    if large and dtype == torch.float32 and _mkl_is_faster():
+        packed = mkl._mkl_reorder_linear_weight(weight, usual_rows)
+        # The last argument must be the present number of rows, or torch falls back on the plain weight.
+        return lambda inputs: mkl._mkl_linear(inputs, packed, weight, bias, inputs.shape[:-1].numel())
+    if large and (dtype == torch.float32 or (dtype == torch.bfloat16 and onednn._is_mkldnn_bf16_supported())):
+        packed = onednn._reorder_linear_weight(weight, usual_rows)
+        return lambda inputs: onednn._linear_pointwise(inputs, packed, bias, "none", [], "")
+    return lambda inputs: nn.functional.linear(inputs, weight, bias)
+
+
+@cache
+def _mkl_is_faster() -> bool:
+    """MKL beats oneDNN on Intel's processors, and keeps its best kernels from the others."""
+    return torch.backends.mkl.is_available() and "Intel" in torch.cpu.get_capabilities().get("cpu_name", "")
