@@ -14,7 +14,7 @@ from askwell.models.tokens import PAD, QUESTION_MARK
 from askwell.natural.generation import generate_questions
 from askwell.natural.meaning import pronouns_clash, same_meaning, stutters
 from askwell.natural.selection import agreement, choose_questions
-from tests.tiny import random_scenes, tiny_checkpoint
+from tests.tiny import random_scenes, tiny_checkpoint, tiny_processor
 
 FEW = {"samples": 24, "beams": 4}
 
@@ -144,3 +144,21 @@ def test_a_lone_large_detection_that_the_backbone_does_not_see_is_ignored(fittin
     without, found = choose_questions(checkpoint, [bare, replace(bare, objects=(dog,))], 2)
 
     assert (found == without) is ignored
+
+
+@pytest.mark.parametrize(("fitting", "named"), [("red", True), ("dog", False)])
+def test_a_colour_is_named_only_if_the_backbone_sees_it(fitting, named):
+    concepts = ["red", "dog", "is", "the", "why", "here"]
+    sizes = {"views": ["areas", "backbone"], "concepts": 6, "feature_size": 6, "selection": FEW}
+    checkpoint = tiny_checkpoint(processor=tiny_processor([" ".join(concepts)]), **sizes)
+    questioner, words = checkpoint.models["questioner"], checkpoint.processor.word_ids
+    questioner.concepts_view.directions.copy_(torch.eye(6))
+    questioner.concepts_view.words.copy_(torch.tensor([words[word] for word in concepts]))
+    questioner.head.bias.data[words["red"]] = 1
+    scene = Scene(100, 100, features=np.eye(6, dtype=np.float32)[concepts.index(fitting)])
+
+    assert any("red" in choice.question for choice in choose_questions(checkpoint, [scene], 5)[0]) is named
+
+
+def test_two_colours_of_one_thing_are_one_question():
+    assert same_meaning("why is the fire hydrant red?", "why is the hydrant yellow?")

@@ -202,6 +202,14 @@ def test_the_own_photos_recipe_learns_the_users_words(tmp_path):
     assert ask(str(photos / "plant 0.jpg"))[0]["question"] == "Is that orchid thirsty?"
 
 
+def test_the_detector_stage_sets_the_size_that_the_pipeline_sees(tmp_path):
+    recipe = write_recipe(tmp_path, {"detector": {"kind": "detector", "size": 60}}, init=save_natural(tmp_path))
+    train(recipe)
+    detector = pipeline("visual-question-generation", model=str(tmp_path / "run")).reader.detector
+    assert detector.image_processor(noise_photo(size=(64, 48)))["pixel_values"][0].shape == (3, 60, 80)
+    assert detector.threshold == 0
+
+
 @pytest.mark.parametrize(
     ("setting", "labels", "features"),
     [

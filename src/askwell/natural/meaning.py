@@ -7,7 +7,10 @@ _FILLERS = (
     "'s 're 've 'll 'd 'm 't , it its there they them their he him his she her you what which of to in on at for with "
     "by from and so just here all body picture photo photograph image taken located"
 )
+COLORS = "red yellow green blue purple pink brown black white gray"
+"""Without orange, which is also a fruit."""
 _ALIKE = (
+    f"color {COLORS}",
     "kind type sort breed species brand model variety flavor style design",
     "whose your yours own owns owner belong belongs",
     "person people man men woman women guy guys lady someone",

@@ -21,7 +21,7 @@ from askwell.models.processor import AskwellProcessor
 from askwell.models.questioner.modeling import QuestionerModel
 from askwell.models.tokens import PAD, SPECIAL_TOKENS, distinct_rows
 from askwell.natural.judges import discriminator_in, judge
-from askwell.natural.meaning import names_people, pronouns_clash, same_meaning, stutters
+from askwell.natural.meaning import COLORS, names_people, pronouns_clash, same_meaning, stutters
 
 _WORDS_IN_EVERY_IMAGE = 3
 _RAREST = math.log(1000)
@@ -112,7 +112,7 @@ def _choose(checkpoint: Checkpoint, scene: Scene, selection: Selection, count: i
         weights *= judge(discriminator_in(checkpoint, role), candidates, scenes) ** exponent
     texts, gains = checkpoint.processor.decode_questions(candidates), agreement(candidates, samples)
 
-    unfounded = _unfounded(questioner, candidates, seen).tolist()
+    unfounded = torch.isin(candidates, _unfounded(checkpoint.processor, questioner, seen)).any(1).tolist()
     left = [place for place, text in enumerate(texts) if not (unfounded[place] or stutters(text))]
     left, chosen = left or list(range(len(texts))), list[Choice]()
     deserted = _is_deserted(checkpoint.processor, questioner, scene)
@@ -168,7 +168,12 @@ def _propose(questioner: QuestionerModel, seen: SceneBatch, selection: Selection
     return candidates, blank.scatter_reduce(0, places, log_probs[filled], "amax", include_self=False), samples
 
 
-def _unfounded(questioner: QuestionerModel, candidates: Tensor, seen: SceneBatch) -> Tensor:
-    """[n]: the candidates that name a concept, though the scene has neither features nor a known object."""
-    view, is_blank = questioner.concepts_view, seen.features is None and not seen.categories.any()
-    return torch.isin(candidates, view.words if view and is_blank else candidates.new_zeros(0)).any(1)
+def _unfounded(processor: AskwellProcessor, questioner: QuestionerModel, seen: SceneBatch) -> Tensor:
+    """The concepts that no question may name: colours that the backbone doesn't see, or all in a blank scene."""
+    view, none = questioner.concepts_view, seen.categories.new_zeros(0)
+    if view is None:
+        return none
+    if seen.features is None:
+        return none if seen.categories.any() else view.words
+    unseen = view.words[view.fits(seen.features)[0] < _LEAST_FIT]
+    return unseen[torch.isin(unseen, none.new_tensor([processor.word_ids.get(word, PAD) for word in COLORS.split()]))]

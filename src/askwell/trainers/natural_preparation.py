@@ -27,7 +27,7 @@ from askwell.trainers.run import Run
 from askwell.trainers.settings import Location, ModelSettings, Rate, Stage
 from askwell.vision.backbone import DEFAULT_BACKBONE, Backbone
 from askwell.vision.detections import cache_detections
-from askwell.vision.detector import Detector
+from askwell.vision.detector import DEFAULT_DETECTOR, Detector, sized
 from askwell.vision.features import cache_features
 
 
@@ -101,6 +101,20 @@ class SelectionStage(Stage):
         for role in self.selection.judges:
             discriminator_in(run.checkpoint, role)
         run.checkpoint.get("questioner", QuestionerModel).config.selection = self.selection.model_dump()
+        return {}
+
+
+class DetectorStage(Stage):
+    """Store the `size`, in pixels of the shorter side, at which the checkpoint's detector sees new photos."""
+
+    kind: Literal["detector"]
+    size: int = Field(ge=32, le=2048)
+
+    def perform(self, run: Run) -> dict[str, Any]:
+        processor = run.checkpoint.processor
+        detector = processor.detector or {"id": DEFAULT_DETECTOR}
+        preprocessing = (detector.get("preprocessing") or {}) | sized(self.size)
+        processor.detector = detector | {"preprocessing": preprocessing}
         return {}
 
 

@@ -14,7 +14,14 @@ from pydantic import ConfigDict, Field, NonNegativeInt, StringConstraints, Valid
 from askwell.data.errors import InputError
 from askwell.data.files import AnyPath
 from askwell.trainers.natural_likelihood import LikelihoodStage
-from askwell.trainers.natural_preparation import ConceptsStage, LookStage, NewWordsStage, RetrievalStage, SelectionStage
+from askwell.trainers.natural_preparation import (
+    ConceptsStage,
+    DetectorStage,
+    LookStage,
+    NewWordsStage,
+    RetrievalStage,
+    SelectionStage,
+)
 from askwell.trainers.natural_reinforce import ReinforceStage
 from askwell.trainers.natural_static import StaticStage
 from askwell.trainers.preparation import HoldOutStage, SimulateStage, VocabularyStage
@@ -23,7 +30,7 @@ from askwell.trainers.settings import Location, Settings
 from askwell.trainers.supervised import SupervisedStage
 
 _GameStage = HoldOutStage | SimulateStage | SupervisedStage | SelfPlayStage
-_NaturalPreparation = LookStage | NewWordsStage | ConceptsStage | SelectionStage | RetrievalStage
+_NaturalPreparation = LookStage | NewWordsStage | ConceptsStage | SelectionStage | DetectorStage | RetrievalStage
 _NaturalStage = _NaturalPreparation | LikelihoodStage | StaticStage | ReinforceStage
 AnyStage = Annotated[VocabularyStage | _GameStage | _NaturalStage, Field(discriminator="kind")]
 StageName = Annotated[str, StringConstraints(pattern=r"^[\w-]+$")]

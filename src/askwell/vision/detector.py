@@ -13,7 +13,7 @@ from askwell.vision.frozen import FrozenModel
 
 DEFAULT_DETECTOR = "facebook/detr-resnet-50"
 DEFAULT_THRESHOLD = 0.7
-_DEFAULT_PREPROCESSING = {"size": {"shortest_edge": 400, "longest_edge": 600}}
+_DEFAULT_SIZE = 400
 """DETR's own 800 pixels take more than a second on two cores."""
 _DUPLICATE_OVERLAP = 0.7
 
@@ -30,7 +30,7 @@ class Detector(FrozenModel):
         **placement: Any,
     ) -> None:
         if preprocessing is None and id == DEFAULT_DETECTOR:
-            preprocessing = _DEFAULT_PREPROCESSING
+            preprocessing = sized(_DEFAULT_SIZE)
         super().__init__(id, revision, preprocessing, **placement)
         self.threshold = threshold
 
@@ -63,6 +63,11 @@ class Detector(FrozenModel):
         if has_timm_resnet(config):
             return load_detr(self.id, self.revision, config)
         return self._from_pretrained(AutoModelForObjectDetection, config)
+
+
+def sized(shorter_side: int) -> dict[str, Any]:
+    """Preprocessing that scales a photo to `shorter_side`, or to less if its longer side would pass 1.5 times that."""
+    return {"size": {"shortest_edge": shorter_side, "longest_edge": shorter_side * 3 // 2}}
 
 
 def without_duplicates(objects: Iterable[SceneObject]) -> list[SceneObject]:

@@ -1,15 +1,18 @@
 """Faster layers for a frozen vision model on CPU. They compute what the layers that they replace compute."""
 
+import math
 from functools import cached_property
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from transformers.activations import GELUTanh
 from transformers.models.resnet.modeling_resnet import ResNetBottleNeckLayer, ResNetShortCut
 
 from askwell._products import Product, prepare_product
 
 _USUAL_PATCHES = 196
+_GELU_SLOPE, _GELU_CUBIC = math.sqrt(8 / math.pi), 0.044715
 
 
 def tune_for_cpu(model: nn.Module, dtype: torch.dtype) -> None:
@@ -18,6 +21,8 @@ def tune_for_cpu(model: nn.Module, dtype: torch.dtype) -> None:
     for name, layer in list(model.named_modules()):
         if type(layer) is nn.Linear:
             model.set_submodule(name, _PackedLinear(layer, dtype))
+        elif dtype == torch.float32 and type(layer) is GELUTanh:
+            model.set_submodule(name, _SigmoidGELU())
         elif fusable and _is_folded_bottleneck(layer):
             model.set_submodule(name, _FusedBottleneck(layer))
 
@@ -39,6 +44,14 @@ class _PackedLinear(nn.Linear):
     def __getstate__(self) -> dict[str, Any]:
         """A packed weight can't be pickled or copied, so a copy packs its own."""
         return {name: value for name, value in super().__getstate__().items() if name != "_product"}
+
+
+class _SigmoidGELU(nn.Module):
+    """GELU's tanh form, by 1 + tanh(u) = 2 sigmoid(2u). torch's own kernel for it is slow."""
+
+    def forward(self, values: Tensor) -> Tensor:
+        slopes = torch.addcmul(values.new_tensor(_GELU_SLOPE), values, values, value=_GELU_SLOPE * _GELU_CUBIC)
+        return slopes.mul_(values).sigmoid_().mul_(values)
 
 
 class _FusedBottleneck(nn.Module):

@@ -248,6 +248,9 @@ stages:
       judges:
         static_discriminator: 0.3
         dynamic_discriminator: 0.2
+  detector:
+    kind: detector
+    size: 288
 init: null
 paths:
   features: runs/cache/siglip2.safetensors
