@@ -150,14 +150,16 @@ def test_a_lone_large_detection_that_the_backbone_does_not_see_is_ignored(fittin
 def test_a_colour_is_named_only_if_the_backbone_sees_it(fitting, named):
     concepts = ["red", "dog", "is", "the", "why", "here"]
     sizes = {"views": ["areas", "backbone"], "concepts": 6, "feature_size": 6, "selection": FEW}
-    checkpoint = tiny_checkpoint(processor=tiny_processor([" ".join(concepts)]), **sizes)
+    checkpoint = tiny_checkpoint(processor=tiny_processor([" ".join([*concepts, "blue"])]), **sizes)
     questioner, words = checkpoint.models["questioner"], checkpoint.processor.word_ids
     questioner.concepts_view.directions.copy_(torch.eye(6))
     questioner.concepts_view.words.copy_(torch.tensor([words[word] for word in concepts]))
-    questioner.head.bias.data[words["red"]] = 1
+    questioner.head.bias.data[[words["red"], words["blue"]]] = 1
     scene = Scene(100, 100, features=np.eye(6, dtype=np.float32)[concepts.index(fitting)])
 
-    assert any("red" in choice.question for choice in choose_questions(checkpoint, [scene], 5)[0]) is named
+    asked = " ".join(choice.question for choice in choose_questions(checkpoint, [scene], 5)[0])
+
+    assert ("red" in asked, "blue" in asked) == (named, False)
 
 
 def test_two_colours_of_one_thing_are_one_question():

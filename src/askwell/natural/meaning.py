@@ -7,7 +7,7 @@ _FILLERS = (
     "'s 're 've 'll 'd 'm 't , it its there they them their he him his she her you what which of to in on at for with "
     "by from and so just here all body picture photo photograph image taken located"
 )
-COLORS = "red yellow green blue purple pink brown black white gray"
+COLORS = "red yellow green blue purple pink brown black white gray grey"
 """Without orange, which is also a fruit."""
 _ALIKE = (
     f"color {COLORS}",

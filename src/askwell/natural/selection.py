@@ -169,11 +169,11 @@ def _propose(questioner: QuestionerModel, seen: SceneBatch, selection: Selection
 
 
 def _unfounded(processor: AskwellProcessor, questioner: QuestionerModel, seen: SceneBatch) -> Tensor:
-    """The concepts that no question may name: colours that the backbone doesn't see, or all in a blank scene."""
+    """Words that no question may use: colours that the backbone doesn't see, or every concept in a blank scene."""
     view, none = questioner.concepts_view, seen.categories.new_zeros(0)
     if view is None:
         return none
     if seen.features is None:
         return none if seen.categories.any() else view.words
-    unseen = view.words[view.fits(seen.features)[0] < _LEAST_FIT]
-    return unseen[torch.isin(unseen, none.new_tensor([processor.word_ids.get(word, PAD) for word in COLORS.split()]))]
+    colors = none.new_tensor([processor.word_ids[word] for word in COLORS.split() if word in processor.word_ids])
+    return colors[~torch.isin(colors, view.words[view.fits(seen.features)[0] >= _LEAST_FIT])]
