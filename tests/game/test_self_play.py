@@ -74,6 +74,18 @@ def test_replaying_a_history_gives_the_state_that_was_carried(seeing):
     assert match.ask(players.strategy()).equal(games.questions[:, 2])
 
 
+@pytest.mark.parametrize("tracker", ["flat", "bayes"])
+def test_beliefs_that_are_left_to_the_end_are_those_of_each_turn(tracker):
+    processor, players = trio(False)
+    players = replace(players, guesser=trio(tracker == "bayes")[1].guesser)
+    scenes, games = processor.encode_scenes(random_scenes(40)), []
+    for confidence in (None, 1):  # No belief reaches 1, but looking for it makes the Guesser follow each turn.
+        torch.manual_seed(0)
+        games.append(play(players, scenes, torch.zeros(40).long(), Strategy("sampling", confidence=confidence)))
+    assert not games[0].asked.all()
+    torch.testing.assert_close(games[0].beliefs, games[1].beliefs)
+
+
 def test_a_game_that_stops_gets_no_more_turns():
     torch.manual_seed(0)
     games = played(False, random_scenes(100), decoder="sampling")

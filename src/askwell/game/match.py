@@ -19,17 +19,24 @@ class Match:
     """Games that advance by `ask` and `hear` in turn, each model carrying its state from one turn to the next.
 
     `history` is the `(questions, answers)` of `processor.encode_dialogues`, for games that have already begun.
+    New games can do without `tracks_belief`: the Guesser then sits out, and the belief stays uniform.
     """
 
     @torch.no_grad()
-    def __init__(self, players: Players, scenes: SceneBatch, history: tuple[Tensor, Tensor] | None = None) -> None:
+    def __init__(
+        self,
+        players: Players,
+        scenes: SceneBatch,
+        history: tuple[Tensor, Tensor] | None = None,
+        tracks_belief: bool = True,
+    ) -> None:
         self.players, self.scenes = players, scenes
         self._seen = players.oracle.network.see(scenes)
-        self._guesser = players.guesser.start(scenes)
+        self._guesser = players.guesser.start(scenes) if tracks_belief or history else None
         self.questions = scenes.categories.new_zeros(len(scenes), 0, 1)  # [B, turns so far, L]
         self.belief = uniform_belief(scenes.object_mask)  # [B, N]
         answers, beliefs = self.questions[..., 0], self.belief[:, None]
-        if history is not None:
+        if history is not None and self._guesser is not None:
             self.questions, answers = history
             self._guesser, logits = players.guesser.update(self._guesser, *history)
             beliefs = torch.cat([beliefs, beliefs_of(logits)], dim=1)
@@ -59,16 +66,17 @@ class Match:
     @torch.no_grad()
     def hear(self, answers: Tensor) -> None:
         """Update the belief with the `answers` [B] to the questions just asked. Drop games that stopped first."""
-        self._guesser, logits = self.players.guesser.update(self._guesser, self.questions[:, -1:], answers[:, None])
-        self.belief = beliefs_of(logits[:, 0])
+        if self._guesser is not None:
+            self._guesser, logits = self.players.guesser.update(self._guesser, self.questions[:, -1:], answers[:, None])
+            self.belief = beliefs_of(logits[:, 0])
         self._unread = with_answers(torch.full_like(answers, QUESTION_MARK)[:, None], answers)
 
     def keep(self, rows: Tensor) -> None:
         """Go on with only the games at the indices `rows`."""
         if len(rows) < len(self.scenes):
             self.scenes, self.questions, self.belief = self.scenes[rows], self.questions[rows], self.belief[rows]
-            self._seen, self._guesser, self._questioner = self._seen[rows], self._guesser[rows], self._questioner[rows]
-            self._unread = self._unread[rows]
+            self._seen, self._questioner, self._unread = self._seen[rows], self._questioner[rows], self._unread[rows]
+            self._guesser = None if self._guesser is None else self._guesser[rows]
 
     def _catch_up(self) -> None:
         """Let the Questioner read the last answer. It waits until now, since a game that has ended needn't."""

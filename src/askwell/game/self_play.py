@@ -61,8 +61,9 @@ def play(
     Wrap many calls in `frozen_weights` to let them share prepared weights.
     """
     turns = (len(scenes), strategy.max_questions)
+    needs_belief = bool(strategy.confidence or strategy.num_candidates or players.questioner.reads_belief)
     with frozen_weights():
-        match = Match(players, scenes)
+        match = Match(players, scenes, tracks_belief=needs_belief)
         games = GameRollout(
             scenes=scenes,
             targets=targets,
@@ -88,6 +89,8 @@ def play(
             games.beliefs[rows, turn + 1 :] = match.belief[:, None]
             if strategy.confidence and not len(rows := _keep(match, rows, match.belief.amax(-1) < strategy.confidence)):
                 break
+        if not needs_belief:  # One pass over whole dialogues has fewer steps with only a few rows left.
+            games.beliefs = players.guesser(games.questions, games.answers, **vars(scenes)).beliefs
     return games
 
 

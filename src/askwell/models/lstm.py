@@ -55,7 +55,7 @@ class WordLSTM(nn.Module):
         The gates of token `[b, t]` also get `contexts[context_ids[b, t]]`, where `contexts` is [any, 4H].
         Returns the hidden states [n, H] after the tokens `tokens[tokens != PAD]`, and each row's last state.
         """
-        memory = self.blank(len(tokens)) if memory is None else memory
+        is_blank, memory = memory is None, self.blank(len(tokens)) if memory is None else memory
         mask = tokens != PAD
         order, sizes, places, last = _time_major(mask)
         by_time = torch.empty_like(places).index_copy_(0, places - len(tokens), torch.arange(len(places)).to(places))
@@ -64,7 +64,7 @@ class WordLSTM(nn.Module):
             gates = gates.add_(contexts.index_select(0, context_ids[mask][by_time]))
         first = memory[order]
         hidden, cell = _Recurrence.apply(
-            gates, self.hidden_gates.weight, first.hidden, first.cell, sizes, self.hidden_gates
+            gates, self.hidden_gates.weight, first.hidden, first.cell, sizes, self.hidden_gates, is_blank
         )
         return hidden.index_select(0, places), Memory(hidden, cell)[last]
 
@@ -124,13 +124,22 @@ class _Recurrence(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any, gates: Tensor, weight: Tensor, hidden: Tensor, cell: Tensor, sizes: list[int], layer: nn.Linear
+        ctx: Any,
+        gates: Tensor,
+        weight: Tensor,
+        hidden: Tensor,
+        cell: Tensor,
+        sizes: list[int],
+        layer: nn.Linear,
+        is_blank: bool,
     ) -> tuple[Tensor, Tensor]:
         gates = gates.detach()
         hiddens, cells = [hidden.to(gates.dtype)], [cell.to(gates.dtype)]
         with frozen_weights():
             for step in gates.split(sizes[1:]) if len(gates) else ():
-                hidden, cell = _activate(step.add_(linear(layer, hiddens[-1][: len(step)])), cells[-1][: len(step)])
+                if len(hiddens) > 1 or not is_blank:
+                    step.add_(linear(layer, hiddens[-1][: len(step)]))
+                hidden, cell = _activate(step, cells[-1][: len(step)])
                 hiddens.append(hidden)
                 cells.append(cell)
         states = torch.cat(hiddens), torch.cat(cells)
@@ -161,4 +170,4 @@ class _Recurrence(torch.autograd.Function):
             d_cell[before].addcmul_(d_now, keep)
             d_hidden[before].addmm_(d_gates[token], weight)
             earlier[token] = hidden[before]
-        return d_gates[: len(gates)], d_gates.T @ earlier, d_hidden[:rows], d_cell[:rows], None, None
+        return d_gates[: len(gates)], d_gates.T @ earlier, d_hidden[:rows], d_cell[:rows], None, None, None
