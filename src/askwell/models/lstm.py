@@ -153,7 +153,9 @@ class _Recurrence(torch.autograd.Function):
         sizes, rows = ctx.sizes, ctx.sizes[0]
         starts = [0, *accumulate(sizes)]
         weight, d_hidden, d_cell = weight.to(gates.dtype), d_hidden.clone(), d_cell.clone()
-        d_gates, earlier = round_rows(gates), round_rows(hidden[rows:])  # Every real row is overwritten below.
+        earlier = round_rows(hidden[rows:])  # Every real row of both is overwritten below.
+        d_gates = gates.new_empty(len(earlier), gates.shape[1])
+        d_gates[len(gates) :] = 0
         sigmoid_backward, tanh_backward = torch.ops.aten.sigmoid_backward, torch.ops.aten.tanh_backward
         for step in range(len(sizes) - 1, 0, -1):
             now = slice(starts[step], starts[step + 1])
