@@ -24,12 +24,13 @@ def with_torch_cell(lstm, tokens, first, contexts, context_ids):
     return torch.cat(outputs), Memory(*map(torch.cat, zip(*last, strict=True)))
 
 
-def test_values_and_gradients_match_torchs_lstm():
+def test_values_and_gradients_match_torchs_lstm(monkeypatch):
     torch.manual_seed(0)
     lstm = WordLSTM(7, 3, 5).double()
     hidden, cell, contexts = (
         torch.randn(shape, dtype=torch.double, requires_grad=True) for shape in [(4, 5), (4, 5), (3, 20)]
     )
+    monkeypatch.setattr("askwell.models.lstm._BLOCK_ROWS", 4)
     arguments = TOKENS, Memory(hidden, cell), contexts, torch.randint(3, TOKENS.shape)
 
     def results(outputs, last):
@@ -37,6 +38,19 @@ def test_values_and_gradients_match_torchs_lstm():
         return outputs, last.hidden, last.cell, *torch.autograd.grad(loss, [*lstm.parameters(), hidden, cell, contexts])
 
     torch.testing.assert_close(results(*lstm(*arguments)), results(*with_torch_cell(lstm, *arguments)))
+
+
+def test_the_spare_rows_of_mixed_precision_change_no_gradient():
+    torch.manual_seed(0)
+    lstm, contexts = WordLSTM(7, 3, 5), torch.randn(3, 20, requires_grad=True)
+    tokens, context_ids = torch.randint(7, (100, 5)), torch.randint(3, (100, 5))
+
+    def gradients(mixed):
+        with torch.autocast("cpu", torch.bfloat16, enabled=mixed):
+            outputs = lstm(tokens, None, contexts.bfloat16() if mixed else contexts, context_ids)[0]
+        return torch.autograd.grad(outputs.float().mean(), [*lstm.parameters(), contexts])
+
+    torch.testing.assert_close(gradients(True), gradients(False), atol=1e-3, rtol=0.05)
 
 
 @pytest.mark.parametrize("size", [5, 256])
@@ -48,6 +62,11 @@ def test_frozen_weights_change_no_result_and_are_not_kept(size):
         torch.testing.assert_close(frozen, lstm(TOKENS)[0].detach())
         for weight in lstm.parameters():
             torch.nn.init.normal_(weight, std=0.05)
+
+
+def test_no_memory_is_a_blank_memory():
+    lstm = WordLSTM(7, 3, 5)
+    torch.testing.assert_close(lstm(TOKENS)[0], lstm(TOKENS, lstm.blank(len(TOKENS)))[0])
 
 
 def test_distinct_rows_rebuild_the_input():

@@ -39,10 +39,16 @@ class SceneBatch(Batch):
         return len(self.categories)
 
 
-def round_rows(values: Tensor, multiple: int = 256) -> Tensor:
-    """`values` with rows of zeros added, up to a multiple.
+def spare_rows(count: int, multiple: int = 256) -> int:
+    """How many rows to add to `count`: up to a multiple under mixed precision on CPU, and else none.
 
-    On CPU, a bf16 product is compiled and cached for each new shape. With a new number of tokens in every batch, that
+    There, a bf16 product is compiled and cached for each new shape. With a new number of tokens in every batch, that
     would take a quarter of the training time, and memory that keeps growing.
     """
-    return torch.cat([values, values.new_zeros(-len(values) % multiple, *values.shape[1:])])
+    return -count % multiple if torch.is_autocast_enabled("cpu") else 0
+
+
+def round_rows(values: Tensor, multiple: int = 256) -> Tensor:
+    """`values` with `spare_rows` of zeros added."""
+    spare = spare_rows(len(values), multiple)
+    return torch.cat([values, values.new_zeros(spare, *values.shape[1:])]) if spare else values

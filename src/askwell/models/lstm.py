@@ -10,9 +10,11 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from askwell.models.batches import Batch, round_rows
+from askwell.models.batches import Batch, round_rows, spare_rows
 from askwell.models.frozen import compute_dtype, frozen_weights, linear, prepared
 from askwell.models.tokens import PAD, distinct_rows
+
+_BLOCK_ROWS = 256
 
 
 @dataclass
@@ -61,7 +63,7 @@ class WordLSTM(nn.Module):
         by_time = torch.empty_like(places).index_copy_(0, places - len(tokens), torch.arange(len(places)).to(places))
         gates = self._project(tokens[mask][by_time])
         if contexts is not None and context_ids is not None:
-            gates = gates.add_(contexts.index_select(0, context_ids[mask][by_time]))
+            gates = _AddRows.apply(gates, contexts, context_ids[mask][by_time])
         first = memory[order]
         hidden, cell = _Recurrence.apply(
             gates, self.hidden_gates.weight, first.hidden, first.cell, sizes, self.hidden_gates, is_blank
@@ -116,6 +118,23 @@ def _activate(gates: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
     return cell.tanh().mul_(emit), cell
 
 
+class _AddRows(torch.autograd.Function):
+    """`gates += table[ids]`, a block at a time: fresh memory for all of `table[ids]` costs more than the sums."""
+
+    @staticmethod
+    def forward(ctx: Any, gates: Tensor, table: Tensor, ids: Tensor) -> Tensor:
+        for block, block_ids in zip(gates.split(_BLOCK_ROWS), ids.split(_BLOCK_ROWS), strict=True):
+            block.add_(table.index_select(0, block_ids))
+        ctx.mark_dirty(gates)
+        ctx.save_for_backward(ids)
+        ctx.shape = table.shape
+        return gates
+
+    @staticmethod
+    def backward(ctx: Any, d_gates: Tensor) -> tuple[Tensor, Tensor, None]:  # type: ignore[override]
+        return d_gates, d_gates.new_zeros(ctx.shape).index_add_(0, *ctx.saved_tensors, d_gates), None
+
+
 class _Recurrence(torch.autograd.Function):
     """The steps of an LSTM over time-major gates, which it overwrites.
 
@@ -144,7 +163,7 @@ class _Recurrence(torch.autograd.Function):
                 cells.append(cell)
         states = torch.cat(hiddens), torch.cat(cells)
         ctx.save_for_backward(gates, weight, *states)
-        ctx.sizes = sizes
+        ctx.sizes, ctx.spare = sizes, spare_rows(len(gates))
         return states
 
     @staticmethod
@@ -153,9 +172,8 @@ class _Recurrence(torch.autograd.Function):
         sizes, rows = ctx.sizes, ctx.sizes[0]
         starts = [0, *accumulate(sizes)]
         weight, d_hidden, d_cell = weight.to(gates.dtype), d_hidden.clone(), d_cell.clone()
-        earlier = round_rows(hidden[rows:])  # Every real row of both is overwritten below.
-        d_gates = gates.new_empty(len(earlier), gates.shape[1])
-        d_gates[len(gates) :] = 0
+        d_gates, earlier = (like.new_empty(len(gates) + ctx.spare, like.shape[1]) for like in (gates, hidden))
+        d_gates[len(gates) :], earlier[len(gates) :] = 0, 0
         sigmoid_backward, tanh_backward = torch.ops.aten.sigmoid_backward, torch.ops.aten.tanh_backward
         for step in range(len(sizes) - 1, 0, -1):
             now = slice(starts[step], starts[step + 1])

@@ -185,10 +185,12 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         tokens, sight, seen = self._lay_out(rollout)
         mask = rollout.token_mask
         emitted = nn.functional.pad(nn.functional.pad(mask, (0, 1)).flatten(1), (1, 0))
-        before = emitted[tokens != PAD].nonzero()[:, 0] - 1
+        tokens = tokens.masked_fill(emitted.cumsum(1) == emitted.sum(1, keepdim=True), PAD)  # These predict nothing.
+        read = tokens != PAD
+        before = (read.flatten().cumsum(0).view_as(read) - read.long())[emitted] - 1
         hidden = self.lstm(tokens, None, sight.gates, seen)[0].index_select(0, before)
-        seen = round_rows(seen[tokens != PAD][before])
-        said = self._prefixes(tokens, round_rows((tokens != PAD).nonzero()[before]))
+        seen = round_rows(seen[read][before])
+        said = self._prefixes(tokens, round_rows(read.nonzero()[before]))
         logits = self._logits(round_rows(self.dropout(hidden)), said, sight.mentions, seen).float()
         if rules:
             _, turn, position = mask.nonzero(as_tuple=True)
