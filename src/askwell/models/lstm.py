@@ -132,7 +132,7 @@ class _AddRows(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, d_gates: Tensor) -> tuple[Tensor, Tensor, None]:  # type: ignore[override]
-        return d_gates, d_gates.new_zeros(ctx.shape).index_add_(0, *ctx.saved_tensors, d_gates), None
+        return d_gates, d_gates.new_zeros(ctx.shape).index_add_(0, ctx.saved_tensors[0], d_gates), None
 
 
 class _Recurrence(torch.autograd.Function):
