@@ -2,14 +2,16 @@
 
     python benchmarks/photo.py data/photos [--photos 30] [--threads 2] [--output results/benchmarks/photo.json]
 
-A photo's time runs from its file to three natural questions. A turn's time is one call of the game pipeline on the
-detected scene, with the history so far; the Oracle's answers about the surest object are not timed.
+A photo's time runs from its file to three natural questions, for the file as it is and enlarged to a 12-megapixel JPEG.
+A turn's time is one call of the game pipeline on the detected scene, with the history so far; the Oracle's answers
+about the surest object are not timed.
 """
 
 import argparse
 import json
 import platform
 import random
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -20,7 +22,7 @@ import torch
 
 from askwell import GuessWhatPipeline, VisualQuestionGenerationPipeline
 from askwell.data.files import progress
-from askwell.data.photos import find_photos
+from askwell.data.photos import find_photos, load_photo
 from askwell.data.scene_dicts import scene_to_dict
 from askwell.evaluation.results import write_result
 
@@ -41,6 +43,15 @@ def turn_seconds(game: GuessWhatPipeline, photo: Path) -> Iterator[float]:
             return
         yield seconds
         history.append({"question": move["question"], "answer": game.answer(scene, move["question"], 0)})
+
+
+def enlarged_seconds(ask: VisualQuestionGenerationPipeline, photo: Path) -> float:
+    """The time for a copy of the photo that is as large as a phone's."""
+    image = load_photo(photo)
+    scale = (12e6 / image.width / image.height) ** 0.5
+    with tempfile.NamedTemporaryFile(suffix=".jpg") as copy:
+        image.resize((round(image.width * scale), round(image.height * scale))).save(copy.name, quality=92)
+        return timed(ask, copy.name)[0]
 
 
 def summary(values: list[float]) -> dict[str, float]:
@@ -68,8 +79,10 @@ def main() -> None:
     list(turn_seconds(game, photos[0]))
 
     asking = [timed(ask, photo)[0] for photo in progress(photos, "Asking")]
+    enlarged = [enlarged_seconds(ask, photo) for photo in progress(photos, "Asking about large copies")]
     turns = [1000 * seconds for photo in progress(photos, "Playing") for seconds in turn_seconds(game, photo)]
-    metrics = {"seconds_per_photo": summary(asking), "milliseconds_per_turn": summary(turns)}
+    metrics = {"seconds_per_photo": summary(asking), "seconds_per_large_photo": summary(enlarged)}
+    metrics |= {"milliseconds_per_turn": summary(turns)}
     protocol = vars(settings) | {"dtype": "float32", "machine": platform.machine(), "torch": torch.__version__}
     if settings.output:
         write_result(settings.output, "benchmark", protocol, metrics)

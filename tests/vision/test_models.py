@@ -102,6 +102,14 @@ def test_tiny_and_thin_photos_are_taken(detector, tmp_path, size):
     assert np.isfinite(Backbone(**tiny_backbone(tmp_path / "backbone"))([noise_photo(size=size)])).all()
 
 
+def test_a_large_photo_is_seen_as_its_image_processor_would_show_it(detector):
+    photo, shown = noise_photo(size=(8, 6)).resize((1003, 750)), {}
+    detector.model.register_forward_pre_hook(lambda _, __, inputs: shown.update(inputs), with_kwargs=True)
+    assert detector(photo).width == 1003
+    expected = detector.image_processor(photo, return_tensors="pt")["pixel_values"]
+    assert 0 < (shown["pixel_values"] - expected).abs().mean() < 0.05 * expected.std()
+
+
 def test_only_a_weaker_copy_with_the_same_label_is_dropped():
     dog, copy = SceneObject("dog", Box(0, 0, 10, 10), score=0.9), SceneObject("dog", Box(1, 0, 10, 10), score=0.8)
     cat, beside = SceneObject("cat", dog.box, score=0.7), SceneObject("dog", Box(5, 0, 10, 10), score=0.6)

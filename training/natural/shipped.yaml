@@ -60,6 +60,6 @@ stages:
   selection:
     kind: selection
     selection: {samples: 384, fluency: 0.03, judges: {static_discriminator: 0.3, dynamic_discriminator: 0.2}}
-  detector: # The largest size that keeps photos under a second on two slow cores; see docs/performance.md.
+  detector: # Smaller than in training, to keep a photo under a second on two slow cores; see docs/performance.md.
     kind: detector
     size: 288

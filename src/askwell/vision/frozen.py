@@ -16,6 +16,8 @@ from askwell.data.errors import InputError
 from askwell.vision.tuning import tune_for_cpu
 
 _MAX_ASPECT = 20
+_REDUCING_GAP = 2
+"""The image processor is left this much to shrink, so that its own filter decides the result."""
 
 
 class FrozenModel:
@@ -75,10 +77,19 @@ class FrozenModel:
 
     @torch.inference_mode()
     def _run(self, photos: Sequence[Image]) -> Any:
-        photos = [_not_too_thin(photo) for photo in photos]
+        photos = [self._reduced(_not_too_thin(photo)) for photo in photos]
         inputs = self.image_processor(photos, return_tensors="pt", input_data_format="channels_last")
         with torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32):
             return self.model(**inputs.to(self.device))
+
+    def _reduced(self, photo: Image) -> Image:
+        """Average a large photo down toward the size that is wanted. Image processors take ten times as long."""
+        settings = self.image_processor.to_dict()
+        sides = [side for side in dict(settings.get("size") or {}).values() if side]
+        if not (sides and settings.get("do_resize")):
+            return photo
+        factor = min(photo.size) // (_REDUCING_GAP * max(sides))
+        return photo.reduce(factor) if factor > 1 else photo
 
 
 def _pinned(model_id: str, revision: str | None) -> str | None:
