@@ -9,6 +9,7 @@ from torch import Tensor, nn
 Product = Callable[[Tensor], Tensor]
 
 _SMALLEST_PACKED_WEIGHT = 1 << 16
+_WIDEST_UNPADDED = 1024
 
 
 def prepare_product(layer: nn.Linear, dtype: torch.dtype, usual_rows: int) -> Product:
@@ -25,9 +26,22 @@ def prepare_product(layer: nn.Linear, dtype: torch.dtype, usual_rows: int) -> Pr
         # The last argument must be the present number of rows, or torch falls back on the plain weight.
         return lambda inputs: mkl._mkl_linear(inputs, packed, weight, bias, inputs.shape[:-1].numel())
     if large and (dtype == torch.float32 or (dtype == torch.bfloat16 and onednn._is_mkldnn_bf16_supported())):
-        packed = onednn._reorder_linear_weight(weight, usual_rows)
-        return lambda inputs: onednn._linear_pointwise(inputs, packed, bias, "none", [], "")
+        return _onednn_product(weight, bias, usual_rows)
     return lambda inputs: nn.functional.linear(inputs, weight, bias)
+
+
+def _onednn_product(weight: Tensor, bias: Tensor | None, usual_rows: int) -> Product:
+    """A wide layer gets spare outputs, since oneDNN is up to a third slower on an odd number of blocks of 64."""
+    onednn, width = torch.ops.mkldnn, len(weight)
+    if width > _WIDEST_UNPADDED and (spare := -width % 128):
+        weight = nn.functional.pad(weight, (0, 0, 0, spare))
+        bias = None if bias is None else nn.functional.pad(bias, (0, spare))
+    packed = onednn._reorder_linear_weight(weight, usual_rows)
+
+    def product(inputs: Tensor) -> Tensor:
+        return onednn._linear_pointwise(inputs, packed, bias, "none", [], "")
+
+    return product if len(weight) == width else lambda inputs: product(inputs)[..., :width]
 
 
 @cache

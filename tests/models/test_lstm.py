@@ -64,6 +64,17 @@ def test_frozen_weights_change_no_result_and_are_not_kept(size):
             torch.nn.init.normal_(weight, std=0.05)
 
 
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_words_come_up_in_any_order_in_and_out_of_inference_mode(dtype):
+    lstm = WordLSTM(7, 3, 5).to(dtype)
+    readings = [(TOKENS[2:], True), (TOKENS, False), (TOKENS.flip(1), True)]
+    expected = [lstm(tokens)[0].detach() for tokens, _ in readings]
+    with frozen_weights():
+        for (tokens, inference), states in zip(readings, expected, strict=True):
+            with torch.inference_mode(inference), torch.no_grad():
+                torch.testing.assert_close(lstm(tokens)[0], states)
+
+
 def test_no_memory_is_a_blank_memory():
     lstm = WordLSTM(7, 3, 5)
     torch.testing.assert_close(lstm(TOKENS)[0], lstm(TOKENS, lstm.blank(len(TOKENS)))[0])

@@ -126,19 +126,20 @@ def _decode(
     rows = torch.arange(len(state.may_stop), device=state.may_stop.device)
     questions = rows.new_full((len(rows), questioner.config.max_question_length), PAD)
     first, final = state, state.memory[rows]
-    for position in range(questions.shape[1]):
-        tokens = choose(questioner.next_logits(state, position))
-        if prefix is not None and position < min(prefix.shape[1], questions.shape[1] - 1):
-            tokens = torch.where(prefix[rows, position] == PAD, tokens, prefix[rows, position])
-        questions[rows, position] = tokens
-        going = (~_ends(tokens)).nonzero()[:, 0]
-        if len(going) < len(rows):
-            final.hidden.index_copy_(0, rows, state.memory.hidden)
-            final.cell.index_copy_(0, rows, state.memory.cell)
-            rows, tokens, state = rows[going], tokens[going], state[going]
-        if not len(rows):
-            break
-        state = questioner.step(state, tokens)
+    with torch.inference_mode():  # It writes into `questions` and `final`, which stay fit for autograd.
+        for position in range(questions.shape[1]):
+            tokens = choose(questioner.next_logits(state, position))
+            if prefix is not None and position < min(prefix.shape[1], questions.shape[1] - 1):
+                tokens = torch.where(prefix[rows, position] == PAD, tokens, prefix[rows, position])
+            questions[rows, position] = tokens
+            going = (~_ends(tokens)).nonzero()[:, 0]
+            if len(going) < len(rows):
+                final.hidden.index_copy_(0, rows, state.memory.hidden)
+                final.cell.index_copy_(0, rows, state.memory.cell)
+                rows, tokens, state = rows[going], tokens[going], state[going]
+            if not len(rows):
+                break
+            state = questioner.step(state, tokens)
     return Decoded(questions, first.after(_unfinished(questions), final))
 
 

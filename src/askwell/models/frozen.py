@@ -34,7 +34,8 @@ def prepared(key: Hashable, make: Callable[[], T]) -> T | None:
     if store is None or torch.is_grad_enabled():
         return None
     if key not in store:
-        store[key] = make()
+        with torch.inference_mode(False), torch.no_grad():  # It may be written to outside inference mode.
+            store[key] = make()
     return store[key]
 
 

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from askwell.models.batches import Batch, round_rows, spare_rows
 from askwell.models.frozen import compute_dtype, frozen_weights, linear, prepared
 from askwell.models.tokens import PAD, distinct_rows
+from askwell.models.word_table import word_table
 
 _BLOCK_ROWS = 256
 
@@ -78,22 +79,11 @@ class WordLSTM(nn.Module):
     def _project(self, tokens: Tensor) -> Tensor:
         """The words' share [n, 4H] of the gates. While the weights are frozen, a word is projected only once."""
         dtype = compute_dtype(self.word_gates.weight)
-        table = prepared((self, dtype), lambda: self._empty_table(dtype))
-        if table is None:
-            words, places = torch.unique(tokens, return_inverse=True)
-            return self.word_gates(self.embeddings(round_rows(words, 32))).index_select(0, places)
-        gates, missing = table
-        if missing is not None and len(new := tokens[missing[tokens]].unique()):
-            gates.index_copy_(0, new, linear(self.word_gates, self.embeddings(new)))
-            missing[new] = False
-        return gates.index_select(0, tokens)
-
-    def _empty_table(self, dtype: torch.dtype) -> tuple[Tensor, Tensor | None]:
-        words = self.embeddings.weight
-        if not words.is_cpu:  # Asking which words are new would copy to the host at every token.
-            return self.word_gates(words), None
-        gates = words.new_empty(len(words), self.word_gates.out_features, dtype=dtype)
-        return gates, torch.ones(len(words), dtype=torch.bool)
+        table = prepared((self, dtype), lambda: word_table(self.embeddings, self.word_gates))
+        if table is not None:
+            return table(tokens)
+        words, places = torch.unique(tokens, return_inverse=True)
+        return self.word_gates(self.embeddings(round_rows(words, 32))).index_select(0, places)
 
 
 def _time_major(mask: Tensor) -> tuple[Tensor, list[int], Tensor, Tensor]:
@@ -154,7 +144,7 @@ class _Recurrence(torch.autograd.Function):
     ) -> tuple[Tensor, Tensor]:
         gates = gates.detach()
         hiddens, cells = [hidden.to(gates.dtype)], [cell.to(gates.dtype)]
-        with frozen_weights():
+        with frozen_weights(), torch.inference_mode():
             for step in gates.split(sizes[1:]) if len(gates) else ():
                 if len(hiddens) > 1 or not is_blank:
                     step.add_(linear(layer, hiddens[-1][: len(step)]))

@@ -1,0 +1,38 @@
+"""The projections of words under frozen weights, each computed once."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from askwell.models.frozen import compute_dtype, linear
+
+
+def word_table(embeddings: nn.Embedding, layer: nn.Linear) -> Callable[[Tensor], Tensor]:
+    """`layer(embeddings(tokens))` for tokens [n]."""
+    if embeddings.weight.is_cpu:
+        return _LazyTable(embeddings, layer)
+    # Asking which words are new would copy to the host at every token.
+    return partial(nn.functional.embedding, weight=layer(embeddings.weight))
+
+
+class _LazyTable:
+    """Projects a word when it first comes up, since a batch of games uses few of them."""
+
+    def __init__(self, embeddings: nn.Embedding, layer: nn.Linear) -> None:
+        self._embeddings, self._layer = embeddings, layer
+        words, dtype = embeddings.num_embeddings, compute_dtype(layer.weight)
+        # NumPy asks for huge pages. With rows filled in order, that spares a page fault or two for each word.
+        memory = np.empty((words, layer.out_features * dtype.itemsize), np.uint8)
+        self._rows, self._count = torch.from_numpy(memory).view(dtype), 0
+        self._places = np.full(words, -1)
+
+    def __call__(self, tokens: Tensor) -> Tensor:
+        words = tokens.numpy()
+        if len(new := np.unique(words[self._places[words] < 0])):
+            start, self._count = self._count, self._count + len(new)
+            self._rows[start : self._count] = linear(self._layer, self._embeddings(torch.from_numpy(new)))
+            self._places[new] = range(start, self._count)
+        return self._rows.index_select(0, torch.from_numpy(self._places[words]))
