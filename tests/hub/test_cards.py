@@ -49,6 +49,15 @@ def test_figures_come_from_the_result_file(tmp_path):
         card(folder)
 
 
+def test_results_that_differ_only_in_dtype_can_be_told_apart(tmp_path):
+    results = [
+        {"kind": "game", "protocol": {"dtype": dtype}, "metrics": {"games": 8, "success": 0.5}}
+        for dtype in ("float32", "bfloat16")
+    ]
+    entries = render_card(Path(save_game(tmp_path)), results).data.eval_results
+    assert [each.dataset_config for each in entries] == ["games: 8", "games: 8, dtype: bfloat16"]
+
+
 def test_a_paired_comparison_is_shown(tmp_path):
     lead = {"cider": {"difference": 0.05, "interval": [-0.02, 0.11]}}
     metrics = {"cider": 0.72, "compared_with": {"knn.jsonl": {"lead": lead}}}

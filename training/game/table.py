@@ -184,7 +184,7 @@ def shipped() -> None:
         f"{m}-{name}": played(f"shipped/{m}-{name}", m, *trials[name]) for m in ("game", PLANNER) for name in trials
     }
     runs["game-tags"] = played("shipped/game-tags", "game-tags", NEW_IMAGE, GREEDY)
-    runs["bf16"] = played("precision/game-tags-bf16", "game-tags", NEW_IMAGE, GREEDY, "bfloat16")
+    runs["bf16"] = played("shipped/game-tags_bf16", "game-tags", NEW_IMAGE, GREEDY, "bfloat16")
     keys = ("success", "mean_questions", "repeated", "ece")
     print_table(["", *keys], ([name, *(shown([run], key) for key in keys)] for name, run in runs.items()))
 

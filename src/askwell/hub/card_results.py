@@ -88,6 +88,8 @@ def _setting(protocol: Mapping[str, Any], metrics: Mapping[str, Any]) -> str:
     stated |= {name: protocol.get(name) for name in (*_SETTINGS, "targets")}
     if stated["num_candidates"]:  # The planner uses no decoder.
         del stated["decoder"]
+    if protocol.get("dtype") != "float32":
+        stated["dtype"] = protocol.get("dtype")
     values = {name: " + ".join(value) if isinstance(value, list) else value for name, value in stated.items() if value}
     return ", ".join(f"{name.replace('_', ' ')}: {value}" for name, value in values.items())
 
