@@ -26,13 +26,13 @@ class _LazyTable:
         words, dtype = embeddings.num_embeddings, compute_dtype(layer.weight)
         # NumPy asks for huge pages. With rows filled in order, that spares a page fault or two for each word.
         memory = np.empty((words, layer.out_features * dtype.itemsize), np.uint8)
-        self._rows, self._count = torch.from_numpy(memory).view(dtype), 0
+        self._rows = torch.from_numpy(memory).view(dtype)
         self._places = np.full(words, -1)
 
     def __call__(self, tokens: Tensor) -> Tensor:
         words = tokens.numpy()
         if len(new := np.unique(words[self._places[words] < 0])):
-            start, self._count = self._count, self._count + len(new)
-            self._rows[start : self._count] = linear(self._layer, self._embeddings(torch.from_numpy(new)))
-            self._places[new] = range(start, self._count)
+            start = self._places.max() + 1
+            self._rows[start : start + len(new)] = linear(self._layer, self._embeddings(torch.from_numpy(new)))
+            self._places[new] = range(start, start + len(new))
         return self._rows.index_select(0, torch.from_numpy(self._places[words]))

@@ -175,7 +175,7 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
     def next_logits(self, state: QuestionerState, position: int) -> Tensor:
         """Logits [B, V] for the token at `position` of a question, under the rules."""
         logits = self._logits(self.dropout(state.memory.hidden), state.said, state.sight.mentions).float()
-        return self.rules.apply_at(logits, position, state.may_stop)
+        return self.rules.apply(logits, torch.full_like(state.may_stop, position, dtype=torch.long), state.may_stop)
 
     def score(self, rollout: Rollout, rules: bool = True) -> TokenScores:
         """log pi(A_t | S_t) of each emitted token, with gradients. Logits are computed for those tokens alone.

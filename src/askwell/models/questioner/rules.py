@@ -27,12 +27,6 @@ class QuestionRules(LogitsProcessor):
         change = changes[position.clamp_max(self.max_length - 1), may_stop.long()]
         return logits.scatter_add_(1, special.expand_as(change), change)
 
-    def apply_at(self, logits: Tensor, position: int, may_stop: Tensor) -> Tensor:
-        """The same for a decoder, whose rows are all at one `position`."""
-        special, changes = _changes(self.max_length, logits.device)
-        logits[:, : len(special)].add_(changes[position, may_stop.long()] if position == 0 else changes[position, 0])
-        return logits
-
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:  # type: ignore[override]
         answered = torch.isin(input_ids, input_ids.new_tensor(ANSWER_TOKENS))
         position = (answered | (input_ids == START)).flip(1).int().argmax(1)
