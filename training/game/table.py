@@ -188,7 +188,7 @@ def shipped() -> None:
     keys = ("success", "mean_questions", "repeated", "ece")
     print_table(["", *keys], ([name, *(shown([run], key) for key in keys)] for name, run in runs.items()))
 
-    human, simulated = "data/guesswhat/human_games.jsonl", str(RUNS / "dialogues/test.jsonl")
+    human, simulated = "data/guesswhat/human_games.jsonl", f"{trained('dialogues')}/test.jsonl"
     for model, label, games in [
         ("game-tags", "simulated", simulated),
         *((m, "human", human) for m in ("game-tags", "game")),
