@@ -1,3 +1,5 @@
+import base64
+import io
 import struct
 import threading
 import zlib
@@ -5,11 +7,23 @@ from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import numpy as np
+import pillow_heif
 import pytest
+import torch
 from PIL import Image
 
 from askwell.data import InputError, find_photos, load_photo
+from askwell.data.photo_sources import photo_bytes
 from askwell.data.photos import measure_photo
+from askwell.data.pixels import full_size
+from askwell.data.scene_dicts import scene_from_dict
+
+PIXELS = np.random.default_rng(3).integers(0, 256, (40, 56, 3), dtype=np.uint8)
+
+
+def encoded(kind, **options):
+    Image.fromarray(PIXELS).save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
 
 
 def transparent_palette():
@@ -75,6 +89,89 @@ def test_a_bad_photo_is_named(photo, write):
             load_photo(given)
 
 
+def test_every_form_of_a_photo_gives_its_pixels(write):
+    content = encoded("PNG")
+    text, path = base64.b64encode(content).decode(), write("noise.png", content)
+    forms = [content, bytearray(content), io.BytesIO(content), text, f"data:image/png;base64,{text}"]
+    forms += [base64.encodebytes(content).decode(), base64.urlsafe_b64encode(content).decode().rstrip("=")]
+    forms += [{"bytes": content, "path": "gone.png"}, {"bytes": None, "path": str(path)}, {"bytes": text}]
+    forms += [PIXELS, PIXELS / 255, PIXELS.astype(float), PIXELS.astype(int), PIXELS.astype(np.uint16) * 257]
+    forms += [PIXELS.transpose(2, 0, 1), torch.tensor(PIXELS), (torch.tensor(PIXELS) / 255).requires_grad_()]
+    for index, form in enumerate(forms):
+        assert np.array_equal(load_photo(form), PIXELS), index
+    assert np.array_equal(np.array(load_photo(PIXELS[..., :1]))[..., 2], PIXELS[..., 0])
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        (PIXELS / 128 - 1, "before it is normalised"),
+        (np.full((4, 4), np.nan), "levels run from 0 to 255"),
+        (PIXELS[None], r"shape \(1, 40, 56, 3\) is not one photo"),
+        (b"", "the photo's bytes: not a photo"),
+        ("data:image/png;base64,%%", "is not valid base64"),
+        ("QUJD" * 5000, r"^.{103} \(no such file, so read as base64\): not a photo"),
+        ({"bytes": None, "path": None}, "a path, a URL or a PIL image"),
+        (b"\0\0\0\x18ftypheix" + bytes(40), "HEIC data is damaged"),
+    ],
+    ids=range(8),
+)
+def test_what_is_no_photo_is_refused(given, message):
+    with pytest.raises(InputError, match=message):
+        load_photo(given)
+
+
+def test_base64_is_never_taken_for_a_path(photo):
+    with pytest.raises(InputError, match="not valid base64"):
+        photo_bytes(str(photo("private.png")))
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_rows": 1}])
+def test_a_jpeg_may_lack_its_end_marker_but_no_pixels(options):
+    whole = encoded("JPEG", **options)
+    assert np.array_equal(load_photo(whole[:-2]), Image.open(io.BytesIO(whole)))
+    for share in (0.5, 0.7, 0.95):
+        with pytest.raises(InputError, match="can't be read"):
+            load_photo(whole[: int(len(whole) * share)])
+
+
+@pytest.mark.parametrize("kind", ["PNG", "WEBP", "JPEG"])
+@pytest.mark.parametrize("exif", [b"Exif\0\0garbage!", b"Exif\0\0II*\0", b"Exif\0\0II*\0\xff\xff\0\0"])
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
+def test_broken_exif_is_passed_over(kind, exif):
+    assert np.array_equal(load_photo(encoded(kind, exif=exif)), load_photo(encoded(kind)))
+
+
+def test_a_photo_is_turned_although_another_tag_has_the_wrong_type():
+    tags = struct.pack("<HHII", 0x0112, 3, 1, 6) + struct.pack("<HHI4s", 0x011A, 2, 3, b"72")
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + tags + bytes(4)
+    assert np.array_equal(load_photo(encoded("PNG", exif=exif)), np.rot90(PIXELS, -1))
+
+
+def test_a_png_with_a_large_colour_profile_opens():
+    assert np.array_equal(load_photo(encoded("PNG", icc_profile=bytes(3 * 2**20))), PIXELS)
+
+
+def test_heic_opens_upright(tmp_path):
+    stored, exif = Image.new("RGB", (64, 32)), Image.Exif()
+    stored.paste("white", (0, 0, 32, 32))
+    exif[0x0112] = 6
+    pillow_heif.from_bytes("RGB", stored.size, stored.tobytes()).save(tmp_path / "IMG_1.HEIC", exif=exif.tobytes())
+    upright = load_photo(find_photos(tmp_path)["IMG_1"])
+    assert upright.size == measure_photo(tmp_path / "IMG_1.HEIC")[:2] == (32, 64)
+    assert (np.array(upright)[[8, 56], 16, 0] > 128).tolist() == [True, False]
+
+
+def test_a_200_megapixel_jpeg_is_reduced_and_boxes_keep_the_full_size(photo):
+    path = photo("phone.jpg", Image.new("L", (16_320, 12_240), 90), orientation=6)
+    box = {"xmin": 9_000, "ymin": 15_000, "xmax": 12_000, "ymax": 16_000}
+    scene = scene_from_dict({"image": path, "objects": [{"label": "kite", "box": box}]})
+    assert (scene.image.size, scene.image.getpixel((0, 0))) == ((3_060, 4_080), (90, 90, 90))
+    assert (scene.width, scene.height) == full_size(load_photo(scene.image)) == (12_240, 16_320)
+    assert scene.objects[0].box == (9_000, 15_000, 3_000, 1_000)
+    assert full_size(scene.image.resize((30, 40))) == (30, 40)
+
+
 def test_a_url_is_downloaded_within_the_limit(photo, tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     photo("dog.png", (7, 5))
@@ -85,7 +182,7 @@ def test_a_url_is_downloaded_within_the_limit(photo, tmp_path, monkeypatch):
             assert load_photo(f"{url}/dog.png").size == (7, 5)
             with pytest.raises(InputError, match=r"cat\.png: .*404"):
                 load_photo(f"{url}/cat.png")
-            monkeypatch.setattr("askwell.data.photos.MAX_DOWNLOAD_BYTES", 10)
+            monkeypatch.setattr("askwell.data.photo_sources.MAX_DOWNLOAD_BYTES", 10)
             with pytest.raises(InputError, match="larger than the limit of 10 bytes"):
                 load_photo(f"{url}/dog.png")
         finally:

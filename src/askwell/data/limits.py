@@ -1,8 +1,10 @@
 """The largest input that askwell takes. Each limit is far above real use, and input past it is refused."""
 
 MAX_IMAGE_PIXELS = 80_000_000
+MAX_JPEG_PIXELS = 260_000_000
+"""A JPEG with more than `MAX_IMAGE_PIXELS` is decoded at a reduced size."""
 MAX_DOWNLOAD_BYTES = 128 * 2**20
-"""Of a photo that is given by URL."""
+"""Of a photo that is given by URL or as base64."""
 MAX_DOCUMENT_BYTES = 2**30
 """Of a COCO or VQA file, after decompression. COCO's own largest is 0.45 GiB."""
 MAX_LINE_CHARACTERS = 8 * 2**20

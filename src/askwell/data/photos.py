@@ -1,35 +1,23 @@
 """Load photos as upright RGB, and find them in folders."""
 
-import io
 import os
 import re
-import reprlib
-import struct
-import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from http.client import HTTPException
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
-from urllib.request import Request, urlopen
 
-import numpy as np
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import Image
 
 from askwell.data.errors import InputError
 from askwell.data.files import AnyPath, user_path
-from askwell.data.limits import MAX_DOWNLOAD_BYTES, MAX_IMAGE_PIXELS
-from askwell.data.text import existing_file
-
-Photo = AnyPath | Image.Image
-"""A path, an http(s) URL or a PIL image."""
+from askwell.data.photo_sources import Photo, resolve_photo
+from askwell.data.pixels import decode, measure
 
 PHOTO_SUFFIXES = frozenset(
-    {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".avif", ".gif", ".bmp", ".tif", ".tiff", ".ppm", ".pgm", ".heic"}
+    {".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".avif", ".gif", ".bmp", ".tif", ".tiff", ".ppm", ".pgm"}
+    | {".heic", ".heif", ".hif"}
 )
-"""HEIC needs a Pillow plug-in. It is listed so that a folder's HEIC photos are reported, not passed over."""
 _COCO_NAME = re.compile(r"(?:COCO_[a-z]+[0-9]{4}_)?([0-9]{12})")
-_TIMEOUT_SECONDS = 30
 
 
 def load_photo(photo: Photo) -> Image.Image:
@@ -39,85 +27,12 @@ def load_photo(photo: Photo) -> Image.Image:
 
 def load_with_orientation(photo: Photo) -> tuple[Image.Image, int]:
     """`load_photo`, and the EXIF orientation (1 to 8) that it undid."""
-    with _opened(photo) as image:
-        orientation = _orientation(image)
-        return _rgb(ImageOps.exif_transpose(image)), orientation
+    return decode(*resolve_photo(photo))
 
 
 def measure_photo(path: AnyPath) -> tuple[int, int, int]:
     """A photo's upright width and height and its EXIF orientation, from its header."""
-    with _opened(path) as image:
-        orientation = _orientation(image)
-        turned = orientation > 4 and image.format != "TIFF"  # Pillow gives a TIFF's upright size already.
-        return (image.height, image.width, orientation) if turned else (image.width, image.height, orientation)
-
-
-@contextmanager
-def _opened(photo: Photo) -> Iterator[Image.Image]:
-    """Open a photo within the size limit. Whatever goes wrong while it is decoded becomes an `InputError`."""
-    if not isinstance(photo, str | os.PathLike | Image.Image):
-        raise InputError(f"a photo should be a path, a URL or a PIL image, not {reprlib.repr(photo)}")
-    name = (getattr(photo, "filename", "") or "the image") if isinstance(photo, Image.Image) else photo
-    try:
-        if isinstance(photo, Image.Image):
-            yield _acceptable(photo)
-        else:
-            with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-                image = Image.open(_download(str(photo)) if _is_url(photo) else existing_file(photo))
-            with image:
-                yield _acceptable(image)
-    except InputError:
-        raise
-    except Image.DecompressionBombError:
-        raise InputError(f"{name}: larger than the limit of {MAX_IMAGE_PIXELS:,} pixels; scale it down") from None
-    except UnidentifiedImageError:
-        raise InputError(f"{name}: not a photo in a format that askwell reads, such as JPEG, PNG or WebP") from None
-    except (OSError, ValueError, SyntaxError, EOFError, TypeError, HTTPException, struct.error) as error:
-        raise InputError(f"{name}: the photo can't be read: {error}") from None
-
-
-def _acceptable(image: Image.Image) -> Image.Image:
-    if image.format == "EPS":  # Pillow would run it as a program, in Ghostscript.
-        raise UnidentifiedImageError
-    if image.width * image.height > MAX_IMAGE_PIXELS:
-        raise Image.DecompressionBombError
-    if not image.width * image.height:
-        raise ValueError("it has no pixels")
-    return image
-
-
-def _is_url(photo: AnyPath) -> bool:
-    return isinstance(photo, str) and photo.lower().startswith(("http://", "https://"))
-
-
-def _download(url: str) -> io.BytesIO:
-    with urlopen(Request(url, headers={"User-Agent": "askwell"}), timeout=_TIMEOUT_SECONDS) as response:
-        content = response.read(MAX_DOWNLOAD_BYTES + 1)
-    if len(content) > MAX_DOWNLOAD_BYTES:
-        raise InputError(f"{url}: larger than the limit of {MAX_DOWNLOAD_BYTES:,} bytes")
-    return io.BytesIO(content)
-
-
-def _orientation(image: Image.Image) -> int:
-    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-    return orientation if orientation in range(1, 9) else 1
-
-
-def _rgb(image: Image.Image) -> Image.Image:
-    if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255 instead of scaling them.
-        image = _eight_bit(image)
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image if image.mode == "RGB" else image.convert("RGB")
-
-
-def _eight_bit(image: Image.Image) -> Image.Image:
-    """16-bit greys span 0 to 65,535. The 32-bit modes state no range, so the smallest usual one that fits is taken."""
-    levels = np.nan_to_num(np.array(image, dtype=np.float32), copy=False)
-    peak = levels.max()
-    white = 65_535 if image.mode.startswith("I;16") or peak > 255 else 255 if peak > 1 else 1
-    levels *= 255 / white
-    return Image.fromarray(levels.round(out=levels).clip(0, 255, out=levels).astype(np.uint8))
+    return measure(*resolve_photo(path))
 
 
 def image_id_of(name: str) -> str:

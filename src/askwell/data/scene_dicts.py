@@ -13,6 +13,7 @@ from askwell.data.fields import Coordinate, Id, Label, Name, Question, Side, val
 from askwell.data.limits import MAX_OBJECTS, MAX_TURNS
 from askwell.data.orientation import upright_scene
 from askwell.data.photos import load_with_orientation
+from askwell.data.pixels import full_size
 from askwell.data.records import Box, Scene, SceneObject, Turn
 from askwell.data.report import Report
 
@@ -63,7 +64,7 @@ def scene_from_dict(scene: Mapping[str, Any]) -> Scene:
     if "width" in given and "height" in given:
         width, height = given["width"], given["height"]
     elif image is not None and "width" not in given and "height" not in given:
-        width, height = image.size
+        width, height = full_size(image)
     else:
         raise InputError(f"scene: {'height' if 'width' in given else 'width'} is missing")
     report = Report(format="scene")
