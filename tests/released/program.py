@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 import askwell
 from askwell.cli import command
-from askwell.data import Turn, find_photos, join_scenes, load_photo, read_games, read_questions, read_scenes
 from askwell.data import Scene as SceneRecord
+from askwell.data import Turn, find_photos, join_scenes, load_photo, read_games, read_questions, read_scenes
 from askwell.vision import Backbone, DetectionCache, Detector, FeatureCache
 
 

@@ -42,7 +42,7 @@ def test_the_program_gets_the_same_results(part):
     assert_keeps(part(), EXPECTED[part.__name__])
 
 
-@pytest.mark.parametrize("name, steps_left", [("halfway-game", 4), ("halfway-natural", 3)])
+@pytest.mark.parametrize("name, steps_left", [("halfway-game", 4), ("halfway-natural", 2)])
 def test_a_run_stopped_halfway_ends_with_the_weights_of_a_whole_one(name, steps_left):
     rewards.CALLS.clear()
     askwell.train(f"{name}.yaml")
