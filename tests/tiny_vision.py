@@ -3,17 +3,26 @@
 import numpy as np
 import torch
 from PIL import Image
+from tokenizers import Tokenizer
+from tokenizers.models import WordLevel
+from tokenizers.pre_tokenizers import Whitespace
+from tokenizers.processors import TemplateProcessing
 from transformers import (
     ConvNextImageProcessorPil,
     DetrConfig,
     DetrForObjectDetection,
     DetrImageProcessorPil,
+    PreTrainedTokenizerFast,
     ResNetConfig,
     ResNetModel,
+    SiglipConfig,
+    SiglipImageProcessorPil,
+    SiglipModel,
 )
 
 FEATURE_SIZE = 8
 LABELS = ["person", "dog", "cat", "car"]
+_TOWER = {"hidden_size": FEATURE_SIZE, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
 
 
 def _resnet():
@@ -51,3 +60,24 @@ def tiny_detector(folder, labels=LABELS, seed=0):
 
 def noise_photo(seed=0, size=(64, 48)):
     return Image.fromarray(np.random.default_rng(seed).integers(0, 256, (size[1], size[0], 3), dtype=np.uint8))
+
+
+def word_tokenizer(length):
+    """Knows a few nouns. The highest id ends a text, as CLIP's text towers expect."""
+    words = ["<pad>", "<unk>", *LABELS, "a", "photo", "of", "red", "mug", "stapler", ".", "<end>"]
+    backend = Tokenizer(WordLevel({word: number for number, word in enumerate(words)}, unk_token="<unk>"))
+    backend.pre_tokenizer = Whitespace()
+    backend.post_processor = TemplateProcessing(single="$A <end>", special_tokens=[("<end>", len(words) - 1)])
+    return PreTrainedTokenizerFast(tokenizer_object=backend, pad_token="<pad>", model_max_length=length)
+
+
+def tiny_image_text(folder, seed=0):
+    """A SigLIP with 4 x 4 patches. Returns its `id` and `revision`."""
+    torch.manual_seed(seed)
+    tokenizer = word_tokenizer(8)
+    text = _TOWER | {"vocab_size": len(tokenizer), "max_position_embeddings": 8}
+    text |= {"pad_token_id": 0, "bos_token_id": None, "eos_token_id": None}
+    config = SiglipConfig(text_config=text, vision_config=_TOWER | {"image_size": 32, "patch_size": 8})
+    for part in (SiglipModel(config), tokenizer, SiglipImageProcessorPil(size={"height": 32, "width": 32})):
+        part.save_pretrained(folder)
+    return {"id": str(folder), "revision": None}

@@ -10,6 +10,10 @@ MAX_DOCUMENT_BYTES = 2**30
 MAX_LINE_CHARACTERS = 8 * 2**20
 MAX_OBJECTS = 1_000
 """In one scene."""
+MAX_LABELS = 1_000
+"""Among which objects are named."""
+MAX_APPEARANCE_SIZE = 8_192
+"""The numbers in an object's appearance."""
 MAX_COORDINATE = 1_000_000
 """Of an image's side and of a box's numbers, in pixels."""
 MAX_NAME_CHARACTERS = 1_000

@@ -26,13 +26,21 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class SceneObject:
-    """One annotated or detected object. `score` is a detector's confidence."""
+    """One annotated or detected object. Its `label` is empty until it has been named.
+
+    Attributes:
+        score: A detector's confidence.
+        names: Where a model chose the label: the likeliest names with their probabilities, the label first.
+        appearance: A unit vector from an image-text model.
+    """
 
     label: str
     box: Box
     id: str = ""
     supercategory: str = ""
     score: float | None = None
+    names: tuple[tuple[str, float], ...] = ()
+    appearance: np.ndarray | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +69,7 @@ class Scene:
         )
 
     def to_row(self) -> dict[str, Any]:
-        """The inverse of `from_row`. Pixels, features and scores are not part of a row."""
+        """The inverse of `from_row`. Pixels and what models made of them are not part of a row."""
         return {
             "image_id": self.image_id,
             "file_name": self.file_name,

@@ -7,15 +7,18 @@ from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, with_config
 from typing_extensions import TypedDict
 
 from askwell.data.answers import parse_answer
+from askwell.data.appearance import appearance_from_text, appearance_to_text
 from askwell.data.boxes import fit_box
 from askwell.data.errors import InputError
 from askwell.data.fields import Coordinate, Id, Label, Name, Question, Side, validate
-from askwell.data.limits import MAX_OBJECTS, MAX_TURNS
+from askwell.data.limits import MAX_LABELS, MAX_OBJECTS, MAX_TURNS
 from askwell.data.orientation import upright_scene
 from askwell.data.photos import load_with_orientation
 from askwell.data.pixels import full_size
 from askwell.data.records import Box, Scene, SceneObject, Turn
 from askwell.data.report import Report
+
+_Probability = Annotated[float, Field(ge=0, le=1)]
 
 
 class _Corners(TypedDict):
@@ -26,11 +29,13 @@ class _Corners(TypedDict):
 
 
 class _Object(TypedDict):
-    label: Label
+    label: NotRequired[Label | None]
     box: _Corners
     id: NotRequired[Id | None]
     supercategory: NotRequired[Name | None]
     score: NotRequired[Annotated[float, Field(allow_inf_nan=False)] | None]
+    names: NotRequired[Annotated[dict[Label, _Probability], Field(max_length=MAX_LABELS)] | None]
+    appearance: NotRequired[Annotated[Any, AfterValidator(appearance_from_text)]]
 
 
 class _Scene(TypedDict):
@@ -86,8 +91,15 @@ def _object(item: _Object, width: float, height: float, report: Report, place: s
         raise InputError(f"scene: {place}.box has no area inside the {width:g} x {height:g} image: {corners}")
     if fitted is not box:
         report.note("box past the edge, clipped", place)
-    supercategory = _text(item.get("supercategory"))
-    return SceneObject(item["label"], Box(*fitted), _text(item.get("id")), supercategory, item.get("score"))
+    return SceneObject(
+        label=_text(item.get("label")),
+        box=Box(*fitted),
+        id=_text(item.get("id")),
+        supercategory=_text(item.get("supercategory")),
+        score=item.get("score"),
+        names=tuple(sorted((item.get("names") or {}).items(), key=lambda name: -name[1])),
+        appearance=item.get("appearance"),
+    )
 
 
 def _text(value: int | str | None) -> str:
@@ -96,13 +108,21 @@ def _text(value: int | str | None) -> str:
 
 def scene_to_dict(scene: Scene) -> dict[str, Any]:
     """The inverse of `scene_from_dict`. Optional keys, `image` among them, are there only if they have a value."""
-    objects = [
-        {"label": item.label, "box": _corners(item.box)}
-        | _present(id=item.id, supercategory=item.supercategory, score=item.score)
-        for item in scene.objects
-    ]
+    objects = [_object_to_dict(item) for item in scene.objects]
     optional = _present(image_id=scene.image_id, file_name=scene.file_name, image=scene.image)
     return {"width": _plain(scene.width), "height": _plain(scene.height), "objects": objects} | optional
+
+
+def _object_to_dict(item: SceneObject) -> dict[str, Any]:
+    return _present(
+        label=item.label,
+        box=_corners(item.box),
+        id=item.id,
+        supercategory=item.supercategory,
+        score=item.score,
+        names=dict(item.names) or None,
+        appearance=None if item.appearance is None else appearance_to_text(item.appearance),
+    )
 
 
 def _corners(box: Box) -> dict[str, float]:

@@ -73,13 +73,26 @@ class PhotoCache(Mapping[str, Value], Generic[Value]):
         batch_size: int = 1,
     ) -> CacheUpdate:
         """Compute the photos that are new or changed, saving to `path` as it goes and when interrupted."""
-        digests = {image_id: _digest(file) for image_id, file in photos.items()}
+        return self.update_by_id(
+            path, photos, lambda images, ids: compute(images, [photos[i] for i in ids]), batch_size
+        )
+
+    def update_by_id(
+        self,
+        path: Path,
+        photos: Mapping[str, Path],
+        compute: Callable[[Sequence[Image], Sequence[str]], Sequence[Value]],
+        batch_size: int = 1,
+        context: Callable[[str], str] = lambda _: "",
+    ) -> CacheUpdate:
+        """`update`, for a `compute` that takes image ids. `context` gives what else an image's value depends on."""
+        digests = {image_id: _digest(file, context(image_id)) for image_id, file in photos.items()}
         stale = [image_id for image_id, digest in digests.items() if self.digests.get(image_id) != digest]
         report, saved_at = CacheUpdate(reused=len(photos) - len(stale)), time.monotonic()
         try:
             for start in progress(range(0, len(stale), batch_size), f"Filling {path.name}"):
                 images = self._read({key: photos[key] for key in stale[start : start + batch_size]}, report)
-                values = compute(list(images.values()), [photos[key] for key in images]) if images else []
+                values = compute(list(images.values()), list(images)) if images else []
                 self.entries.update(zip(images, values, strict=True))
                 self.digests.update({image_id: digests[image_id] for image_id in images})
                 report.computed += len(images)
@@ -105,10 +118,10 @@ class PhotoCache(Mapping[str, Value], Generic[Value]):
         return images
 
 
-def _digest(file: Path) -> str:
+def _digest(file: Path, context: str) -> str:
     """Identifies a file's content. A file that can't be opened gets a digest that no cached photo has."""
     try:
         with file.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()[:16]
+            return hashlib.file_digest(stream, lambda: hashlib.sha256(context.encode())).hexdigest()[:16]
     except OSError:
         return "unreadable"

@@ -1,10 +1,11 @@
-"""What the backbone and the detector share: a pinned Hub model that is run but never trained."""
+"""What the vision models share: a pinned Hub model that is run but never trained."""
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import torch
 from PIL.Image import Image
@@ -15,18 +16,18 @@ from transformers.utils import cached_file, extract_commit_hash, logging
 from askwell.data.errors import InputError
 from askwell.vision.tuning import tune_for_cpu
 
+_MOST_SHARED = 6
 _MAX_ASPECT = 20
 _REDUCING_GAP = 2
 """The image processor is left this much to shrink, so that its own filter decides the result."""
 
 
-class FrozenModel:
-    """A vision model and its image processor.
+class PinnedModel:
+    """A Hub model at one revision, ready to run.
 
     Args:
         id: A Hub id or a folder.
         revision: A branch, tag or commit. It becomes a commit, or a folder's digest, so `description` pins the weights.
-        preprocessing: Settings that replace those of the model's own image processor.
         device: Where the model runs.
         dtype: The precision of its matrix products. The weights stay in float32.
     """
@@ -35,26 +36,34 @@ class FrozenModel:
         self,
         id: str,
         revision: str | None = None,
-        preprocessing: Mapping[str, Any] | None = None,
         *,
         device: str | torch.device = "cpu",
         dtype: torch.dtype = torch.float32,
     ) -> None:
-        self.id, self.preprocessing = id, dict(preprocessing or {})
-        self.device, self.dtype = torch.device(device), dtype
-        with _loading(id):
+        self.id, self.device, self.dtype = id, torch.device(device), dtype
+        with loading(id):
             self.revision = _pinned(id, revision)
-            stock = AutoImageProcessor.from_pretrained(id, **self._source)
-            self.image_processor = type(stock).from_dict(stock.to_dict() | self.preprocessing)
             model: Any = self._load(AutoConfig.from_pretrained(id, **self._source))
         self.model = model.to(self.device, memory_format=torch.channels_last).eval()
         if self.device.type == "cpu":
             tune_for_cpu(self.model, dtype)
 
+    @classmethod
+    def shared(
+        cls,
+        id: str,
+        revision: str | None = None,
+        *,
+        device: str | torch.device = "cpu",
+        dtype: torch.dtype = torch.float32,
+    ) -> Self:
+        """The one instance with these arguments that all callers in this process use."""
+        return _shared(cls, id, revision, torch.device(device), dtype)  # type: ignore[arg-type]
+
     @property
     def description(self) -> dict[str, Any]:
         """The arguments that build this model again, as caches and processors store them."""
-        return {"id": self.id, "revision": self.revision, "preprocessing": self.preprocessing}
+        return {"id": self.id, "revision": self.revision}
 
     @property
     def _source(self) -> dict[str, Any]:
@@ -75,12 +84,55 @@ class FrozenModel:
             model.pooler = None
         return model
 
-    @torch.inference_mode()
-    def _run(self, photos: Sequence[Image]) -> Any:
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        with torch.inference_mode(), torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32):
+            yield
+
+
+@lru_cache(maxsize=_MOST_SHARED)
+def _shared(kind: Any, id: str, revision: str | None, device: torch.device, dtype: torch.dtype) -> Any:
+    return kind(id, revision, device=device, dtype=dtype)
+
+
+class FrozenModel(PinnedModel):
+    """A vision model and its image processor.
+
+    Args:
+        id: A Hub id or a folder.
+        revision: A branch, tag or commit.
+        preprocessing: Settings that replace those of the model's own image processor.
+        device: Where the model runs.
+        dtype: The precision of its matrix products.
+    """
+
+    def __init__(
+        self,
+        id: str,
+        revision: str | None = None,
+        preprocessing: Mapping[str, Any] | None = None,
+        *,
+        device: str | torch.device = "cpu",
+        dtype: torch.dtype = torch.float32,
+    ) -> None:
+        super().__init__(id, revision, device=device, dtype=dtype)
+        self.preprocessing = dict(preprocessing or {})
+        with loading(id):
+            stock = AutoImageProcessor.from_pretrained(id, **self._source)
+            self.image_processor = type(stock).from_dict(stock.to_dict() | self.preprocessing)
+
+    @property
+    def description(self) -> dict[str, Any]:
+        """The arguments that build this model again, as caches and processors store them."""
+        return super().description | {"preprocessing": self.preprocessing}
+
+    def _run(self, photos: Sequence[Image], **inputs: Any) -> Any:
+        with self._running():
+            return self.model(**self._pixels(photos), **inputs)
+
+    def _pixels(self, photos: Sequence[Image]) -> Any:
         photos = [self._reduced(_not_too_thin(photo)) for photo in photos]
-        inputs = self.image_processor(photos, return_tensors="pt", input_data_format="channels_last")
-        with torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32):
-            return self.model(**inputs.to(self.device))
+        return self.image_processor(photos, return_tensors="pt", input_data_format="channels_last").to(self.device)
 
     def _reduced(self, photo: Image) -> Image:
         """Average a large photo down toward the size that is wanted. Image processors take ten times as long."""
@@ -114,7 +166,7 @@ def _not_too_thin(photo: Image) -> Image:
 
 
 @contextmanager
-def _loading(model_id: str) -> Iterator[None]:
+def loading(model_id: str) -> Iterator[None]:
     """Name the model in any failure, and hold back the library's report on the weights that go unused."""
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()
