@@ -12,13 +12,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from askwell import VisualQuestionGenerationPipeline
-from askwell.data.files import progress
+from askwell.core.files import progress
+from askwell.core.records import Scene
+from askwell.data.photo_folder import PhotoFolder
 from askwell.data.photos import load_photo
 from askwell.data.questions import read_questions
-from askwell.data.records import Scene
-from askwell.evaluation.photo_folder import PhotoFolder
-from askwell.evaluation.results import write_result
-from askwell.evaluation.text import TextEvaluation
+from askwell.metrics.results import write_result
+from askwell.metrics.text_evaluation import TextEvaluation
 from askwell.natural.generation import generate_questions
 from askwell.vision.detector import Detector, sized
 

@@ -21,10 +21,10 @@ import numpy as np
 import torch
 
 from askwell import GuessWhatPipeline, VisualQuestionGenerationPipeline
-from askwell.data.files import progress
+from askwell.core.files import progress
 from askwell.data.photos import find_photos, load_photo
 from askwell.data.scene_dicts import scene_to_dict
-from askwell.evaluation.results import write_result
+from askwell.metrics.results import write_result
 
 
 def timed(function: Callable[..., Any], *args: Any, **options: Any) -> tuple[float, Any]:

@@ -9,10 +9,10 @@ import copy
 import torch
 from torch import Tensor, nn
 
+from askwell.core.batches import SceneBatch
+from askwell.core.tokens import ANSWER_TOKENS, PAD, QUESTION_MARK, START, STOP
 from askwell.game.players import Players
-from askwell.models.batches import SceneBatch
-from askwell.models.lstm import WordLSTM
-from askwell.models.tokens import ANSWER_TOKENS, PAD, QUESTION_MARK, START, STOP
+from askwell.models.recurrent.lstm import WordLSTM
 
 
 def torch_lstm(source: WordLSTM, context: nn.Linear | None = None) -> nn.LSTM:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import yaml
 
-from askwell.data.records import FORMAT_VERSION
+from askwell.core.records import FORMAT_VERSION
 
 CONFIGS = Path(__file__).parents[1] / "hub_configs"
 STEPS = 100

@@ -17,20 +17,20 @@ import torch
 from plain import PlainGame
 from torch import Tensor
 
-from askwell.data.records import FORMAT_VERSION, Box, Scene, SceneObject
+from askwell.core.batches import SceneBatch
+from askwell.core.records import FORMAT_VERSION, Box, Scene, SceneObject
+from askwell.core.tokens import ANSWER_TOKENS, PAD, QUESTION_MARK, SPECIAL_TOKENS, START, STOP
 from askwell.game import rewards
 from askwell.game.players import Players, Strategy
 from askwell.game.self_play import play
-from askwell.models.batches import SceneBatch
+from askwell.models._kernels.hardware import cpu_has_bf16, has_bf16
+from askwell.models._kernels.prepared_weights import frozen_weights
 from askwell.models.building import build_model
-from askwell.models.frozen import frozen_weights
-from askwell.models.guesser.modeling import GuesserModel
-from askwell.models.hardware import cpu_has_bf16, has_bf16
-from askwell.models.oracle.modeling import OracleModel
 from askwell.models.processor import AskwellProcessor
-from askwell.models.questioner.modeling import QuestionerModel
-from askwell.models.tokens import ANSWER_TOKENS, PAD, QUESTION_MARK, SPECIAL_TOKENS, START, STOP
-from askwell.trainers.policy_gradient import PolicyGradient, PolicyGradientStage, WeightedReward
+from askwell.models.recurrent.guesser.modeling import GuesserModel
+from askwell.models.recurrent.oracle.modeling import OracleModel
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
+from askwell.training.policy_gradient import PolicyGradient, PolicyGradientStage, WeightedReward
 
 QUESTIONS, WORDS, CATEGORIES = 5, 4901, 80
 HUMAN_LENGTH = 5.6

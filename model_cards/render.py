@@ -14,7 +14,7 @@ from huggingface_hub import ModelCard
 
 import askwell
 from askwell.hub.cards import CARD, PUBLIC_DATA, pointing_at, render_card
-from askwell.hub.checkpoint import SHIPPED
+from askwell.models.checkpoint import SHIPPED
 
 ROOT = Path(__file__).resolve().parents[1]
 SIMULATED = (

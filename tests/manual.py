@@ -20,7 +20,7 @@ def run_examples(page, folder, game, natural):
     text = text.replace("facebook/detr-resnet-50", str(vision / "detector"))
     text = text.replace("microsoft/resnet-50", str(vision / "backbone"))
     names = {}
-    with chdir(folder), patch("askwell.checkpoint", shipped), patch("askwell.hub.checkpoint.checkpoint", shipped):
+    with chdir(folder), patch("askwell.checkpoint", shipped), patch("askwell.models.checkpoint.checkpoint", shipped):
         for language, block in re.findall(r"^```(python|sh)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
             if language == "python":
                 exec(block, names)

@@ -4,13 +4,13 @@ import random
 
 import torch
 
-from askwell.data.records import Box, Scene, SceneObject
-from askwell.hub.checkpoint import Checkpoint
+from askwell.core.records import Box, Scene, SceneObject
 from askwell.models.building import build_model
-from askwell.models.guesser.modeling import GuesserModel
-from askwell.models.oracle.modeling import OracleModel
+from askwell.models.checkpoint import Checkpoint
 from askwell.models.processor import AskwellProcessor
-from askwell.models.questioner.modeling import QuestionerModel
+from askwell.models.recurrent.guesser.modeling import GuesserModel
+from askwell.models.recurrent.oracle.modeling import OracleModel
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
 
 CATEGORIES = {"person": "person", "dog": "animal", "cat": "animal", "car": "vehicle"}
 QUESTIONS = ["is it a dog?", "is it on the left?", "is it an animal?", "what is that?", "where is the person going?"]

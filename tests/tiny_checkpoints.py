@@ -3,9 +3,9 @@
 import torch
 
 from askwell import DynamicDiscriminatorModel, QuestionerModel, StaticDiscriminatorModel
-from askwell.hub.checkpoint import Checkpoint
+from askwell.core.tokens import STOP
 from askwell.models.building import build_model
-from askwell.models.tokens import STOP
+from askwell.models.checkpoint import Checkpoint
 from tests.tiny import QUESTIONER, tiny_checkpoint, tiny_processor
 from tests.tiny_vision import FEATURE_SIZE, tiny_backbone, tiny_detector
 

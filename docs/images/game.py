@@ -10,10 +10,10 @@ from transformers import pipeline
 
 from askwell.app.example import example_scene
 from askwell.data.scene_dicts import parse_history, scene_from_dict
-from askwell.evaluation.game_transcripts import Transcript
-from askwell.evaluation.plots.game import game_figure
-from askwell.evaluation.plots.saving import save_figure
-from askwell.hub.checkpoint import locate
+from askwell.game.evaluation.transcripts import Transcript
+from askwell.models.checkpoint import locate
+from askwell.plots.game import game_figure
+from askwell.plots.saving import save_figure
 
 
 def play(model: str, target: int) -> Transcript:

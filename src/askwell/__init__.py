@@ -7,25 +7,25 @@ from importlib import import_module
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from askwell.data.errors import InputError
-from askwell.hub.checkpoint import checkpoint
+from askwell.core.errors import InputError
 from askwell.hub.registration import register_models
-from askwell.models.discriminator.configuration import DynamicDiscriminatorConfig, StaticDiscriminatorConfig
-from askwell.models.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
-from askwell.models.guesser.configuration import GuesserConfig
-from askwell.models.guesser.modeling import GuesserModel
-from askwell.models.oracle.configuration import OracleConfig
-from askwell.models.oracle.modeling import OracleModel
+from askwell.models.checkpoint import checkpoint
 from askwell.models.processor import AskwellProcessor
-from askwell.models.questioner.configuration import QuestionerConfig
-from askwell.models.questioner.modeling import QuestionerModel
+from askwell.models.recurrent.discriminator.configuration import DynamicDiscriminatorConfig, StaticDiscriminatorConfig
+from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
+from askwell.models.recurrent.guesser.configuration import GuesserConfig
+from askwell.models.recurrent.guesser.modeling import GuesserModel
+from askwell.models.recurrent.oracle.configuration import OracleConfig
+from askwell.models.recurrent.oracle.modeling import OracleModel
+from askwell.models.recurrent.questioner.configuration import QuestionerConfig
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.pipelines.guess_what import GuessWhatPipeline
 from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
 from askwell.pipelines.registration import register_pipelines
 
 if TYPE_CHECKING:
     from askwell import metrics
-    from askwell.trainers.train import train
+    from askwell.recipes import train
 
 __all__ = [
     "AskwellProcessor",
@@ -57,5 +57,5 @@ def __getattr__(name: str) -> Any:
     if name == "metrics":
         return import_module("askwell.metrics")
     if name == "train":
-        return import_module("askwell.trainers.train").train
+        return import_module("askwell.recipes").train
     raise AttributeError(f"module 'askwell' has no attribute {name!r}")

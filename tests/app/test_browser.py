@@ -10,9 +10,9 @@ from askwell import GuessWhatPipeline, VisualQuestionGenerationPipeline
 from askwell.app.studies.design import create_guessing_study, create_rating_study
 from askwell.app.studies.report import summarise
 from askwell.app.studies.responses import Responses
-from askwell.data.records import Box, Scene, SceneObject, Turn
-from askwell.evaluation.game_transcripts import Transcript, write_transcripts
-from askwell.evaluation.predictions import write_predictions
+from askwell.core.records import Box, Scene, SceneObject, Turn
+from askwell.game.evaluation.transcripts import Transcript, write_transcripts
+from askwell.natural.predictions import write_predictions
 from tests.tiny_checkpoints import save_game, save_natural
 from tests.tiny_vision import noise_photo
 

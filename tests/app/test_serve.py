@@ -7,7 +7,7 @@ from urllib.request import urlopen
 import pytest
 
 from askwell.cli.app import app
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 from tests.tiny_checkpoints import save_game, save_natural
 
 gradio = pytest.importorskip("gradio")
@@ -31,7 +31,7 @@ def served(monkeypatch, shipped):
         seen.update(host=page.server_name, link=page.share_url, analytics=config["analytics_enabled"], tabs=tabs)
         page.close(verbose=False)
 
-    monkeypatch.setattr("askwell.hub.checkpoint.checkpoint", shipped.get)
+    monkeypatch.setattr("askwell.models.checkpoint.checkpoint", shipped.get)
     monkeypatch.setattr(gradio.Blocks, "block_thread", look_and_stop)
     return seen
 

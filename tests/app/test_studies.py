@@ -12,10 +12,10 @@ from askwell.app.studies.responses import Responses
 from askwell.app.studies.study import Study
 from askwell.cli import study as commands
 from askwell.cli.naming import named_paths
-from askwell.data.errors import InputError
-from askwell.data.records import Turn
-from askwell.evaluation.game_transcripts import Transcript, write_transcripts
-from askwell.evaluation.predictions import write_predictions
+from askwell.core.errors import InputError
+from askwell.core.records import Turn
+from askwell.game.evaluation.transcripts import Transcript, write_transcripts
+from askwell.natural.predictions import write_predictions
 from tests.tiny import random_scenes
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from askwell.core.files import atomic_path, check_format_version
 from askwell.data import InputError, read_games
-from askwell.data.files import atomic_path, check_format_version
 
 
 def test_a_folder_replaces_the_old_one_only_when_it_is_complete(write, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
+from askwell.core.errors import InputError
 from askwell.data.check import check_data
-from askwell.data.errors import InputError
 from askwell.data.labelled import read_labelled
 from askwell.data.report import Report
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from askwell.core.limits import MAX_OBJECTS, MAX_QUESTION_CHARACTERS, MAX_TURNS
 from askwell.data import Box, InputError, Scene, SceneObject, Turn
 from askwell.data.answers import parse_answer
-from askwell.data.limits import MAX_OBJECTS, MAX_QUESTION_CHARACTERS, MAX_TURNS
 from askwell.data.scene_dicts import parse_history, scene_from_dict, scene_to_dict
 
 

@@ -2,9 +2,9 @@ import math
 
 import torch
 
+from askwell.core.tokens import QUESTION_MARK as MARK
+from askwell.core.tokens import STOP
 from askwell.game.planning import best_candidate, information_gain
-from askwell.models.tokens import QUESTION_MARK as MARK
-from askwell.models.tokens import STOP
 
 
 def entropy(p):

@@ -3,11 +3,11 @@
 import pytest
 import torch
 
+from askwell.core.rollout import returns_of
+from askwell.core.tokens import QUESTION_MARK as MARK
+from askwell.core.tokens import STOP
 from askwell.game import rewards
 from askwell.game.self_play import GameRollout
-from askwell.models.rollout import returns_of
-from askwell.models.tokens import QUESTION_MARK as MARK
-from askwell.models.tokens import STOP
 
 
 @pytest.fixture

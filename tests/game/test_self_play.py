@@ -6,12 +6,12 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
+from askwell.core.tokens import NO, NO_ANSWER, NOT_APPLICABLE, QUESTION_MARK, STOP, YES
 from askwell.game import rewards
 from askwell.game.match import Match
 from askwell.game.players import Players, Strategy
 from askwell.game.self_play import play
-from askwell.models.tokens import NO, NO_ANSWER, NOT_APPLICABLE, QUESTION_MARK, STOP, YES
 from tests.tiny import random_scenes, tiny_checkpoint
 
 seeds = st.integers(0, 10_000)

@@ -6,10 +6,10 @@ from huggingface_hub import ModelCard
 
 from askwell import InputError
 from askwell.cli.push import card
-from askwell.evaluation.results import write_result
 from askwell.hub.cards import render_card
-from askwell.hub.checkpoint import Checkpoint
 from askwell.hub.publish import preview
+from askwell.metrics.results import write_result
+from askwell.models.checkpoint import Checkpoint
 from tests.tiny import tiny_checkpoint, tiny_processor
 from tests.tiny_checkpoints import save_game, save_natural
 from tests.tiny_vision import noise_photo

@@ -19,7 +19,7 @@ from typer.testing import CliRunner
 import askwell
 from askwell import InputError
 from askwell.cli import command
-from askwell.evaluation.results import write_result
+from askwell.metrics.results import write_result
 from tests.hub.stand_in import TOKEN, enter, environment, serving
 from tests.manual import run_examples
 from tests.tiny import tiny_checkpoint

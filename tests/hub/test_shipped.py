@@ -9,7 +9,7 @@ from transformers import pipeline
 
 import askwell
 from askwell.cli.demo import SCENE
-from askwell.hub.checkpoint import SHIPPED
+from askwell.models.checkpoint import SHIPPED
 
 CARDS = Path(__file__).parents[2] / "model_cards"
 

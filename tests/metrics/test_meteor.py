@@ -4,7 +4,7 @@ from importlib.util import find_spec
 import pytest
 
 from askwell import metrics
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 from askwell.metrics.meteor import MeteorProcess, meteor_nltk
 
 PREDICTIONS = ["Is the cat asleep?", "Who baked the cakes?", "Is that a big boat?", "Where?", ""]

@@ -2,7 +2,7 @@ import evaluate
 import pytest
 
 from askwell import metrics
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 PREDICTIONS = ["What breed is the dog?", "Who cooked this big meal?"]
 

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 from askwell.metrics.cider import CiderD
 from askwell.metrics.scoring import TextScorer
 

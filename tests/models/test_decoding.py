@@ -3,10 +3,10 @@ from itertools import product
 import pytest
 import torch
 
-from askwell.data.records import Turn
-from askwell.models.decoding import Beam, beam_search, greedy, sample, sample_many
-from askwell.models.rollout import Rollout
-from askwell.models.tokens import NEVER_ASKED, NO_ANSWER, PAD, QUESTION_MARK, STOP, pad_to
+from askwell.core.records import Turn
+from askwell.core.rollout import Rollout
+from askwell.core.tokens import NEVER_ASKED, NO_ANSWER, PAD, QUESTION_MARK, STOP, pad_to
+from askwell.models.recurrent.decoding import Beam, beam_search, greedy, sample, sample_many
 from tests.tiny import random_scenes, tiny_checkpoint, tiny_processor
 
 HISTORY = [Turn("dog?", "no")]

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 import torch
 
-from askwell.data.errors import InputError
-from askwell.data.records import Turn
+from askwell.core.errors import InputError
+from askwell.core.records import Turn
+from askwell.core.rollout import Rollout
+from askwell.core.tokens import YES
 from askwell.models.building import build_model
 from askwell.models.classes import MODEL_CLASSES
-from askwell.models.oracle.modeling import OracleModel
-from askwell.models.rollout import Rollout
-from askwell.models.tokens import YES
+from askwell.models.recurrent.oracle.modeling import OracleModel
 from tests.tiny import random_scenes, tiny_checkpoint, tiny_processor
 
 DIALOGUES = [[Turn("is it a dog?", "no"), Turn("on the left?", "yes")], [Turn("an animal?", "n/a")]]

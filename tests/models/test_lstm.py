@@ -1,9 +1,9 @@
 import pytest
 import torch
 
-from askwell.models.frozen import frozen_weights
-from askwell.models.lstm import Memory, WordLSTM
-from askwell.models.tokens import distinct_rows
+from askwell.models._kernels.prepared_weights import frozen_weights
+from askwell.models._kernels.rows import distinct_rows
+from askwell.models.recurrent.lstm import Memory, WordLSTM
 
 TOKENS = torch.tensor([[3, 0, 4, 5, 0], [0, 0, 0, 0, 0], [1, 2, 3, 3, 6], [0, 0, 6, 0, 0]])
 
@@ -30,7 +30,7 @@ def test_values_and_gradients_match_torchs_lstm(monkeypatch):
     hidden, cell, contexts = (
         torch.randn(shape, dtype=torch.double, requires_grad=True) for shape in [(4, 5), (4, 5), (3, 20)]
     )
-    monkeypatch.setattr("askwell.models.lstm._BLOCK_ROWS", 4)
+    monkeypatch.setattr("askwell.models._kernels.recurrence._BLOCK_ROWS", 4)
     arguments = TOKENS, Memory(hidden, cell), contexts, torch.randint(3, TOKENS.shape)
 
     def results(outputs, last):

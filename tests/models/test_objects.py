@@ -1,7 +1,7 @@
 import torch
 
-from askwell.data.records import Box, Scene, SceneObject
-from askwell.models.objects import ranks, spatial_values
+from askwell.core.records import Box, Scene, SceneObject
+from askwell.models.recurrent.objects import ranks, spatial_values
 from tests.tiny import tiny_processor
 
 

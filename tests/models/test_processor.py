@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from askwell.data.errors import InputError
-from askwell.data.records import Turn
+from askwell.core.errors import InputError
+from askwell.core.records import Turn
+from askwell.core.tokens import ANSWER_TOKENS, PAD, QUESTION_MARK, START, STOP, UNKNOWN
 from askwell.models.processor import AskwellProcessor
-from askwell.models.tokens import ANSWER_TOKENS, PAD, QUESTION_MARK, START, STOP, UNKNOWN
 from tests.tiny import random_scenes, tiny_processor
 
 

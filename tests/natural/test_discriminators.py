@@ -5,7 +5,7 @@ import torch
 
 from askwell import DynamicDiscriminatorModel, StaticDiscriminatorModel
 from askwell.models.building import build_model
-from askwell.models.discriminator.modeling import focal_loss
+from askwell.models.recurrent.discriminator.modeling import focal_loss
 from tests.tiny import random_scenes, tiny_processor
 
 

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 import torch
 
-from askwell.data.errors import InputError
-from askwell.data.records import Box, Scene, SceneObject
+from askwell.core.errors import InputError
+from askwell.core.records import Box, Scene, SceneObject
 from askwell.natural.concepts import directions_of, visual_words
 from askwell.natural.examples import Example, load_examples
 from askwell.natural.new_words import with_words
 from askwell.natural.retrieval import nearest, retrieve
 from tests.tiny import random_scenes, tiny_checkpoint
-from tests.trainers.natural_recipes import NATURAL, write_source, write_table
+from tests.training.natural_recipes import NATURAL, write_source, write_table
 
 
 def scene_of(**sides):

@@ -1,8 +1,8 @@
 import pytest
 import torch
 
-from askwell.models.rollout import returns_of
-from askwell.models.tokens import NO_ANSWER, PAD, QUESTION_MARK
+from askwell.core.rollout import returns_of
+from askwell.core.tokens import NO_ANSWER, PAD, QUESTION_MARK
 from askwell.natural.rewards import NaturalRollout, bleu_score, cider_score, complete, credit, mixer_prefix
 from tests.tiny import random_scenes, tiny_checkpoint, tiny_processor
 

@@ -7,10 +7,10 @@ import pytest
 import torch
 
 from askwell import DynamicDiscriminatorModel
-from askwell.data.errors import InputError
-from askwell.data.records import Box, Scene, SceneObject
+from askwell.core.errors import InputError
+from askwell.core.records import Box, Scene, SceneObject
+from askwell.core.tokens import PAD, QUESTION_MARK
 from askwell.models.building import build_model
-from askwell.models.tokens import PAD, QUESTION_MARK
 from askwell.natural.generation import generate_questions
 from askwell.natural.meaning import pronouns_clash, same_meaning, stutters
 from askwell.natural.selection import agreement, choose_questions

@@ -5,7 +5,7 @@ import torch
 from transformers import AutoModel, pipeline
 
 from askwell import GuessWhatPipeline, InputError
-from askwell.data.records import ANSWERS
+from askwell.core.records import ANSWERS
 from askwell.data.scene_dicts import scene_from_dict
 from askwell.game.self_play import play
 from askwell.vision import Detector

@@ -3,7 +3,7 @@ import torch
 from transformers import pipeline
 
 from askwell import InputError, checkpoint
-from askwell.pipelines.spelling import as_typed
+from askwell.natural.spelling import as_typed
 from tests.tiny_checkpoints import SCENE, save_natural
 from tests.tiny_vision import noise_photo
 

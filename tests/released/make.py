@@ -19,8 +19,8 @@ from tests.released import program, rewards
 from tests.released.surface import surface
 from tests.tiny import CATEGORIES, random_scenes
 from tests.tiny_vision import noise_photo, tiny_backbone, tiny_detector
-from tests.trainers.natural_recipes import NATURAL, SMALL, write_table
-from tests.trainers.recipes import LOOP, game_stages, weights_in
+from tests.training.natural_recipes import NATURAL, SMALL, write_table
+from tests.training.recipes import LOOP, game_stages, weights_in
 
 USERS = {"brevity": {"use": "tests.released.rewards:brevity", "weight": 2, "options": {"cost": 0.005}}}
 

@@ -9,7 +9,7 @@ import pytest
 import askwell
 from tests.released import program, rewards
 from tests.released.surface import surface
-from tests.trainers.recipes import log_of, weights_in
+from tests.training.recipes import log_of, weights_in
 
 STORED = Path(__file__).with_name("stored")
 EXPECTED = json.loads((STORED / "expected.json").read_bytes())

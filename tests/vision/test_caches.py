@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from askwell.cli.features import detect, features
+from askwell.core.errors import InputError
 from askwell.data.coco import read_coco
-from askwell.data.errors import InputError
 from askwell.data.photos import find_photos
 from askwell.vision import Backbone, DetectionCache, Detector, FeatureCache
 from askwell.vision.features import cache_features

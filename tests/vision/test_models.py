@@ -17,8 +17,8 @@ from transformers import (
     YolosImageProcessorPil,
 )
 
-from askwell.data.errors import InputError
-from askwell.data.records import Box, SceneObject
+from askwell.core.errors import InputError
+from askwell.core.records import Box, SceneObject
 from askwell.vision import Backbone, Detector
 from askwell.vision.detector import overlap, without_duplicates
 from askwell.vision.detr import fold_batch_norms, rename_weight

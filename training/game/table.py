@@ -18,12 +18,12 @@ from typing import Any
 import torch
 from transformers.utils.logging import disable_progress_bar
 
-from askwell.evaluation.game import PLANNER, PlaySettings, evaluate_game
-from askwell.evaluation.game_cases import Cases, CaseSettings, load_cases
-from askwell.evaluation.recorded import evaluate_guesser, evaluate_oracle, recorded_games
-from askwell.evaluation.results import read_result, write_result
-from askwell.hub.checkpoint import Checkpoint, checkpoint
-from askwell.trainers.train import train
+from askwell.game.evaluation.cases import Cases, CaseSettings, load_cases
+from askwell.game.evaluation.recorded import evaluate_guesser, evaluate_oracle, recorded_games
+from askwell.game.evaluation.whole_games import PLANNER, PlaySettings, evaluate_game
+from askwell.metrics.results import read_result, write_result
+from askwell.models.checkpoint import Checkpoint, checkpoint
+from askwell.recipes import train
 
 RECIPES, RUNS, RESULTS = Path("training/game"), Path("runs/game"), Path("results/game")
 ROWS = ("supervised", "sole-reward", "goal", "goal-progressive", "goal-informativeness", "all-rewards")

@@ -13,11 +13,11 @@ import numpy as np
 import torch
 from table import ANNOTATIONS, RESULTS, RUNS, TABLES
 
-from askwell.evaluation.results import write_result
-from askwell.hub.checkpoint import Checkpoint
-from askwell.models.decoding import beam_search
-from askwell.models.frozen import frozen_weights
-from askwell.models.questioner.modeling import QuestionerModel
+from askwell.metrics.results import write_result
+from askwell.models._kernels.prepared_weights import frozen_weights
+from askwell.models.checkpoint import Checkpoint
+from askwell.models.recurrent.decoding import beam_search
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.natural.examples import load_examples
 from askwell.natural.judges import discriminators_of, judge
 from askwell.natural.rewards import cider_score

@@ -17,14 +17,14 @@ from typing import Any
 import numpy as np
 
 from askwell.data.questions import read_questions
-from askwell.evaluation.natural import NaturalEvaluation
-from askwell.evaluation.natural_model import ImageSources, ask_about
-from askwell.evaluation.predictions import read_predictions, write_predictions
-from askwell.evaluation.results import read_result, write_result
-from askwell.evaluation.statistics import paired_bootstrap
-from askwell.hub.checkpoint import Checkpoint
+from askwell.metrics.results import read_result, write_result
 from askwell.metrics.scoring import TextScorer
-from askwell.trainers.train import train
+from askwell.metrics.statistics import paired_bootstrap
+from askwell.models.checkpoint import Checkpoint
+from askwell.natural.evaluation.asking import ImageSources, ask_about
+from askwell.natural.evaluation.scoring import NaturalEvaluation
+from askwell.natural.predictions import read_predictions, write_predictions
+from askwell.recipes import train
 
 RECIPES, RUNS, RESULTS = Path("training/natural"), Path("runs/natural"), Path("results/natural")
 TRAIN, TEST = "data/vqg/coco_train_all.csv", "data/vqg/coco_test_all.csv"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from importlib.util import find_spec
 
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath
 
 __all__ = ["serve"]
 

@@ -8,7 +8,7 @@ import gradio as gr
 from askwell.app import render
 from askwell.app.example import example_scene
 from askwell.app.widgets import KEEP_SECONDS, MAX_UPLOAD_MB, QUIET, html_widget, photo_buttons, read_upload
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 MAX_QUESTIONS = 8
 _WELCOME = f"Upload a photo (up to {MAX_UPLOAD_MB} MB) to see what a person might ask about it."

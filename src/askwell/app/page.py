@@ -12,7 +12,7 @@ from askwell.app.play import PlayTab
 from askwell.app.studies.study import Study
 from askwell.app.studies.tab import StudyTab
 from askwell.app.widgets import KEEP_SECONDS, MAX_UPLOAD_MB
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 _HEADER = "<h1>askwell</h1><p>A machine that asks questions about images.</p>"
 

@@ -20,7 +20,7 @@ from askwell.app.widgets import (
     photo_buttons,
     read_upload,
 )
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 ANSWER_MODE, WATCH_MODE = "I answer", "Watch the models"
 PAUSE_SECONDS = 0.9

@@ -7,7 +7,7 @@ import gradio as gr
 from PIL import Image
 
 from askwell.app.render import PHOTO_SIDE
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 from askwell.data.photos import load_photo
 
 MAX_UPLOAD_MB = 25

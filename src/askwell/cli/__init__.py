@@ -23,7 +23,7 @@ from askwell.cli import (
     study,
     train,
 )
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 __all__ = ["main"]
 
@@ -41,6 +41,7 @@ command.command("hold-out")(simulate.hold_out)
 command.command("features")(features.features)
 command.command("detect")(features.detect)
 command.command("train")(train.train)
+command.command("recipes")(train.recipes)
 command.command("card")(push.card)
 command.command("push")(push.push)
 command.command("app")(app.app)

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from askwell.cli.placement import Device, Precision, placement
-from askwell.data.errors import InputError
-from askwell.data.files import atomic_path, progress, user_path
+from askwell.core.errors import InputError
+from askwell.core.files import atomic_path, progress, user_path
+from askwell.core.records import FORMAT_VERSION
 from askwell.data.photos import find_photos, image_id_of, load_photo
-from askwell.data.records import FORMAT_VERSION
 
 if TYPE_CHECKING:
     from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline

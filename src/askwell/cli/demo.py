@@ -7,7 +7,7 @@ import typer
 from askwell.cli.ask import Model
 from askwell.cli.play import play_out
 from askwell.cli.scene_text import name_of, object_list
-from askwell.data.records import Answer
+from askwell.core.records import Answer
 
 _PARK = [
     ("person", 40, 110, 150, 420),

@@ -12,8 +12,8 @@ from askwell.cli.evaluate_natural import KeepQuestionMark, Meteor, Metrics, metr
 from askwell.cli.placement import Device, placement
 
 if TYPE_CHECKING:
-    from askwell.data.records import Status
-    from askwell.hub.checkpoint import Checkpoint
+    from askwell.core.records import Status
+    from askwell.models.checkpoint import Checkpoint
 
 Outcome = Literal["success", "failure", "incomplete", "all"]
 Model = Annotated[str, Option(help="A shipped name, a folder or a Hub id.")]
@@ -58,9 +58,9 @@ def game(
     as_json: AsJson = False,
 ) -> None:
     """Play whole games. The way of playing follows the model's config, where no option changes it."""
-    from askwell.evaluation.game import PLANNER, PlaySettings, evaluate_game
-    from askwell.evaluation.game_cases import CaseSettings, load_cases
-    from askwell.evaluation.game_transcripts import write_transcripts
+    from askwell.game.evaluation.cases import CaseSettings, load_cases
+    from askwell.game.evaluation.transcripts import write_transcripts
+    from askwell.game.evaluation.whole_games import PLANNER, PlaySettings, evaluate_game
 
     which = CaseSettings(
         scenes=scenes,
@@ -96,7 +96,7 @@ def oracle(
     as_json: AsJson = False,
 ) -> None:
     """How often the Oracle gives the recorded answer."""
-    from askwell.evaluation.recorded import evaluate_oracle, recorded_games
+    from askwell.game.evaluation.recorded import evaluate_oracle, recorded_games
 
     metrics = evaluate_oracle(_load(model, device), recorded_games(games, _statuses(status), limit))
     _report("oracle", {"model": model, "games": games, "status": status, "limit": limit}, metrics, output, as_json)
@@ -112,7 +112,7 @@ def guesser(
     as_json: AsJson = False,
 ) -> None:
     """How often the Guesser finds the target of a recorded dialogue."""
-    from askwell.evaluation.recorded import evaluate_guesser, recorded_games
+    from askwell.game.evaluation.recorded import evaluate_guesser, recorded_games
 
     metrics = evaluate_guesser(_load(model, device), recorded_games(games, _statuses(status), limit))
     _report("guesser", {"model": model, "games": games, "status": status, "limit": limit}, metrics, output, as_json)
@@ -132,11 +132,10 @@ def questioner(
     as_json: AsJson = False,
 ) -> None:
     """The Questioner's perplexity on recorded questions, and the text metrics of those it would ask instead."""
-    from askwell.evaluation.game import check_features
-    from askwell.evaluation.next_questions import score_next_questions
-    from askwell.evaluation.recorded import evaluate_questioner, recorded_games
-    from askwell.models.questioner.modeling import QuestionerModel
-    from askwell.vision.features import FeatureCache
+    from askwell.game.evaluation.next_questions import score_next_questions
+    from askwell.game.evaluation.recorded import evaluate_questioner, recorded_games
+    from askwell.models.recurrent.questioner.modeling import QuestionerModel
+    from askwell.vision.features import FeatureCache, check_features
 
     checkpoint, cache = _load(model, device), FeatureCache.load(features) if features else None
     views = checkpoint.get("questioner", QuestionerModel).config.views
@@ -149,7 +148,7 @@ def questioner(
 
 
 def _load(model: str, device: str) -> "Checkpoint":
-    from askwell.hub.checkpoint import Checkpoint
+    from askwell.models.checkpoint import Checkpoint
 
     return Checkpoint.load(model).to(placement(device)["device"])
 
@@ -160,7 +159,7 @@ def _statuses(status: Outcome) -> "tuple[Status, ...] | None":
 
 def _report(kind: str, protocol: dict[str, Any], metrics: dict[str, Any], output: Path | None, as_json: bool) -> None:
     """Print first, so that the figures survive a file that can't be written."""
-    from askwell.evaluation.results import write_result
+    from askwell.metrics.results import write_result
 
     if as_json:
         echo(json.dumps(metrics | {"protocol": protocol}, default=os.fspath))

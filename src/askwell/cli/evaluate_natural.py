@@ -8,7 +8,7 @@ from typer import Option
 
 from askwell.cli.placement import Device, placement
 from askwell.cli.tables import print_table, with_interval
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 Metrics = Annotated[
     list[str] | None,
@@ -50,9 +50,9 @@ def natural(
         raise InputError("give either --model or --predictions")
     if predictions and (annotations or detections or features or photos or decoder):
         raise InputError("--annotations, --detections, --features, --photos and --decoder go with --model")
-    from askwell.evaluation.natural import NaturalEvaluation
-    from askwell.evaluation.predictions import read_predictions, write_predictions
-    from askwell.evaluation.results import write_result
+    from askwell.metrics.results import write_result
+    from askwell.natural.evaluation.scoring import NaturalEvaluation
+    from askwell.natural.predictions import read_predictions, write_predictions
 
     names = metric_names(metric, meteor)
     evaluation = NaturalEvaluation(data, train or (), compare or (), names, keep_question_mark)
@@ -60,8 +60,8 @@ def natural(
     if predictions:
         questions, origin = read_predictions(predictions), {"predictions": system}
     else:
-        from askwell.evaluation.natural_model import ImageSources, ask_about
-        from askwell.hub.checkpoint import Checkpoint
+        from askwell.models.checkpoint import Checkpoint
+        from askwell.natural.evaluation.asking import ImageSources, ask_about
 
         sources = ImageSources(annotations, detections, features, photos)
         checkpoint = Checkpoint.load(system).to(placement(device)["device"])

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from askwell.cli.placement import Device, Precision, placement
-from askwell.data.errors import InputError
-from askwell.data.files import user_path
+from askwell.core.errors import InputError
+from askwell.core.files import user_path
 
 if TYPE_CHECKING:
     from askwell.vision.cache import CacheUpdate

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 
 def named_paths(arguments: Sequence[str]) -> dict[str, Path]:

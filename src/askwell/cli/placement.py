@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 Device = Annotated[str, typer.Option(help="Where the models run: cpu, cuda, cuda:1, mps, ...")]
 Precision = Annotated[Literal["float32", "bfloat16", "float16"], typer.Option(help="The precision of the models.")]

@@ -8,9 +8,9 @@ import typer
 from askwell.cli.ask import DetectorId, Model
 from askwell.cli.placement import Device, placement
 from askwell.cli.scene_text import belief_line, name_of, object_list, place_of
+from askwell.core.errors import InputError
+from askwell.core.records import Answer
 from askwell.data.answers import parse_answer
-from askwell.data.errors import InputError
-from askwell.data.records import Answer
 from askwell.data.text import read_json
 
 if TYPE_CHECKING:

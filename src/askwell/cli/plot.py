@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from askwell.cli.naming import named_paths
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="The figure to write: .png, .svg or .pdf.")]
 
@@ -17,8 +17,8 @@ def rounds(
     output: Output,
 ) -> None:
     """Draw the success after each round of questions."""
-    from askwell.evaluation.plots.curves import success_by_round
-    from askwell.evaluation.plots.saving import save_figure
+    from askwell.plots.curves import success_by_round
+    from askwell.plots.saving import save_figure
 
     save_figure(lambda: success_by_round(named_paths(results)), output)
     print(output)
@@ -33,8 +33,8 @@ def training(
     ] = None,
 ) -> None:
     """Draw each reward, and other logged numbers, over the steps of training."""
-    from askwell.evaluation.plots.curves import DEFAULT_CURVES, training_curves
-    from askwell.evaluation.plots.saving import save_figure
+    from askwell.plots.curves import DEFAULT_CURVES, training_curves
+    from askwell.plots.saving import save_figure
 
     save_figure(lambda: training_curves(named_paths(logs), curve or DEFAULT_CURVES), output)
     print(output)
@@ -47,10 +47,10 @@ def game(
     photos: Annotated[Path | None, typer.Option(help="A folder with its photo. Else boxes are drawn alone.")] = None,
 ) -> None:
     """Draw one game on its photo, with the belief at each turn."""
-    from askwell.evaluation.game_transcripts import read_transcripts
-    from askwell.evaluation.photo_folder import PhotoFolder
-    from askwell.evaluation.plots.game import game_figure
-    from askwell.evaluation.plots.saving import save_figure
+    from askwell.data.photo_folder import PhotoFolder
+    from askwell.game.evaluation.transcripts import read_transcripts
+    from askwell.plots.game import game_figure
+    from askwell.plots.saving import save_figure
 
     games = [played for played in read_transcripts(transcripts) if game_id in (None, played.game_id)]
     if not games:

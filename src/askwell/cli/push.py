@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from askwell.data.errors import InputError
-from askwell.data.files import atomic_path, user_path
+from askwell.core.errors import InputError
+from askwell.core.files import atomic_path, user_path
 
 
 def push(
@@ -38,8 +38,8 @@ def card(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the folder's README.md.")] = False,
 ) -> None:
     """Write a checkpoint's README.md from its configs, its recipe and result files."""
-    from askwell.evaluation.results import read_result
     from askwell.hub.cards import CARD, render_card
+    from askwell.metrics.results import read_result
 
     folder = user_path(folder).resolve()
     if (folder / CARD).exists() and not overwrite:

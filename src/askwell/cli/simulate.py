@@ -71,7 +71,7 @@ def hold_out(
     seed: Seed = 0,
 ) -> None:
     """Choose targets for training to leave out, one a scene, for the NewObject evaluation."""
-    from askwell.data.records import Scene
+    from askwell.core.records import Scene
     from askwell.data.scenes import read_scenes
     from askwell.game.targets import choose_targets, write_targets
 

@@ -2,8 +2,8 @@
 
 import reprlib
 
-from askwell.data.errors import InputError
-from askwell.data.records import Answer
+from askwell.core.errors import InputError
+from askwell.core.records import Answer
 
 _SPELLINGS: dict[Answer, tuple[str, ...]] = {
     "yes": ("yes", "y", "yeah", "yep", "yup", "true"),

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from askwell.data.limits import MAX_APPEARANCE_SIZE
+from askwell.core.limits import MAX_APPEARANCE_SIZE
 
 _PEAK = 127
 

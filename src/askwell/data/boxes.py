@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from askwell.core.errors import InputError
+from askwell.core.limits import MAX_OBJECTS
 from askwell.data.cache import Row
-from askwell.data.errors import InputError
-from askwell.data.limits import MAX_OBJECTS
 from askwell.data.report import Report
 
 _ROUNDING = 1.0

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from askwell.data.errors import InputError
-from askwell.data.files import atomic_path, progress
+from askwell.core.errors import InputError
+from askwell.core.files import atomic_path, progress
 from askwell.data.report import Report
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow.compute as pc
 
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath, progress, user_path
 from askwell.data.cache import report_of
 from askwell.data.coco import read_coco
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath, progress, user_path
 from askwell.data.formats import detect_format
 from askwell.data.games import read_games
 from askwell.data.labelled import read_labelled

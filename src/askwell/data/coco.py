@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any, NotRequired
 from pydantic import FailFast, TypeAdapter
 from typing_extensions import TypedDict
 
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath
 from askwell.data.boxes import Annotation, check_object_count, fit_objects
 from askwell.data.cache import SCENE_COLUMNS, Row, read_cached
-from askwell.data.errors import InputError
 from askwell.data.fields import Bbox, Id, Label, Name, Side, validate
-from askwell.data.files import AnyPath
 from askwell.data.report import Report
 from askwell.data.text import existing_file, read_json
 

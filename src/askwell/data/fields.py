@@ -6,8 +6,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from askwell.data.errors import InputError
-from askwell.data.limits import MAX_COORDINATE, MAX_NAME_CHARACTERS, MAX_QUESTION_CHARACTERS
+from askwell.core.errors import InputError
+from askwell.core.limits import MAX_COORDINATE, MAX_NAME_CHARACTERS, MAX_QUESTION_CHARACTERS
 
 T = TypeVar("T")
 

@@ -3,8 +3,8 @@
 import re
 from typing import Literal
 
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath, user_path
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath, user_path
 from askwell.data.photos import PHOTO_SUFFIXES
 from askwell.data.text import read_start
 from askwell.data.yolo import find_config

@@ -16,14 +16,14 @@ from pydantic import AliasChoices, AliasPath, Field, TypeAdapter, ValidationErro
 from pydantic_core import to_json
 from typing_extensions import TypedDict
 
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath, atomic_path, check_format_version
+from askwell.core.limits import MAX_OBJECTS, MAX_TURNS
+from askwell.core.records import FORMAT_VERSION, Game, Scene, Status
 from askwell.data.answers import parse_answer
 from askwell.data.boxes import fit_objects
 from askwell.data.cache import GAME_COLUMNS, Row, read_cached
-from askwell.data.errors import InputError
 from askwell.data.fields import Bbox, Id, Label, Name, Question, Side, explain
-from askwell.data.files import AnyPath, atomic_path, check_format_version
-from askwell.data.limits import MAX_OBJECTS, MAX_TURNS
-from askwell.data.records import FORMAT_VERSION, Game, Scene, Status
 from askwell.data.report import Report
 from askwell.data.text import existing_file, read_lines
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 from askwell.data.photos import image_id_of
 
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath, progress, user_path
+from askwell.core.records import Scene
 from askwell.data.cache import QUESTION_COLUMNS, SCENE_COLUMNS, Row
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath, progress, user_path
 from askwell.data.image_index import ImageIndex
 from askwell.data.orientation import upright_scene
 from askwell.data.photos import find_photos, measure_photo, relative_name
-from askwell.data.records import Scene
 from askwell.data.report import Report
 
 if TYPE_CHECKING:

@@ -2,8 +2,8 @@
 
 import reprlib
 
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath
 from askwell.data.questions import tidy_questions
 from askwell.data.report import Report
 from askwell.data.tables import LABEL, read_table

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from askwell.data.records import Box, Scene
+from askwell.core.records import Box, Scene
 from askwell.data.report import Report
 
 

@@ -13,9 +13,9 @@ from urllib.request import Request, urlopen
 import numpy as np
 from PIL import Image
 
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath
-from askwell.data.limits import MAX_DOWNLOAD_BYTES, MAX_IMAGE_PIXELS
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath
+from askwell.core.limits import MAX_DOWNLOAD_BYTES, MAX_IMAGE_PIXELS
 from askwell.data.text import existing_file
 
 Photo = AnyPath | Image.Image | bytes | BinaryIO | np.ndarray | Mapping[str, Any]

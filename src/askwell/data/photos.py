@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 
 from PIL import Image
 
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath, user_path
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath, user_path
 from askwell.data.photo_sources import Photo, resolve_photo
 from askwell.data.pixels import decode, measure
 

@@ -12,8 +12,8 @@ from typing import BinaryIO
 import numpy as np
 from PIL import ExifTags, Image, JpegImagePlugin, PngImagePlugin, UnidentifiedImageError
 
-from askwell.data.errors import InputError
-from askwell.data.limits import MAX_IMAGE_PIXELS, MAX_JPEG_PIXELS
+from askwell.core.errors import InputError
+from askwell.core.limits import MAX_IMAGE_PIXELS, MAX_JPEG_PIXELS
 from askwell.data.report import logger
 
 Source = Path | bytes | Image.Image

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import FailFast, TypeAdapter
 from typing_extensions import TypedDict
 
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath
+from askwell.core.limits import MAX_QUESTION_CHARACTERS
 from askwell.data.cache import QUESTION_COLUMNS, Row, read_cached
-from askwell.data.errors import InputError
 from askwell.data.fields import Id, Question, validate
-from askwell.data.files import AnyPath
 from askwell.data.formats import detect_format
-from askwell.data.limits import MAX_QUESTION_CHARACTERS
 from askwell.data.report import Report
 from askwell.data.tables import Entry, read_table
 from askwell.data.text import existing_file, read_json

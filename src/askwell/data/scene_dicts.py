@@ -6,16 +6,16 @@ from typing import Annotated, Any, NotRequired
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, with_config
 from typing_extensions import TypedDict
 
+from askwell.core.errors import InputError
+from askwell.core.limits import MAX_LABELS, MAX_OBJECTS, MAX_TURNS
+from askwell.core.records import Box, Scene, SceneObject, Turn
 from askwell.data.answers import parse_answer
 from askwell.data.appearance import appearance_from_text, appearance_to_text
 from askwell.data.boxes import fit_box
-from askwell.data.errors import InputError
 from askwell.data.fields import Coordinate, Id, Label, Name, Question, Side, validate
-from askwell.data.limits import MAX_LABELS, MAX_OBJECTS, MAX_TURNS
 from askwell.data.orientation import upright_scene
 from askwell.data.photos import load_with_orientation
 from askwell.data.pixels import full_size
-from askwell.data.records import Box, Scene, SceneObject, Turn
 from askwell.data.report import Report
 
 _Probability = Annotated[float, Field(ge=0, le=1)]

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath
 from askwell.data.cache import SCENE_COLUMNS, Row, read_cached
 from askwell.data.coco import read_coco
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath
 from askwell.data.formats import detect_format
 from askwell.data.games import read_games
 from askwell.data.text import existing_file

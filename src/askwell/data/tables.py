@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from askwell.data.errors import InputError
-from askwell.data.limits import MAX_NAME_CHARACTERS
+from askwell.core.errors import InputError
+from askwell.core.limits import MAX_NAME_CHARACTERS
 from askwell.data.report import Report
 from askwell.data.text import read_lines
 

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath, user_path
-from askwell.data.limits import MAX_DOCUMENT_BYTES, MAX_LINE_CHARACTERS
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath, user_path
+from askwell.core.limits import MAX_DOCUMENT_BYTES, MAX_LINE_CHARACTERS
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")

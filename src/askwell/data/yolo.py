@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import yaml
 
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath, user_path
 from askwell.data.boxes import Annotation, check_object_count, fit_objects
 from askwell.data.cache import SCENE_COLUMNS, Row, content_stamp, read_cached, stamp
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath, user_path
 from askwell.data.photos import list_photos, measure_photo, name_photos, relative_name
 from askwell.data.report import Report
 from askwell.data.text import existing_file, read_lines

@@ -1,0 +1,1 @@
+"""The game: players, self-play and rewards."""

@@ -5,14 +5,14 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
+from askwell.core.batches import SceneBatch
+from askwell.core.rollout import Rollout
+from askwell.core.tokens import QUESTION_MARK, pad_to, with_answers
 from askwell.game.planning import MARGIN, best_candidate, information_gain
 from askwell.game.players import Players, Strategy
-from askwell.models.batches import SceneBatch
-from askwell.models.decoding import DECODERS, beam_search, commit
-from askwell.models.guesser.modeling import beliefs_of, uniform_belief
-from askwell.models.guesser.trackers import chance_of_yes
-from askwell.models.rollout import Rollout
-from askwell.models.tokens import QUESTION_MARK, pad_to, with_answers
+from askwell.models.recurrent.decoding import DECODERS, beam_search, commit
+from askwell.models.recurrent.guesser.modeling import beliefs_of, uniform_belief
+from askwell.models.recurrent.guesser.trackers import chance_of_yes
 
 
 class Match:

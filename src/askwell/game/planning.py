@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from askwell.models.tokens import PAD, STOP, pad_to
+from askwell.core.tokens import PAD, STOP, pad_to
 
 MARGIN = 6.0
 """A question this many nats less likely than the likeliest is no candidate: the Oracle can't be trusted on it."""

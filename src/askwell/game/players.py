@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from askwell.data.errors import InputError
-from askwell.data.limits import MAX_TURNS
-from askwell.hub.checkpoint import Checkpoint
-from askwell.models.decoding import DECODERS
-from askwell.models.guesser.modeling import GuesserModel
-from askwell.models.oracle.modeling import OracleModel
-from askwell.models.questioner.modeling import QuestionerModel
+from askwell.core.errors import InputError
+from askwell.core.limits import MAX_TURNS
+from askwell.models.checkpoint import Checkpoint
+from askwell.models.recurrent.decoding import DECODERS
+from askwell.models.recurrent.guesser.modeling import GuesserModel
+from askwell.models.recurrent.oracle.modeling import OracleModel
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
 
 MAX_CANDIDATES = 256
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from torch import Tensor
 
 from askwell.game.self_play import GameRollout
-from askwell.models.discriminator.modeling import DynamicDiscriminatorModel
+from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel
 
 
 def success(games: GameRollout) -> Tensor:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from askwell.core.batches import SceneBatch
+from askwell.core.rollout import Rollout
+from askwell.core.tokens import NO, NO_ANSWER, NOT_APPLICABLE, PAD, STOP, YES
 from askwell.game.match import Match
 from askwell.game.players import Players, Strategy
-from askwell.models.batches import SceneBatch
-from askwell.models.frozen import frozen_weights
-from askwell.models.rollout import Rollout
-from askwell.models.tokens import NO, NO_ANSWER, NOT_APPLICABLE, PAD, STOP, YES
+from askwell.models._kernels.prepared_weights import frozen_weights
 
 Answerer = Callable[[Tensor, Tensor], Tensor]
 """Stands in for the Oracle: from the indices [b] of games and their questions [b, L] to answers [b]."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
-from askwell.data.records import ANSWERS, Scene
+from askwell.core.records import ANSWERS, Scene
 from askwell.game.scripted.answerer import ScriptedAnswerer
 from askwell.game.self_play import Answerer
 from askwell.models.processor import AskwellProcessor

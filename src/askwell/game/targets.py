@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Sequence
 
 from pydantic import TypeAdapter
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath, atomic_path, check_format_version
+from askwell.core.records import FORMAT_VERSION, Scene
 from askwell.data.fields import validate
-from askwell.data.files import AnyPath, atomic_path, check_format_version
-from askwell.data.records import FORMAT_VERSION, Scene
 from askwell.data.text import read_json
 
 Target = tuple[str, str]

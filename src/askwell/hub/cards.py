@@ -10,10 +10,10 @@ from typing import Any
 from huggingface_hub import ModelCard, ModelCardData
 from yaml import YAMLError
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 from askwell.hub.card_results import GAME_TASK, NATURAL_TASK, figures_of
-from askwell.hub.checkpoint import ROOT_MODEL, Checkpoint
-from askwell.models.questioner.modeling import QuestionerModel
+from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
 
 CARD = "README.md"
 PUBLIC_DATA = {

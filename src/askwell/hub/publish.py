@@ -10,14 +10,14 @@ from typing import Any
 import torch
 from huggingface_hub import ModelCard
 
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath
 from askwell.hub.cards import CARD, check_card, pointing_at, render_card, weights_digest
-from askwell.hub.checkpoint import ROOT_MODEL, Checkpoint, locate
 from askwell.hub.upload import Token, check_access, check_repo_id, commit_folder, files_in, open_repo
 from askwell.models.base import AskwellModel
+from askwell.models.checkpoint import ROOT_MODEL, Checkpoint, locate
 from askwell.models.processor import AskwellProcessor
-from askwell.models.sharing import SHIM, SHIM_MODULE
+from askwell.models.shim import SHIM, SHIM_MODULE
 
 _MODEL_FILES = ("config.json", "generation_config.json", "model*.safetensors", "model.safetensors.index.json")
 _PROCESSOR_FILES = ("processor_config.json", "tokenizer.json", "tokenizer_config.json")

@@ -8,7 +8,7 @@ from huggingface_hub import CommitOperationAdd, HfApi, get_token
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 Token = str | bool | None
 

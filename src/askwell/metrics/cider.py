@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 from askwell.metrics.tokens import MAX_ORDER, Ngram, Tokens, count_ngrams
 
 SIGMA = 6.0

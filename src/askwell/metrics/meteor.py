@@ -11,7 +11,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 Words = Sequence[str]
 

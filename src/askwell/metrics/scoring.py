@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 from askwell.metrics.bleu import BleuReferences, corpus_bleu, sentence_bleu
 from askwell.metrics.cider import CiderD, CiderReferences
 from askwell.metrics.meteor import Words, meteor_nltk, meteor_process

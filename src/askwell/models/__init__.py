@@ -1,0 +1,1 @@
+"""The models, their processor, and the checkpoint that holds them."""

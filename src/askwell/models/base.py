@@ -8,10 +8,11 @@ from torch import nn
 from transformers import PreTrainedConfig, PreTrainedModel
 from transformers import initialization as init
 
-from askwell.data.errors import InputError
-from askwell.data.files import check_format_version
-from askwell.data.records import FORMAT_VERSION
-from askwell.models.sharing import SHIM, SHIM_MODULE, Origin, auto_map
+from askwell.core.errors import InputError
+from askwell.core.files import check_format_version
+from askwell.core.records import FORMAT_VERSION
+from askwell.models.origin import Origin
+from askwell.models.shim import SHIM, SHIM_MODULE, auto_map
 
 
 class AskwellConfig(PreTrainedConfig):

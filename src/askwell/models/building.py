@@ -9,11 +9,11 @@ import torch
 from huggingface_hub.errors import StrictDataclassError
 from transformers import PreTrainedConfig
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
+from askwell.core.tokens import PAD
 from askwell.models.base import AskwellModel
 from askwell.models.processor import AskwellProcessor, words_of
-from askwell.models.questioner.modeling import QuestionerModel
-from askwell.models.tokens import PAD
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
 
 Model = TypeVar("Model", bound=AskwellModel)
 

@@ -1,10 +1,10 @@
 """Every model class, by its config's `model_type`."""
 
 from askwell.models.base import AskwellModel
-from askwell.models.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
-from askwell.models.guesser.modeling import GuesserModel
-from askwell.models.oracle.modeling import OracleModel
-from askwell.models.questioner.modeling import QuestionerModel
+from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
+from askwell.models.recurrent.guesser.modeling import GuesserModel
+from askwell.models.recurrent.oracle.modeling import OracleModel
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
 
 _CLASSES: tuple[type[AskwellModel], ...] = (
     QuestionerModel,

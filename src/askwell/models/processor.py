@@ -16,12 +16,11 @@ from tokenizers.models import WordLevel
 from torch import Tensor
 from transformers import BatchFeature, PreTrainedTokenizerFast, ProcessorMixin
 
-from askwell.data.errors import InputError
-from askwell.data.files import check_format_version
-from askwell.data.records import ANSWERS, FORMAT_VERSION, Scene, Turn
-from askwell.models.batches import SceneBatch
-from askwell.models.objects import spatial_values
-from askwell.models.tokens import (
+from askwell.core.batches import SceneBatch
+from askwell.core.errors import InputError
+from askwell.core.files import check_format_version
+from askwell.core.records import ANSWERS, FORMAT_VERSION, Scene, Turn
+from askwell.core.tokens import (
     NO_ANSWER,
     PAD,
     QUESTION_MARK,
@@ -31,6 +30,7 @@ from askwell.models.tokens import (
     UNKNOWN,
     with_answers,
 )
+from askwell.models.recurrent.objects import spatial_values
 
 _NORMALIZER = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase(), normalizers.Replace("\u2019", "'")])
 _SPLITTER = pre_tokenizers.Split(Regex(r"'(?:s|t|re|ve|ll|d|m)\b|[^\W_]+(?:-[^\W_]+)*|[?,]"), "removed", invert=True)

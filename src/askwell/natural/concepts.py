@@ -12,8 +12,8 @@ from torch import Tensor
 from torch.nn.functional import normalize
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
-from askwell.data.errors import InputError
-from askwell.data.files import progress
+from askwell.core.errors import InputError
+from askwell.core.files import progress
 from askwell.models.processor import words_of
 from askwell.natural.examples import Example
 

@@ -6,12 +6,12 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath
+from askwell.core.records import Scene
 from askwell.data.image_index import ImageIndex
 from askwell.data.join import join_scenes
 from askwell.data.questions import read_questions
-from askwell.data.records import Scene
 from askwell.data.report import Report
 from askwell.data.scenes import read_scenes
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import torch
 
-from askwell.data.errors import InputError
-from askwell.data.files import progress
-from askwell.data.records import Scene
-from askwell.hub.checkpoint import Checkpoint
-from askwell.models.decoding import DECODERS, sample_many
-from askwell.models.frozen import frozen_weights
-from askwell.models.questioner.modeling import QuestionerModel
+from askwell.core.errors import InputError
+from askwell.core.files import progress
+from askwell.core.records import Scene
+from askwell.models._kernels.prepared_weights import frozen_weights
+from askwell.models.checkpoint import Checkpoint
+from askwell.models.recurrent.decoding import DECODERS, sample_many
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.natural.selection import choose_questions
 
 _BATCH = 128

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from torch import Tensor, nn
 
-from askwell.data.errors import InputError
-from askwell.hub.checkpoint import Checkpoint
-from askwell.models.batches import SceneBatch
-from askwell.models.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
+from askwell.core.batches import SceneBatch
+from askwell.core.errors import InputError
+from askwell.models.checkpoint import Checkpoint
+from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
 
 DYNAMIC, STATIC = "dynamic_discriminator", "static_discriminator"
 

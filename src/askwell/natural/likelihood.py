@@ -3,13 +3,13 @@
 import torch
 from torch import Tensor
 
-from askwell.models.batches import SceneBatch
-from askwell.models.questioner.modeling import QuestionerModel
-from askwell.models.rollout import Rollout
-from askwell.models.tokens import NO_ANSWER
+from askwell.core.batches import SceneBatch
+from askwell.core.rollout import Rollout
+from askwell.core.tokens import NO_ANSWER
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
 
 
-def surprise(questioner: QuestionerModel, questions: Tensor, scenes: SceneBatch) -> Tensor:
+def negative_log_likelihood(questioner: QuestionerModel, questions: Tensor, scenes: SceneBatch) -> Tensor:
     """-log p(Q | I) [B] of `questions` [B, L]."""
     questions = questions.to(questioner.device)
     rollout = Rollout(scenes=scenes, questions=questions[:, None], answers=torch.full_like(questions[:, :1], NO_ANSWER))

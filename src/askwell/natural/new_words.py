@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import torch
 from tokenizers import AddedToken
 
-from askwell.hub.checkpoint import Checkpoint
+from askwell.core.tokens import UNKNOWN
+from askwell.models.checkpoint import Checkpoint
 from askwell.models.processor import AskwellProcessor
-from askwell.models.tokens import UNKNOWN
 
 
 def with_words(checkpoint: Checkpoint, words: Sequence[str]) -> Checkpoint:

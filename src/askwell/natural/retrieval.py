@@ -7,8 +7,8 @@ from functools import cache
 import torch
 from torch import Tensor
 
-from askwell.data.files import progress
-from askwell.data.records import Scene
+from askwell.core.files import progress
+from askwell.core.records import Scene
 from askwell.metrics.cider import CiderD
 from askwell.metrics.tokens import tokenize
 from askwell.natural.examples import Example

@@ -7,14 +7,14 @@ from functools import cache
 import torch
 from torch import Tensor
 
+from askwell.core.rollout import Rollout
+from askwell.core.tokens import PAD
 from askwell.metrics.bleu import BleuReferences, sentence_bleu
 from askwell.metrics.cider import CiderD
 from askwell.metrics.tokens import tokenize
-from askwell.models.decoding import sample
 from askwell.models.processor import AskwellProcessor
-from askwell.models.questioner.modeling import QuestionerModel
-from askwell.models.rollout import Rollout
-from askwell.models.tokens import PAD
+from askwell.models.recurrent.decoding import sample
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
 
 Score = Callable[[Tensor, Tensor], Tensor]
 """Gives questions [n, L] about the training images [n] a number each."""

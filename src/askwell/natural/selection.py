@@ -9,17 +9,18 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveInt, TypeAdapter
 from torch import Tensor
 
+from askwell.core.batches import SceneBatch
+from askwell.core.records import Scene
+from askwell.core.tokens import PAD, SPECIAL_TOKENS
 from askwell.data.fields import validate
-from askwell.data.records import Scene
-from askwell.hub.checkpoint import Checkpoint
 from askwell.metrics.cider import SIGMA
 from askwell.metrics.tokens import MAX_ORDER
-from askwell.models.batches import SceneBatch
-from askwell.models.decoding import beam_search, sample_many
-from askwell.models.frozen import frozen_weights
+from askwell.models._kernels.prepared_weights import frozen_weights
+from askwell.models._kernels.rows import distinct_rows
+from askwell.models.checkpoint import Checkpoint
 from askwell.models.processor import AskwellProcessor
-from askwell.models.questioner.modeling import QuestionerModel
-from askwell.models.tokens import PAD, SPECIAL_TOKENS, distinct_rows
+from askwell.models.recurrent.decoding import beam_search, sample_many
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.natural.judges import discriminator_in, judge
 from askwell.natural.meaning import COLORS, names_people, pronouns_clash, same_meaning, stutters
 

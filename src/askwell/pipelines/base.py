@@ -8,15 +8,15 @@ from typing import Any, ClassVar, Self
 import torch
 from transformers import Pipeline
 
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath
-from askwell.hub.checkpoint import ROOT_MODEL, Checkpoint
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath
 from askwell.hub.publish import checkpoint_around, push_checkpoint, save_checkpoint
 from askwell.models.base import AskwellModel
+from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.processor import AskwellProcessor
-from askwell.models.questioner.modeling import QuestionerModel
-from askwell.pipelines.seeing import SceneReader
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.vision.detector import Detector
+from askwell.vision.scene_reader import SceneReader
 
 _BATCH_SIZE = 16
 

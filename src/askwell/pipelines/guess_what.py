@@ -8,13 +8,13 @@ from typing import Any
 import torch
 from pydantic import TypeAdapter
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
+from askwell.core.records import ANSWERS, Answer, Scene, Turn
 from askwell.data.fields import Question, validate
-from askwell.data.records import ANSWERS, Answer, Scene, Turn
 from askwell.data.scene_dicts import parse_history, scene_to_dict
 from askwell.game.match import Match
 from askwell.game.players import Players, Strategy
-from askwell.models.frozen import frozen_weights
+from askwell.models._kernels.prepared_weights import frozen_weights
 from askwell.pipelines.base import AskwellPipeline
 
 _QUESTION = TypeAdapter(Question)

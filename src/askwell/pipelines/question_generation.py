@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from askwell.data.errors import InputError
-from askwell.data.records import Scene
+from askwell.core.errors import InputError
+from askwell.core.records import Scene
 from askwell.natural.selection import choose_questions
+from askwell.natural.spelling import as_typed
 from askwell.pipelines.base import AskwellPipeline
-from askwell.pipelines.spelling import as_typed
 
 MAX_QUESTIONS = 20
 Ranking = Sequence[tuple[str, float]]

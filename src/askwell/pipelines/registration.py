@@ -3,7 +3,7 @@
 from transformers import AutoModel
 from transformers.pipelines import PIPELINE_REGISTRY
 
-from askwell.hub.checkpoint import checkpoint
+from askwell.models.checkpoint import checkpoint
 from askwell.pipelines.base import AskwellPipeline
 from askwell.pipelines.guess_what import GuessWhatPipeline
 from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline

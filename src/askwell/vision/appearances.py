@@ -11,13 +11,13 @@ from PIL.Image import Image
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath, atomic_path, check_format_version, user_path
+from askwell.core.records import FORMAT_VERSION, Scene
 from askwell.data.appearance import from_codes, to_codes
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath, atomic_path, check_format_version, user_path
 from askwell.data.image_index import ImageIndex
 from askwell.data.orientation import upright_scene
 from askwell.data.photos import find_photos, measure_photo, relative_name
-from askwell.data.records import FORMAT_VERSION, Scene
 from askwell.data.report import Report
 from askwell.data.text import existing_file
 from askwell.vision.cache import PhotoCache

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from askwell.data.records import Box, Scene
+from askwell.core.records import Box, Scene
 
 
 def corners_of(scene: Scene) -> Tensor:

@@ -10,8 +10,8 @@ from typing import Any, Generic, Self, TypeVar
 
 from PIL.Image import Image
 
-from askwell.data.errors import InputError
-from askwell.data.files import progress, user_path
+from askwell.core.errors import InputError
+from askwell.core.files import progress, user_path
 from askwell.data.photos import load_photo
 
 logger = logging.getLogger(__name__)

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from PIL.Image import Image
 
-from askwell.data.errors import InputError
-from askwell.data.files import atomic_path, check_format_version
-from askwell.data.records import FORMAT_VERSION, Box, Scene, SceneObject
+from askwell.core.errors import InputError
+from askwell.core.files import atomic_path, check_format_version
+from askwell.core.records import FORMAT_VERSION, Box, Scene, SceneObject
 from askwell.data.text import read_json
 from askwell.vision.cache import CacheUpdate, PhotoCache
 

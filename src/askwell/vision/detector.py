@@ -7,9 +7,9 @@ from typing import Any
 from PIL.Image import Image
 from transformers import AutoModelForObjectDetection, PreTrainedConfig, PreTrainedModel
 
-from askwell.data.records import Box, Scene, SceneObject
+from askwell.core.records import Box, Scene, SceneObject
 from askwell.vision.detr import has_timm_resnet, load_detr
-from askwell.vision.frozen import FrozenModel
+from askwell.vision.hub_model import FrozenModel
 
 DEFAULT_DETECTOR = "facebook/detr-resnet-50"
 DEFAULT_THRESHOLD = 0.7

@@ -9,13 +9,14 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
-from askwell.data.errors import InputError
-from askwell.data.files import atomic_path, check_format_version
-from askwell.data.records import FORMAT_VERSION
+from askwell.core.errors import InputError
+from askwell.core.files import atomic_path, check_format_version
+from askwell.core.records import FORMAT_VERSION
 from askwell.data.text import existing_file
 from askwell.vision.cache import CacheUpdate, PhotoCache
 
 if TYPE_CHECKING:
+    from askwell.models.checkpoint import Checkpoint
     from askwell.vision.backbone import Backbone
 
 
@@ -61,3 +62,13 @@ def cache_features(photos: Mapping[str, Path], path: Path, backbone: "Backbone",
     """Bring the feature cache at `path` up to date with the photos, given by image id."""
     cache = FeatureCache.resume(path, backbone.description)
     return cache.update(path, photos, lambda images, _: list(backbone(images)), batch_size)
+
+
+def check_features(checkpoint: "Checkpoint", views: list[str], backbone: Mapping[str, Any] | None) -> None:
+    """Refuse to run the backbone view without features, or on those of another backbone."""
+    if "backbone" not in views:
+        return
+    if backbone is None:
+        raise InputError(f"{checkpoint.source} has the backbone view: give it a cache from `askwell features`")
+    if (own := checkpoint.processor.backbone) and own.get("id") != backbone.get("id"):
+        raise InputError(f"{checkpoint.source} learned from the features of {own.get('id')}, not {backbone.get('id')}")

@@ -13,12 +13,12 @@ from torch import Tensor
 from torch.nn.functional import normalize
 from transformers import AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedModel
 
+from askwell.core.errors import InputError
+from askwell.core.files import progress
+from askwell.core.records import Scene
 from askwell.data.appearance import from_codes, to_codes
-from askwell.data.errors import InputError
-from askwell.data.files import progress
-from askwell.data.records import Scene
 from askwell.vision.boxes import corners_of
-from askwell.vision.frozen import FrozenModel, PinnedModel, loading
+from askwell.vision.hub_model import FrozenModel, PinnedModel, loading
 
 IMAGE_TEXT_MODEL: dict[str, Any] = {
     "id": "google/siglip2-base-patch16-224",

@@ -8,7 +8,7 @@ from typing import Any
 import h5py
 import numpy as np
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 from askwell.data.photos import image_id_of
 from askwell.vision.features import FeatureCache
 

@@ -1,6 +1,6 @@
 import pytest
 
-from askwell.data.records import Box, Scene, SceneObject
+from askwell.core.records import Box, Scene, SceneObject
 from askwell.game.scripted.answerer import ScriptedAnswerer
 
 

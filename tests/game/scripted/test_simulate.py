@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
+from askwell.core.records import Box, Game, Scene, SceneObject
 from askwell.data.games import read_games
-from askwell.data.records import Box, Game, Scene, SceneObject
 from askwell.game.scripted.answerer import ScriptedAnswerer
 from askwell.game.scripted.layout import Layout
 from askwell.game.scripted.planning_asker import Options, PlanningAsker, entropy

@@ -11,15 +11,15 @@ from typing import TypeVar
 
 from askwell.app.render import to_jpeg
 from askwell.app.studies.study import Item, Kind, Study, photo_path
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath, atomic_path, progress
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath, atomic_path, progress
+from askwell.core.records import FORMAT_VERSION
+from askwell.data.photo_folder import PhotoFolder
 from askwell.data.photos import load_photo
 from askwell.data.questions import read_questions
-from askwell.data.records import FORMAT_VERSION
 from askwell.data.scene_dicts import scene_to_dict
-from askwell.evaluation.game_transcripts import read_transcripts
-from askwell.evaluation.photo_folder import PhotoFolder
-from askwell.evaluation.predictions import read_predictions
+from askwell.game.evaluation.transcripts import read_transcripts
+from askwell.natural.predictions import read_predictions
 
 Key = TypeVar("Key", str, tuple[str, str])
 PEOPLE = "people"

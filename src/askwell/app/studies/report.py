@@ -10,9 +10,9 @@ import numpy as np
 
 from askwell.app.studies.responses import Response
 from askwell.app.studies.study import GRADES, Item, Study
-from askwell.data.files import AnyPath, atomic_path
-from askwell.data.records import FORMAT_VERSION
-from askwell.evaluation.statistics import bootstrap_interval, krippendorff_alpha, wilson_interval
+from askwell.core.files import AnyPath, atomic_path
+from askwell.core.records import FORMAT_VERSION
+from askwell.metrics.statistics import bootstrap_interval, krippendorff_alpha, wilson_interval
 
 Judged = list[tuple[Item, list[int]]]
 """Items that have responses, each with their values."""

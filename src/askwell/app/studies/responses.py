@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 MAX_NAME_CHARACTERS = 60
 _TABLES = """

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, TypeAdapter
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath, check_format_version
 from askwell.data.fields import validate
-from askwell.data.files import AnyPath, check_format_version
 from askwell.data.text import read_json
 
 Kind = Literal["guessing", "rating"]

@@ -10,7 +10,7 @@ from askwell.app import render
 from askwell.app.studies.responses import MAX_NAME_CHARACTERS, Responses
 from askwell.app.studies.study import GRADES, Study
 from askwell.app.widgets import QUIET, board_widget, html_widget
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 _INSTRUCTIONS = {
     "guessing": "Someone chose one of the outlined objects and answered questions about it. Click the one they chose.",

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Mapping
 
-from askwell.data.records import Answer, Scene
+from askwell.core.records import Answer, Scene
 from askwell.game.scripted.layout import Layout
 from askwell.game.scripted.reading import Reader, Reading
 

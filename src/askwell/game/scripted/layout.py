@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from askwell.data.records import Scene
+from askwell.core.records import Scene
 from askwell.game.scripted.reading import Reading
 
 REGIONS: dict[str, tuple[str, float, float]] = {

@@ -8,7 +8,7 @@ from itertools import accumulate, product
 
 import numpy as np
 
-from askwell.data.records import Answer, Box, Scene, SceneObject, Turn
+from askwell.core.records import Answer, Box, Scene, SceneObject, Turn
 from askwell.game.scripted.layout import Layout
 from askwell.game.scripted.phrasebook import Phrasebook, QuestionType, question_type
 from askwell.game.scripted.reading import Reader, Reading

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath
 from askwell.data.text import read_lines
 from askwell.game.scripted import wording
 from askwell.game.scripted.nouns import words_of

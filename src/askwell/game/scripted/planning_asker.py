@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from askwell.data.records import Answer, Turn
+from askwell.core.records import Answer, Turn
 from askwell.game.scripted import wording
 from askwell.game.scripted.layout import Layout
 from askwell.game.scripted.reading import Reader

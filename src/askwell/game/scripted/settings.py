@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from askwell.data.errors import InputError
+from askwell.core.errors import InputError
 
 MAX_QUESTION_WORDS = 11
 """With its question mark, a question fits the 12 tokens that the Questioner may write."""

@@ -8,10 +8,10 @@ from functools import partial
 
 import numpy as np
 
-from askwell.data.errors import InputError
-from askwell.data.files import AnyPath, progress
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath, progress
+from askwell.core.records import Answer, Game, Scene
 from askwell.data.games import write_games
-from askwell.data.records import Answer, Game, Scene
 from askwell.data.scenes import categories_of, read_scenes
 from askwell.game.scripted.answerer import improvise, mistake
 from askwell.game.scripted.layout import Layout

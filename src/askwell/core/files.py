@@ -1,0 +1,82 @@
+"""Paths, safe writing, stored files' versions, and the progress of long work."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from askwell.core.errors import InputError
+from askwell.core.records import FORMAT_VERSION
+
+T = TypeVar("T")
+AnyPath = str | PathLike[str]
+
+
+def user_path(path: AnyPath) -> Path:
+    """`path` with `~` expanded. A name that the system can't even look up is an `InputError`."""
+    try:
+        expanded = Path(path).expanduser()
+        expanded.exists()
+    except (OSError, RuntimeError) as error:
+        raise InputError(f"{str(path)[:200]}: not a usable path: {getattr(error, 'strerror', error)}") from None
+    return expanded
+
+
+@contextmanager
+def atomic_path(path: AnyPath) -> Iterator[Path]:
+    """Yield a path of the same name at which to create a file or a folder, and move that to `path` on success.
+
+    Nothing exists at the yielded path yet. What was at `path` is replaced on success and untouched on failure.
+    """
+    target = user_path(path).resolve()
+    if target.exists() and not (target.is_file() or target.is_dir()):
+        raise InputError(f"{path}: can't be written: it is neither a file nor a folder")
+    if Path.cwd().is_relative_to(target):
+        raise InputError(f"{path}: can't be written: that would replace the current folder")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        staging = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
+    except OSError as error:
+        raise InputError(f"{path}: can't be written: {error.strerror}") from None
+    try:
+        draft = staging / Path(Path(path).name or target.name)
+        yield draft
+        _move(draft, target)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def _move(draft: Path, target: Path) -> None:
+    if target.exists() and target.is_dir() != draft.is_dir():
+        raise InputError(f"{target}: can't be written: a {'folder' if target.is_dir() else 'file'} has that name")
+    if not target.is_dir():
+        draft.replace(target)
+        return
+    previous = target.rename(draft.with_name(f"{draft.name}.previous"))
+    try:
+        draft.rename(target)
+    except BaseException:
+        previous.rename(target)
+        raise
+
+
+def check_format_version(version: object, source: object) -> None:
+    """Refuse `source` unless its `format_version` is one that this askwell reads."""
+    if not isinstance(version, int) or isinstance(version, bool) or version < 1:
+        raise InputError(f"{source}: format_version should be a whole number from 1, not {version!r}")
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{source}: format_version {version} is newer than this askwell reads ({FORMAT_VERSION}); upgrade askwell"
+        )
+
+
+def progress(iterable: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
+    """Show a bar on standard error once `iterable` has taken two seconds. A log file gets an update every 30."""
+    interval = 0.2 if sys.stderr.isatty() else 30
+    return tqdm(iterable, description, total, leave=False, delay=2, mininterval=interval, maxinterval=60)

@@ -1,0 +1,1 @@
+"""Measure a player, or each of its models alone."""

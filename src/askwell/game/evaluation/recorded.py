@@ -1,0 +1,134 @@
+"""Evaluate each model alone, on recorded games."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from askwell.core.batches import SceneBatch
+from askwell.core.errors import InputError
+from askwell.core.files import AnyPath, progress
+from askwell.core.records import ANSWERS, Game, Status
+from askwell.core.rollout import Rollout
+from askwell.core.tokens import NO, NO_ANSWER, UNKNOWN, YES
+from askwell.data.games import read_games
+from askwell.game.evaluation.cases import with_entries
+from askwell.metrics.statistics import bootstrap_interval, wilson_interval
+from askwell.models._kernels.prepared_weights import frozen_weights
+from askwell.models.checkpoint import Checkpoint
+from askwell.models.recurrent.guesser.modeling import GuesserModel
+from askwell.models.recurrent.oracle.modeling import OracleModel
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
+from askwell.vision.features import FeatureCache
+
+BATCH_SIZE = 128
+
+
+def recorded_games(
+    path: AnyPath,
+    status: tuple[Status, ...] | None = ("success",),
+    limit: int | None = None,
+    features: FeatureCache | None = None,
+) -> Iterator[Game]:
+    """The first `limit` games of a file that have a question and, if `features` are given, are among those."""
+    games: Iterator[Game] = (game for game in map(Game.from_row, read_games(path, status)) if game.turns)
+    if features is not None:
+        pairs = with_entries(games, features)
+        games = (replace(game, scene=replace(game.scene, features=vector)) for game, vector in pairs)
+    if (first := next(games, None)) is None:
+        wanted = f" and the status {' or '.join(status)}" if status else ""
+        raise InputError(f"{path}: no game has a question{wanted}{'' if features is None else ', and features'}")
+    yield first
+    yield from islice(games, limit and limit - 1)
+
+
+@frozen_weights()
+def evaluate_oracle(checkpoint: Checkpoint, games: Iterable[Game]) -> dict[str, Any]:
+    """How often the Oracle gives the recorded answer. `confusion[recorded][predicted]` counts questions."""
+    oracle = checkpoint.get("oracle", OracleModel)
+    pairs, count = [], 0
+    for scenes, questions, answers, targets in _batches(checkpoint, games, oracle.device):
+        predicted = oracle(questions, **vars(scenes), targets=targets).logits.argmax(-1)
+        pairs.append((answers * len(ANSWERS) + predicted)[answers != NO_ANSWER].cpu())
+        count += len(scenes)
+    return {"games": count} | measure_answers(torch.cat(pairs).numpy().astype(np.uint8))
+
+
+def measure_answers(pairs: np.ndarray) -> dict[str, Any]:
+    """The Oracle's figures, from 3 * recorded + predicted for each question."""
+    confusion = _confusion(pairs)
+    right, said_no = int(confusion.trace()), int(confusion[NO].sum())
+    return {
+        "questions": len(pairs),
+        "accuracy": right / len(pairs),
+        "accuracy_interval": wilson_interval(right, len(pairs)),
+        "balanced_accuracy": _balanced_accuracy(pairs),
+        "balanced_accuracy_interval": bootstrap_interval(pairs, _balanced_accuracy),
+        "always_no": said_no / len(pairs),
+        "always_no_interval": wilson_interval(said_no, len(pairs)),
+        "confusion": {
+            recorded: dict(zip(ANSWERS, row, strict=True))
+            for recorded, row in zip(ANSWERS, confusion.tolist(), strict=True)
+        },
+    }
+
+
+@frozen_weights()
+def evaluate_guesser(checkpoint: Checkpoint, games: Iterable[Game]) -> dict[str, Any]:
+    """How often the Guesser finds the target after the whole recorded dialogue."""
+    guesser = checkpoint.get("guesser", GuesserModel)
+    won, count, chance = 0, 0, 0.0
+    for scenes, questions, answers, targets in _batches(checkpoint, games, guesser.device):
+        won += int((guesser(questions, answers, **vars(scenes)).logits.argmax(-1) == targets).sum())
+        chance += float((1 / scenes.object_mask.sum(1)).sum())
+        count += len(scenes)
+    return {
+        "games": count,
+        "success": won / count,
+        "success_interval": wilson_interval(won, count),
+        "chance": chance / count,
+    }
+
+
+@frozen_weights()
+def evaluate_questioner(checkpoint: Checkpoint, games: Iterable[Game]) -> dict[str, Any]:
+    """Perplexity = exp(-mean log-probability) over the recorded questions' tokens and each game's stop token."""
+    questioner = checkpoint.get("questioner", QuestionerModel)
+    loss, tokens, unknown, count = 0.0, 0, 0, 0
+    for scenes, questions, answers, _ in _batches(checkpoint, games, questioner.device, stop=True):
+        rollout = Rollout(scenes=scenes, questions=questions, answers=answers)
+        if questioner.reads_belief:
+            rollout.beliefs = checkpoint.get("guesser", GuesserModel)(questions, answers, **vars(scenes)).beliefs
+        loss -= float(questioner.score(rollout, rules=False).log_probs.sum())
+        tokens += int(rollout.token_mask.sum())
+        unknown += int((questions == UNKNOWN).sum())
+        count += len(scenes)
+    return {"games": count, "tokens": tokens, "perplexity": math.exp(loss / tokens), "unknown_words": unknown / tokens}
+
+
+def _batches(
+    checkpoint: Checkpoint, games: Iterable[Game], device: torch.device, stop: bool = False
+) -> Iterator[tuple[SceneBatch, Tensor, Tensor, Tensor]]:
+    """Scenes, questions [B, J, L], answers [B, J] and targets [B]."""
+    remaining = iter(progress(games, "Reading games"))
+    while batch := list(islice(remaining, BATCH_SIZE)):
+        scenes = checkpoint.processor.encode_scenes([game.scene for game in batch])
+        questions, answers = checkpoint.processor.encode_dialogues([game.turns for game in batch], stop)
+        targets = torch.tensor([game.target for game in batch])
+        yield scenes.to(device), questions.to(device), answers.to(device), targets.to(device)
+
+
+def _confusion(pairs: np.ndarray) -> np.ndarray:
+    return np.bincount(pairs, minlength=len(ANSWERS) ** 2).reshape(len(ANSWERS), -1)
+
+
+def _balanced_accuracy(pairs: np.ndarray) -> float:
+    """The mean of the accuracies on recorded "yes" and on recorded "no", so that always "no" scores one half."""
+    confusion = _confusion(pairs)
+    recalls = [confusion[answer, answer] / total for answer in (YES, NO) if (total := confusion[answer].sum())]
+    return float(np.mean(recalls)) if recalls else 0.0

@@ -1,0 +1,1 @@
+"""The game's stages of a recipe."""

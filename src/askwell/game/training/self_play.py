@@ -1,0 +1,169 @@
+"""Improve the Questioner by playing against the Oracle and the Guesser (Algorithm 1 of Zhang et al.)."""
+
+import copy
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, Self
+
+import torch
+from pydantic import Field, PositiveInt, model_validator
+from torch import Tensor
+
+from askwell.core.errors import InputError
+from askwell.core.records import Scene
+from askwell.core.tokens import pad_to
+from askwell.data.games import read_games
+from askwell.data.scenes import read_scenes
+from askwell.game import rewards
+from askwell.game.players import Players, Strategy
+from askwell.game.scripted.answerer import ScriptedAnswerer
+from askwell.game.self_play import GameRollout, play
+from askwell.game.stand_in import scripted_answerer
+from askwell.game.targets import Target, allowed_targets, read_targets
+from askwell.game.training.data import GameData, load_features
+from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel
+from askwell.training.loop import fit
+from askwell.training.policy_gradient import (
+    PolicyGradient,
+    PolicyGradientStage,
+    RewardSettings,
+    divergence_from,
+    resolve_reward,
+)
+from askwell.training.run import Run
+from askwell.training.settings import Location, ModelSettings, Settings, Share
+from askwell.training.task import Logs, outcomes_of
+
+DISCRIMINATOR = "dynamic_discriminator"
+GAME_REWARDS: dict[str, Callable[..., Tensor]] = {
+    "success": rewards.success,
+    "goal": rewards.goal,
+    "progressive": rewards.progressive,
+    "informativeness": rewards.informativeness,
+}
+
+
+class DiscriminatorSettings(Settings):
+    """The dynamic discriminator, which learns to tell the questions of the recorded `games` from the Questioner's."""
+
+    games: Location
+    config: ModelSettings | None = None
+
+
+class SelfPlayStage(PolicyGradientStage):
+    """REINFORCE on games about random targets. An epoch visits each training scene once.
+
+    Args:
+        rewards: Any of `success`, `goal`, `progressive`, `informativeness`, `kl` (toward the Questioner that the stage
+            began with), `humanlike` (which needs a `discriminator`), or your own.
+        held_out: A stored list of targets that are never played.
+        error_rate: The share of the Oracle's answers that are flipped.
+        together: Models that go on learning from these games. The Guesser learns the targets, and the Oracle the
+            scripted answerer's answers, since its own would teach it nothing.
+        validate_with: Who answers in the validation games, which are greedy.
+    """
+
+    kind: Literal["self_play"]
+    train: Location
+    valid: Location | None = None
+    rewards: dict[str, RewardSettings] = Field(min_length=1)
+    features: Location | None = None
+    held_out: Location | None = None
+    max_questions: PositiveInt = 5
+    error_rate: Share = 0
+    together: list[Literal["guesser", "oracle"]] = Field(default_factory=list)
+    discriminator: DiscriminatorSettings | None = None
+    validate_with: Literal["oracle", "scripted"] = "oracle"
+
+    @model_validator(mode="after")
+    def _knows_its_rewards(self) -> Self:
+        """Find a misspelt reward now, not when the stages before this one have run."""
+        with_models = dict.fromkeys(["kl", "humanlike"] if self.discriminator else ["kl"], rewards.success)
+        for name, settings in self.rewards.items():
+            resolve_reward(name, settings, GAME_REWARDS | with_models)
+        return self
+
+    def perform(self, run: Run) -> dict[str, Any]:
+        return fit(SelfPlay(self, run), self, run)
+
+
+class SelfPlay(PolicyGradient):
+    """Policy gradient on games."""
+
+    criterion = "success"
+
+    def __init__(self, stage: SelfPlayStage, run: Run) -> None:
+        players = Players.of(run.checkpoint.to(run.accelerator.device))
+        built_in = GAME_REWARDS | {"kl": divergence_from(copy.deepcopy(players.questioner).eval())}
+        judges = {}
+        if stage.discriminator:
+            judges[DISCRIMINATOR] = run.model(DISCRIMINATOR, DynamicDiscriminatorModel, stage.discriminator.config)
+            built_in["humanlike"] = rewards.judged_by(judges[DISCRIMINATOR])
+        resolved = {name: resolve_reward(name, settings, built_in) for name, settings in stage.rewards.items()}
+        super().__init__(players.questioner, resolved, stage)
+        for role, model in (judges | {role: getattr(players, role) for role in stage.together}).items():
+            self.add_module(role, model)
+        self.stage, self.players, self.processor = stage, players, run.checkpoint.processor
+        self.scripted = ScriptedAnswerer(
+            dict(zip(self.processor.categories, self.processor.supercategories, strict=True))
+        )
+        features = load_features(stage.features, run)
+        self.train_data = GameData([read_scenes(stage.train)], features, run)
+        self.valid_data = GameData([read_scenes(stage.valid)] if stage.valid else [], features, run)
+        self.train_size, self.validation_size = len(self.train_data), len(self.valid_data)
+        self.recorded = GameData([read_games(stage.discriminator.games)] if stage.discriminator else [], None, run)
+        self.held_out = read_targets(stage.held_out) if stage.held_out else set()
+
+    def forward(self, rows: list[int], step: int) -> tuple[Tensor, Logs]:
+        self.eval()
+        scenes, targets = _deal(self.train_data, rows, self.held_out)
+        strategy = Strategy("sampling", self.stage.max_questions)
+        games = play(self.players, self.train_data.encode(scenes), targets, strategy, error_rate=self.stage.error_rate)
+        loss, logs = self.reinforce(games)
+        companions = self._companion_losses(scenes, games)
+        logs |= {"success": games.won.float().mean(), "questions": games.asked.sum(1).float().mean(), **companions}
+        return loss + sum(companions.values()), logs
+
+    def evaluate(self, rows: list[int]) -> Sequence[Any]:
+        scenes, targets = _deal(self.valid_data, rows, set())
+        answerer = None
+        if self.stage.validate_with == "scripted":
+            answerer = scripted_answerer(self.scripted, self.processor, scenes, targets)
+        strategy = Strategy("greedy", self.stage.max_questions)
+        games = play(self.players, self.valid_data.encode(scenes), targets, strategy, answerer)
+        return outcomes_of(success=games.won, questions=games.asked.sum(1))
+
+    def _companion_losses(self, scenes: Sequence[Scene], games: GameRollout) -> dict[str, Tensor]:
+        losses, seen = {}, vars(games.scenes)
+        if "guesser" in self.stage.together:
+            losses["loss/guesser"] = self.players.guesser(
+                games.questions, games.answers, **seen, labels=games.targets
+            ).loss
+        if "oracle" in self.stage.together:
+            answerer = scripted_answerer(self.scripted, self.processor, scenes, games.targets)
+            truth = answerer(games.asked.nonzero()[:, 0], games.questions[games.asked])
+            labels = games.answers.masked_scatter(games.asked, truth)
+            losses["loss/oracle"] = self.players.oracle(
+                games.questions, **seen, targets=games.targets, labels=labels
+            ).loss
+        if self.stage.discriminator:
+            losses[f"loss/{DISCRIMINATOR}"] = self._discriminator_loss(games.questions[games.asked])
+        return losses
+
+    def _discriminator_loss(self, generated: Tensor) -> Tensor:
+        """Against as many recorded questions, so that one half means that it can't tell."""
+        rows = self.recorded.rows(torch.randint(len(self.recorded), (len(generated) // 3 + 1,)).tolist())
+        texts = [question for row in rows for question in row["questions"]][: len(generated)]
+        length = generated.shape[1]
+        recorded = pad_to(self.processor.encode_questions(texts, length), length).to(generated.device)
+        labels = torch.arange(len(recorded) + len(generated), device=generated.device) < len(recorded)
+        return self.get_submodule(DISCRIMINATOR)(torch.cat([recorded, generated]), labels.long()).loss
+
+
+def _deal(data: GameData, rows: list[int], held_out: set[Target]) -> tuple[list[Scene], Tensor]:
+    """The scenes at `rows`, and a random target in each that isn't held out."""
+    scenes, targets = [Scene.from_row(row) for row in data.rows(rows)], []
+    for scene, chance in zip(scenes, torch.rand(len(rows)).tolist(), strict=True):
+        if not (allowed := allowed_targets(scene, held_out)):
+            raise InputError(f"every object of image {scene.image_id} is held out, so it can't be trained on")
+        targets.append(allowed[int(chance * len(allowed))])
+    return scenes, torch.tensor(targets, device=data.device)

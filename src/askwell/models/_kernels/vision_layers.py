@@ -1,0 +1,84 @@
+"""Faster layers for a frozen vision model on CPU. They compute what the layers that they replace compute."""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers.activations import GELUTanh
+from transformers.models.resnet.modeling_resnet import ResNetBottleNeckLayer, ResNetShortCut
+
+from askwell.models._kernels.packed_products import Product, has_operators, prepare_product
+
+_USUAL_PATCHES = 196
+_GELU_SLOPE, _GELU_CUBIC = math.sqrt(8 / math.pi), 0.044715
+
+
+def tune_for_cpu(model: nn.Module, dtype: torch.dtype) -> None:
+    """Replace the layers of `model` that have a faster form in `dtype`."""
+    fusable = dtype == torch.float32 and has_operators(
+        torch.ops.mkldnn, "_convolution_pointwise", "_convolution_pointwise_"
+    )
+    for name, layer in list(model.named_modules()):
+        if type(layer) is nn.Linear:
+            model.set_submodule(name, _PackedLinear(layer, dtype))
+        elif dtype == torch.float32 and type(layer) is GELUTanh:
+            model.set_submodule(name, _SigmoidGELU())
+        elif fusable and _is_folded_bottleneck(layer):
+            model.set_submodule(name, _FusedBottleneck(layer))
+
+
+class _PackedLinear(nn.Linear):
+    """A linear layer that packs its weight on first use."""
+
+    def __init__(self, layer: nn.Linear, dtype: torch.dtype) -> None:
+        super().__init__(layer.in_features, layer.out_features, device="meta")
+        self.weight, self.bias, self.dtype = layer.weight, layer.bias, dtype
+
+    def forward(self, input: Tensor) -> Tensor:
+        return self._product(input.to(self.dtype)) if input.numel() else super().forward(input)
+
+    @cached_property
+    def _product(self) -> Product:
+        return prepare_product(self, self.dtype, _USUAL_PATCHES)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A packed weight can't be pickled or copied, so a copy packs its own."""
+        return {name: value for name, value in super().__getstate__().items() if name != "_product"}
+
+
+class _SigmoidGELU(nn.Module):
+    """GELU's tanh form, by 1 + tanh(u) = 2 sigmoid(2u). torch's own kernel for it is slow."""
+
+    def forward(self, values: Tensor) -> Tensor:
+        slopes = torch.addcmul(values.new_tensor(_GELU_SLOPE), values, values, value=_GELU_SLOPE * _GELU_CUBIC)
+        return slopes.mul_(values).sigmoid_().mul_(values)
+
+
+class _FusedBottleneck(nn.Module):
+    """A ResNet block whose convolutions also apply the ReLUs and add the shortcut. It may overwrite its input."""
+
+    def __init__(self, block: Any) -> None:
+        super().__init__()
+        self.convolutions = nn.ModuleList(layer.convolution for layer in block.layer)
+        self.shortcut = block.shortcut.convolution if isinstance(block.shortcut, ResNetShortCut) else nn.Identity()
+
+    def forward(self, maps: Tensor) -> Tensor:
+        *first, last = map(_arguments, self.convolutions)
+        onednn, inner = torch.ops.mkldnn, maps
+        for arguments in first:
+            inner = onednn._convolution_pointwise(inner, *arguments, "relu", [], "")
+        return onednn._convolution_pointwise_.binary(self.shortcut(maps), inner, *last, "add", 1.0, "relu", [], "")
+
+
+def _is_folded_bottleneck(block: Any) -> bool:
+    return (
+        isinstance(block, ResNetBottleNeckLayer)
+        and isinstance(block.activation, nn.ReLU)
+        and isinstance(block.layer[0].normalization, nn.Identity)
+    )
+
+
+def _arguments(layer: Any) -> tuple[Any, ...]:
+    return layer.weight, layer.bias, layer.padding, layer.stride, layer.dilation, layer.groups

@@ -1,0 +1,1 @@
+"""The papers' five models, on one LSTM."""

@@ -1,0 +1,89 @@
+"""The Guesser as a `PreTrainedModel`."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from transformers.utils import ModelOutput
+
+from askwell.core.batches import Batch, SceneBatch
+from askwell.core.tokens import NO_ANSWER
+from askwell.models.base import AskwellModel
+from askwell.models.recurrent.guesser.configuration import GuesserConfig
+from askwell.models.recurrent.guesser.trackers import BayesTracker, FlatTracker
+
+_WIDEST_GAP = 40.0
+"""No object's logit falls further than this behind the best, so no belief is ever zero."""
+
+
+@dataclass
+class GuesserOutput(ModelOutput):
+    """`logits` [B, N] after the whole dialogue, and `beliefs` [B, J + 1, N] before each turn and at the end."""
+
+    loss: Tensor | None = None
+    logits: Tensor | None = None
+    beliefs: Tensor | None = None
+
+
+@dataclass
+class GuesserState(Batch):
+    """What is carried from turn to turn."""
+
+    tracked: Batch
+    object_mask: Tensor  # [B, N]
+
+
+class GuesserModel(AskwellModel):
+    """Says how likely each object is to be the target, given the dialogue."""
+
+    config: GuesserConfig
+    main_input_name = "questions"
+
+    def __init__(self, config: GuesserConfig) -> None:
+        super().__init__(config)
+        self.tracker = FlatTracker(config) if config.tracker == "flat" else BayesTracker(config)
+        self.post_init()
+
+    def forward(
+        self,
+        questions: Tensor,
+        answers: Tensor,
+        categories: Tensor,
+        spatial: Tensor,
+        object_mask: Tensor,
+        features: Tensor | None = None,
+        labels: Tensor | None = None,
+    ) -> GuesserOutput:
+        """Follow the dialogues of `processor.encode_dialogues`: `questions` [B, J, L] and `answers` [B, J].
+
+        The scene arguments are the fields of `processor.encode_scenes`; `features` is not used. With the targets as
+        `labels` [B], the loss is the mean cross-entropy after every turn, since the progressive reward reads prefixes.
+        """
+        _, logits = self.update(self.start(SceneBatch(categories, spatial, object_mask)), questions, answers)
+        loss = None
+        if labels is not None:
+            answered = answers != NO_ANSWER
+            log_beliefs = logits.log_softmax(-1).take_along_dim(labels[:, None, None], dim=2)[..., 0]
+            loss = -(log_beliefs * answered).sum() / answered.sum().clamp_min(1)
+        beliefs = torch.cat([uniform_belief(object_mask)[:, None], beliefs_of(logits)], dim=1)
+        return GuesserOutput(loss=loss, logits=logits[:, -1], beliefs=beliefs)
+
+    def start(self, scenes: SceneBatch) -> GuesserState:
+        """The state before any question, in which the belief is uniform."""
+        return GuesserState(self.tracker.start(scenes), scenes.object_mask)
+
+    def update(self, state: GuesserState, questions: Tensor, answers: Tensor) -> tuple[GuesserState, Tensor]:
+        """Take in J more turns. Returns the new state and the logits [B, J, N] after each; padding gets -inf."""
+        tracked, logits = self.tracker(state.tracked, questions, answers)
+        return GuesserState(tracked, state.object_mask), logits.masked_fill(~state.object_mask[:, None], -torch.inf)
+
+
+def uniform_belief(object_mask: Tensor) -> Tensor:
+    """[B, N]: the same probability for each real object."""
+    return object_mask / object_mask.sum(-1, keepdim=True)
+
+
+def beliefs_of(logits: Tensor) -> Tensor:
+    """The softmax of the Guesser's logits, in which only padding is zero."""
+    floor = logits.amax(-1, keepdim=True) - _WIDEST_GAP
+    return torch.where(logits.isinf(), logits, logits.maximum(floor)).softmax(-1)

@@ -1,0 +1,1 @@
+"""Measure natural questions against people's."""

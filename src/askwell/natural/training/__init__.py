@@ -1,0 +1,1 @@
+"""The natural questions' stages of a recipe."""

@@ -1,1 +1,0 @@
-"""Training, by recipe."""

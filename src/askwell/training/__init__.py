@@ -1,0 +1,1 @@
+"""The loop, recipes and the policy-gradient step. It knows neither job."""

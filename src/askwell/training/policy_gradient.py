@@ -1,0 +1,114 @@
+"""REINFORCE with a learned baseline, for any kind of rollout and any rewards."""
+
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+import torch
+from pydantic import Field, PositiveInt, TypeAdapter, ValidationError
+from torch import Tensor, nn
+
+from askwell.core.errors import InputError
+from askwell.core.rollout import Reward, Rollout, returns_of
+from askwell.core.tokens import UNKNOWN
+from askwell.models._kernels.prepared_weights import frozen_weights
+from askwell.models._kernels.rows import round_rows
+from askwell.models.recurrent.questioner.modeling import QuestionerModel
+from askwell.training.settings import Settings
+from askwell.training.stage import TrainingStage
+from askwell.training.task import Logs, Task
+
+
+class RewardSettings(Settings):
+    """A reward's weight and keyword `options`. `use` is a built-in's name or `module:function`; by default, the key."""
+
+    weight: float = 1
+    use: str | None = None
+    options: dict[str, Any] = Field(default_factory=dict)
+
+
+class PolicyGradientStage(TrainingStage):
+    """What every policy-gradient stage can set."""
+
+    baseline_size: PositiveInt = 100
+    entropy_weight: float = Field(default=0, ge=0)
+
+
+class WeightedReward(NamedTuple):
+    """A reward, and its weight in the sum."""
+
+    reward: Reward
+    weight: float = 1
+
+
+class PolicyGradient(Task):
+    """Improves a Questioner on its own rollouts. A subclass says how to roll out, and how to validate."""
+
+    def __init__(
+        self, questioner: QuestionerModel, rewards: Mapping[str, WeightedReward], settings: PolicyGradientStage
+    ) -> None:
+        super().__init__()
+        self.questioner, self.rewards, self.entropy_weight = questioner, rewards, settings.entropy_weight
+        # The output is linear, because returns can be negative.
+        size = settings.baseline_size
+        self.baseline = nn.Sequential(nn.Linear(questioner.config.hidden_size, size), nn.ReLU(), nn.Linear(size, 1))
+
+    def reinforce(self, rollout: Rollout) -> tuple[Tensor, Logs]:
+        """A loss whose gradient is minus eq. 9 of Zhang et al. for the Questioner, and that of eq. 10 for the baseline.
+
+        Roll out and call this with the Questioner in eval mode, so that both see one policy. Forced tokens get an
+        advantage of 1, which makes their term the likelihood.
+        """
+        scores = self.questioner.score(rollout)
+        rollout.log_probs = scores.log_probs.detach()
+        with frozen_weights():
+            rewards = {name: weight * reward(rollout) for name, (reward, weight) in self.rewards.items()}
+        mask = rollout.token_mask
+        returns = returns_of(torch.stack(list(rewards.values())).sum(0) * mask)[mask]
+        advantages = returns - self.baseline(round_rows(scores.hidden.detach()))[: len(returns), 0]
+        baseline_loss = advantages.square().mean()
+        advantages = advantages.detach()
+        if rollout.forced is not None:
+            advantages = torch.where(rollout.forced[mask], (rollout.questions[mask] != UNKNOWN).float(), advantages)
+        loss = -(advantages * scores.log_probs[mask]).sum() / len(mask) + baseline_loss
+
+        logs: Logs = {f"reward/{name}": (values * mask).sum() / len(mask) for name, values in rewards.items()}
+        logs |= {"entropy": scores.entropy, "baseline_error": baseline_loss, "tokens": len(returns) / len(mask)}
+        return loss - self.entropy_weight * scores.entropy * len(returns) / len(mask), logs
+
+
+def resolve_reward(
+    name: str, settings: RewardSettings, built_in: Mapping[str, Callable[..., Tensor]]
+) -> WeightedReward:
+    """The reward that a recipe lists under `name`, with its options checked against the function's signature."""
+    wanted = settings.use or name
+    try:
+        function = pkgutil.resolve_name(wanted) if ":" in wanted else built_in[wanted]
+    except (KeyError, ImportError, AttributeError, ValueError) as error:
+        known = ", ".join(built_in)
+        raise InputError(f"rewards.{name}: can't find {wanted!r}; use one of {known}, or module:function") from error
+    parameters = dict(list(inspect.signature(function).parameters.items())[1:])
+    options = {}
+    for key, value in settings.options.items():
+        if key not in parameters:
+            raise InputError(
+                f"rewards.{name}.options: unknown key {key!r}; it takes: {', '.join(parameters) or 'none'}"
+            )
+        try:
+            is_number = parameters[key].annotation in (int, float)
+            options[key] = TypeAdapter(parameters[key].annotation).validate_python(value) if is_number else value
+        except ValidationError as error:
+            raise InputError(f"rewards.{name}.options.{key}: {error.errors()[0]['msg']}") from error
+    return WeightedReward(partial(function, **options), settings.weight)
+
+
+def divergence_from(reference: QuestionerModel) -> Reward:
+    """The reward log pi_ref(A_t | S_t) - log pi(A_t | S_t), whose expected sum is minus KL(pi || pi_ref)."""
+
+    def kl(rollout: Rollout) -> Tensor:
+        assert rollout.log_probs is not None
+        return reference.score(rollout).log_probs - rollout.log_probs
+
+    return kl

@@ -1,0 +1,85 @@
+"""Run a recipe from its first unfinished stage to a checkpoint."""
+
+import json
+import sys
+from contextlib import ExitStack
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import AutocastKwargs, DistributedDataParallelKwargs
+
+from askwell.core.files import atomic_path
+from askwell.hub.publish import publish
+from askwell.hub.upload import check_access
+from askwell.models._kernels.hardware import has_bf16, reset_accelerate
+from askwell.models.checkpoint import Checkpoint
+from askwell.training import output
+from askwell.training.recipe import Recipe
+from askwell.training.run import RESULT, STATE, Run
+from askwell.training.stage import Stage
+
+
+def run_recipe(settings: Recipe, overwrite: bool) -> dict[str, Any]:
+    """Run the stages that have no result yet, and return each stage's summary."""
+    repo_id = settings.hub_model_id or settings.output.resolve().name
+    if settings.push_to_hub:
+        check_access(repo_id)
+    accelerator = _accelerator(settings)
+    initial = Checkpoint.load(settings.init) if settings.init else None
+    with ExitStack() as stack:
+        if accelerator.is_main_process:
+            stack.enter_context(output.claimed(settings, overwrite))
+        accelerator.wait_for_everyone()
+        accelerator.init_trackers("askwell")
+        summaries = {}
+        for name, stage in settings.stages.items():
+            run = Run(accelerator, settings.seed, name, settings.output / output.WORK / name, initial)
+            summaries[name], initial = _perform(stage, run), run.held
+        if accelerator.is_main_process:
+            if initial is not None:
+                output.finish(settings, initial, summaries)
+            for tracker in accelerator.trackers:
+                tracker.finish()
+        accelerator.wait_for_everyone()
+        if settings.push_to_hub and accelerator.is_main_process:
+            print(f"Published: {publish(settings.output, repo_id, private=settings.hub_private)}", file=sys.stderr)
+    return summaries
+
+
+def _accelerator(recipe: Recipe) -> Accelerator:
+    """Without `cpu=True`, torchrun's processes would silently train alone on a machine with no accelerator."""
+    reset_accelerate()
+    precision = recipe.mixed_precision
+    return Accelerator(
+        cpu=not torch.accelerator.is_available(),
+        mixed_precision=("bf16" if has_bf16() else "no") if precision == "auto" else precision,
+        log_with=list(recipe.report_to) or None,
+        project_dir=recipe.output / output.WORK / ".trackers",
+        kwargs_handlers=[
+            DistributedDataParallelKwargs(find_unused_parameters=True),  # Parts that take turns rest in between.
+            AutocastKwargs(cache_enabled=False),  # A weight cast for a rollout must not be reused for the gradient.
+        ],
+    )
+
+
+def _perform(stage: Stage, run: Run) -> dict[str, Any]:
+    """Run the stage unless its result is there. The next stage starts from that result either way."""
+    result = run.folder / RESULT
+    done = result.exists()
+    run.accelerator.wait_for_everyone()
+    if not done:
+        run.folder.mkdir(exist_ok=True)
+        torch.manual_seed(run.seed_for("weights"))
+        summary = stage.perform(run)
+        if run.accelerator.is_main_process:
+            with atomic_path(result) as draft:
+                draft.mkdir()
+                (draft / "summary.json").write_text(json.dumps(summary), encoding="utf-8")
+                if run.held is not None:
+                    run.held.save(draft)
+            (run.folder / STATE).unlink(missing_ok=True)
+        run.accelerator.wait_for_everyone()
+    if (result / "processor_config.json").exists():
+        run.held = Checkpoint.load(result)
+    return json.loads((result / "summary.json").read_bytes())
