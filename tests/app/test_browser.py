@@ -11,8 +11,8 @@ from askwell.app.studies.design import create_guessing_study, create_rating_stud
 from askwell.app.studies.report import summarise
 from askwell.app.studies.responses import Responses
 from askwell.core.records import Box, Scene, SceneObject, Turn
+from askwell.data.predictions import write_predictions
 from askwell.game.evaluation.transcripts import Transcript, write_transcripts
-from askwell.natural.predictions import write_predictions
 from tests.tiny_checkpoints import save_game, save_natural
 from tests.tiny_vision import noise_photo
 

@@ -14,8 +14,8 @@ from askwell.cli import study as commands
 from askwell.cli.naming import named_paths
 from askwell.core.errors import InputError
 from askwell.core.records import Turn
+from askwell.data.predictions import write_predictions
 from askwell.game.evaluation.transcripts import Transcript, write_transcripts
-from askwell.natural.predictions import write_predictions
 from tests.tiny import random_scenes
 
 

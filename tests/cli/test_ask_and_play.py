@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from askwell import GuessWhatPipeline, InputError
 from askwell.cli import command
 from askwell.cli.demo import SCENE as PARK
-from askwell.natural.predictions import read_predictions
+from askwell.data.predictions import read_predictions
 from tests.tiny_checkpoints import SCENE, save_game, save_natural
 from tests.tiny_vision import noise_photo
 

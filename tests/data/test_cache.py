@@ -61,3 +61,17 @@ def test_a_failed_read_leaves_nothing_to_be_served(write, own_cache):
         read_words(path, fail)
     assert not any(file.is_file() for file in own_cache.rglob("*"))
     assert list(read_words(path)["word"]) == ["a"]
+
+
+@pytest.mark.parametrize("name", ["rows.arrow", "report.json"])
+def test_a_cache_that_is_cut_anywhere_rebuilds_itself(write, own_cache, monkeypatch, name):
+    monkeypatch.setattr("askwell.data.cache._BATCH_ROWS", 1)
+    monkeypatch.setattr("askwell.data.cache._BLOCK_BYTES", 1)
+    path = write("words.txt", "a b")
+    read_words(path)
+    (file,) = own_cache.rglob(name)
+    whole = file.read_bytes()
+    for size in range(0, len(whole), 8):
+        file.write_bytes(whole[:size])
+        assert list(read_words(path)["word"]) == ["a", "b"]
+        assert file.read_bytes() == whole

@@ -17,6 +17,7 @@ def summary_of(capsys):
 
 def test_formats_are_told_by_content(summary_of, write, photo, official_game, instances):
     photo("yolo/images/a.png")
+    write("yolo/labels/a.txt", "0 0.5 0.5 0.2 0.2")
     files = {
         "guesswhat": (write("a.json", [{"settings": {"questions": 5}} | official_game] * 3), 3),
         "coco": (write("b.json.gz", {"info": {"about": 'has "qas": none'}} | instances), 1),

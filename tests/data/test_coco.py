@@ -1,9 +1,10 @@
 import json
+import math
 
 import pytest
 
 from askwell.core.limits import MAX_OBJECTS
-from askwell.data import Box, InputError, Scene, SceneObject, read_coco, read_scenes
+from askwell.data import Box, InputError, Scene, SceneObject, read_coco, read_games, read_scenes
 from askwell.data.cache import report_of
 from askwell.data.scenes import categories_of
 
@@ -92,3 +93,42 @@ def test_categories_are_those_of_the_selected_rows(write, instances):
 def test_questions_are_not_scenes(write):
     with pytest.raises(InputError, match="holds no scenes"):
         read_scenes(write("questions.csv", "photo,question\na.jpg,Why?\n"))
+
+
+@pytest.mark.parametrize("bbox", [[], None, "absent", [1, None, 5, 5], [math.inf, math.inf, -math.inf, -math.inf]])
+def test_a_bad_box_is_taken_from_its_polygon_or_skipped(write, instances, bbox):
+    bad = {"image_id": 9, "category_id": 1} | ({} if bbox == "absent" else {"bbox": bbox})
+    instances["annotations"] += [bad, bad | {"segmentation": [[4, 9, 30, 2, 8, 20], [40, 5, 41, 5, 41, 6]]}]
+    scenes = read_coco(write("instances.json", instances))
+    assert scenes[0]["objects"]["bbox"] == [[0, 5, 20, 30], [50.5, 10, 10, 10], [4, 2, 37, 18]]
+    (skipped,) = report_of(scenes).skipped.values()
+    assert skipped.places[0].startswith("annotations[2].bbox")
+
+
+@pytest.mark.parametrize("size", [{}, {"width": None, "height": None}, {"width": 0, "height": 0}])
+def test_bad_images_and_annotations_leave_the_others_whole(write, instances, size):
+    instances["images"].append({"id": 4} | size)
+    instances["annotations"] += [None, *(annotation([1, 1, 5, 5], category_id=unknown) for unknown in (0, None))]
+    scenes = read_coco(write("instances.json", instances))
+    assert [Scene.from_row(row).objects for row in scenes] == [OBJECTS]
+    assert [found.count for found in report_of(scenes).skipped.values()] == [1, 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("degrees", "box"), [(90, [45, 20, 10, 40]), (180, [30, 35, 40, 10]), (330, [30.18, 25.67, 39.64, 28.66])]
+)
+def test_a_rotated_box_becomes_the_box_around_it(write, instances, degrees, box):
+    instances["annotations"] = [annotation([30, 35, 40, 10], attributes={"occluded": False, "rotation": degrees})]
+    assert read_coco(write("instances.json", instances))[0]["objects"]["bbox"] == [pytest.approx(box, abs=0.01)]
+
+
+def test_a_file_without_any_object_is_refused(write, instances):
+    with pytest.raises(InputError, match="no image has an object"):
+        read_coco(write("instances.json", instances | {"annotations": []}))
+
+
+def test_games_that_nobody_has_played_give_their_scenes(write, official_game):
+    del official_game["qas"]
+    path = write("games.jsonl", [official_game, official_game | {"qas": None}])
+    assert read_scenes(path)[0]["objects"]["label"] == ["dog", "kite"]
+    assert [(game["target"], game["questions"]) for game in read_games(path)] == [(1, [])] * 2

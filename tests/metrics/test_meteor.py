@@ -5,7 +5,7 @@ import pytest
 
 from askwell import metrics
 from askwell.core.errors import InputError
-from askwell.metrics.meteor import MeteorProcess, meteor_nltk
+from askwell.metrics.meteor import MeteorProcess, meteor_nltk, meteor_process
 
 PREDICTIONS = ["Is the cat asleep?", "Who baked the cakes?", "Is that a big boat?", "Where?", ""]
 REFERENCES = [
@@ -20,8 +20,13 @@ needs_extra = pytest.mark.skipif(find_spec("pycocoevalcap") is None, reason="nee
 
 @needs_extra
 @pytest.mark.skipif(shutil.which("java") is None, reason="needs Java")
-def test_meteor_pools_its_statistics_as_pycocoevalcap_does():
+def test_meteor_pools_its_statistics_as_pycocoevalcap_does_wherever_it_is_installed(monkeypatch, tmp_path):
     """The expected value is that of pycocoevalcap's `Meteor().compute_score`, which would start a second Java."""
+    moved = shutil.copytree(
+        next(iter(find_spec("pycocoevalcap.meteor").submodule_search_locations)), tmp_path / "My 1%"
+    )
+    monkeypatch.setattr("askwell.metrics.meteor.files", lambda _: moved)
+    meteor_process.cache_clear()
     score = metrics.load("meteor").compute(predictions=PREDICTIONS, references=REFERENCES)
     assert score == {"meteor": pytest.approx(0.2581574848446998, abs=1e-9)}
 

@@ -11,11 +11,11 @@ from transformers import SiglipConfig, SiglipModel, pipeline
 
 from askwell.core.errors import InputError
 from askwell.core.records import Box, Scene, SceneObject
+from askwell.data.predictions import read_predictions
 from askwell.models.checkpoint import Checkpoint
 from askwell.natural.examples import Example
 from askwell.natural.generation import generate_questions
 from askwell.natural.judges import auc
-from askwell.natural.predictions import read_predictions
 from askwell.natural.training.data import Augmentation, QuestionData
 from askwell.natural.training.reinforce import Turns
 from askwell.recipes import train

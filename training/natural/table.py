@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from askwell.data.predictions import read_predictions, write_predictions
 from askwell.data.questions import read_questions
 from askwell.metrics.results import read_result, write_result
 from askwell.metrics.scoring import TextScorer
@@ -23,7 +24,6 @@ from askwell.metrics.statistics import paired_bootstrap
 from askwell.models.checkpoint import Checkpoint
 from askwell.natural.evaluation.asking import ImageSources, ask_about
 from askwell.natural.evaluation.scoring import NaturalEvaluation
-from askwell.natural.predictions import read_predictions, write_predictions
 from askwell.recipes import train
 
 RECIPES, RUNS, RESULTS = Path("training/natural"), Path("runs/natural"), Path("results/natural")

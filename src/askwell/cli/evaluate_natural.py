@@ -50,9 +50,9 @@ def natural(
         raise InputError("give either --model or --predictions")
     if predictions and (annotations or detections or features or photos or decoder):
         raise InputError("--annotations, --detections, --features, --photos and --decoder go with --model")
+    from askwell.data.predictions import read_predictions, write_predictions
     from askwell.metrics.results import write_result
     from askwell.natural.evaluation.scoring import NaturalEvaluation
-    from askwell.natural.predictions import read_predictions, write_predictions
 
     names = metric_names(metric, meteor)
     evaluation = NaturalEvaluation(data, train or (), compare or (), names, keep_question_mark)

@@ -4,7 +4,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from typing import TypeVar
@@ -64,6 +64,13 @@ def _move(draft: Path, target: Path) -> None:
     except BaseException:
         previous.rename(target)
         raise
+
+
+def check_not_lfs_pointer(path: Path) -> None:
+    """A clone made without Git LFS has a few lines of text in place of each large file."""
+    with suppress(OSError):
+        if path.stat().st_size < 1024 and path.read_bytes().startswith(b"version https://git-lfs"):
+            raise InputError(f"{path}: is a Git LFS pointer, not the file itself; run `git lfs pull` in its repository")
 
 
 def check_format_version(version: object, source: object) -> None:

@@ -6,7 +6,8 @@ MAX_JPEG_PIXELS = 260_000_000
 MAX_DOWNLOAD_BYTES = 128 * 2**20
 """Of a photo that is given by URL or as base64."""
 MAX_DOCUMENT_BYTES = 2**30
-"""Of a COCO or VQA file, after decompression. COCO's own largest is 0.45 GiB."""
+"""Of a JSON or Parquet file, after decompression. COCO's own largest is 0.45 GiB."""
+MAX_XML_BYTES = 2**24
 MAX_LINE_CHARACTERS = 8 * 2**20
 MAX_OBJECTS = 1_000
 """In one scene."""

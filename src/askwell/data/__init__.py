@@ -8,6 +8,7 @@ from askwell.data.join import join_scenes
 from askwell.data.photos import find_photos, load_photo
 from askwell.data.questions import read_questions
 from askwell.data.scenes import read_scenes
+from askwell.data.voc import read_voc
 from askwell.data.yolo import read_yolo
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "read_games",
     "read_questions",
     "read_scenes",
+    "read_voc",
     "read_yolo",
     "write_games",
 ]

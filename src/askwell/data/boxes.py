@@ -1,17 +1,50 @@
 """Fit annotated boxes into their image."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 from askwell.core.errors import InputError
 from askwell.core.limits import MAX_OBJECTS
 from askwell.data.cache import Row
+from askwell.data.fields import Bbox
 from askwell.data.report import Report
 
 _ROUNDING = 1.0
 """A box may overhang by this many pixels and stay as it is: published annotations are rounded."""
+_LARGEST_FRACTION = 1.25
+"""Detectors' boxes overhang a little."""
+_SMALLEST_PHOTO = 10
+"""A scene with no longer side than this is measured in some other unit than pixels."""
 
 Annotation = tuple[str, str, str, Sequence[float]]
 """An object's id, label, supercategory and box (x, y, width, height)."""
+
+
+class AnnotatedImage(NamedTuple):
+    """An image as its file gives it, and its `place` there."""
+
+    image_id: str
+    file_name: str
+    width: float
+    height: float
+    place: str
+    annotations: list[Annotation]
+
+
+def scene_rows(images: Iterable[AnnotatedImage], source: Path, report: Report) -> Iterator[Row]:
+    """The row of each image. A set without any object is an error: its annotations have been missed."""
+    count = total = 0
+    for image_id, file_name, width, height, place, annotations in images:
+        check_object_count(len(annotations), f"{source}, {place}")
+        objects = fit_objects(annotations, width, height, report, place)
+        if not objects["id"]:
+            report.note("image without objects, kept", place)
+        count, total = count + 1, total + len(objects["id"])
+        yield {"image_id": image_id, "file_name": file_name, "width": width, "height": height, "objects": objects}
+    if count and not total:
+        raise InputError("; ".join([f"{source}: no image has an object", *report.lines()]))
 
 
 def fit_box(box: Sequence[float], width: float, height: float) -> Sequence[float] | None:
@@ -26,9 +59,12 @@ def fit_box(box: Sequence[float], width: float, height: float) -> Sequence[float
     return x, y, min(right, width) - x, min(bottom, height) - y
 
 
-def fit_objects(annotations: Iterable[Annotation], width: float, height: float, report: Report, place: str) -> Row:
+def fit_objects(annotations: Sequence[Annotation], width: float, height: float, report: Report, place: str) -> Row:
     """The `objects` column of a scene's row, with boxes clipped to the image and empty ones left out."""
     ids, labels, supercategories, boxes = [], [], [], []
+    if are_fractions([box for *_, box in annotations], width, height):
+        report.skip("image's boxes, which should be in pixels, not fractions", place)
+        annotations = ()
     for object_id, label, supercategory, box in annotations:
         fitted = fit_box(box, width, height)
         if fitted is None:
@@ -41,6 +77,28 @@ def fit_objects(annotations: Iterable[Annotation], width: float, height: float, 
         supercategories.append(supercategory)
         boxes.append(fitted)
     return {"id": ids, "label": labels, "supercategory": supercategories, "bbox": boxes}
+
+
+def are_fractions(boxes: Sequence[Sequence[float]], width: float, height: float) -> bool:
+    """Whether `boxes` were left as fractions of the image, and so would read as specks in its corner."""
+    is_small = all(max(box) <= _LARGEST_FRACTION for box in boxes)
+    return is_small and max(width, height) > _SMALLEST_PHOTO and any(min(box[2:]) > 0 for box in boxes)
+
+
+def box_around(xs: Sequence[float], ys: Sequence[float]) -> Bbox:
+    """The smallest upright box that holds these points."""
+    return min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
+
+
+def rotated_box(box: Bbox, degrees: float, place: str, report: Report) -> Bbox:
+    """The upright box around `box` after a rotation about its centre, which is how CVAT stores a tilted one."""
+    x, y, width, height = box
+    if degrees % 180 == 0 or min(width, height) <= 0:
+        return box
+    report.note("box with a rotation, replaced by the upright box around it", place)
+    cos, sin = abs(math.cos(math.radians(degrees))), abs(math.sin(math.radians(degrees)))
+    across, down = round(width * cos + height * sin, 4), round(width * sin + height * cos, 4)
+    return x + (width - across) / 2, y + (height - down) / 2, across, down
 
 
 def check_object_count(count: int, source: str) -> None:

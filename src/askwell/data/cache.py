@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 Parser = Callable[[Path, Report], Iterable[Row]]
 
-_READERS_VERSION = 2
+_READERS_VERSION = 3
 """Raise this whenever a reader would make other rows or another report of the same file."""
 _BATCH_ROWS = 256
 """Larger batches are no faster: their rows live long enough to set off full garbage collections."""
@@ -29,6 +30,7 @@ _BLOCK_BYTES = 2**25
 """Opening an Arrow file touches the start of every block, so few large ones keep most of it out of memory."""
 _HASHED_BYTES = 2**24
 _REPORT = "report.json"
+_END_OF_STREAM = b"\xff\xff\xff\xff\0\0\0\0"
 
 _TEXTS = pa.list_(pa.string())
 _OBJECTS = pa.struct({"id": _TEXTS, "label": _TEXTS, "supercategory": _TEXTS, "bbox": pa.list_(pa.list_(pa.float64()))})
@@ -57,7 +59,8 @@ def read_cached(
     depends_on: Iterable[object] = (),
     part: str | None = None,
 ) -> Dataset:
-    """The rows that `parse` makes of `path`, parsed anew only if the file or `depends_on` has changed.
+    """The rows that `parse` makes of `path`, parsed anew only if the file or `depends_on` has changed,
+    or the stored rows are damaged. For a folder, `depends_on` must stand for its files.
 
     `part` tells apart several readings of one file, such as its splits. Each keeps only its latest version.
     The parser's report is logged on every call. Processes may race: each writes the same files atomically.
@@ -65,9 +68,9 @@ def read_cached(
     from datasets import Dataset, config  # Slow to import, and the pipelines don't need it.
 
     versions = Path(config.HF_DATASETS_CACHE) / "askwell" / _digest(path.resolve(), format_name, part)
-    folder = versions / _digest(_READERS_VERSION, content_stamp(path), *depends_on)
+    folder = versions / _digest(_READERS_VERSION, path.is_dir() or content_stamp(path), *depends_on)
     rows = folder / "rows.arrow"
-    if not (rows.exists() and (folder / _REPORT).exists()):
+    if (dataset := _open_whole(rows)) is None:
         report = Report(format=format_name)
         with atomic_path(rows) as draft:
             if not _write_rows(progress(parse(path, report), f"Reading {path.name}"), pa.schema(columns), draft):
@@ -76,8 +79,23 @@ def read_cached(
                 draft_report.write_text(report.model_dump_json(), encoding="utf-8")
         for outdated in set(versions.iterdir()) - {folder}:
             shutil.rmtree(outdated, ignore_errors=True)
-    dataset = Dataset.from_file(str(rows))
+        dataset = Dataset.from_file(str(rows))
     report_of(dataset).log(path)
+    return dataset
+
+
+def _open_whole(rows: Path) -> Dataset | None:
+    """None if the rows or their report are absent or damaged. Rows cut between two blocks would open, as fewer."""
+    from datasets import Dataset
+
+    try:
+        with rows.open("rb") as file:
+            file.seek(-len(_END_OF_STREAM), os.SEEK_END)
+            if file.read() != _END_OF_STREAM:
+                return None
+        report_of(dataset := Dataset.from_file(str(rows)))
+    except (OSError, ValueError, pa.ArrowException):
+        return None
     return dataset
 
 

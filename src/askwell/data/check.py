@@ -14,21 +14,25 @@ from askwell.data.coco import read_coco
 from askwell.data.formats import detect_format
 from askwell.data.games import read_games
 from askwell.data.labelled import read_labelled
-from askwell.data.photos import find_photos, load_with_orientation
+from askwell.data.photos import find_photos, list_files, load_with_orientation
 from askwell.data.questions import read_questions
 from askwell.data.report import Report, logger
 from askwell.data.scenes import categories_of
-from askwell.data.tables import LABEL, find_header
+from askwell.data.tables import has_columns
+from askwell.data.tables.columns import LABELLED, QUESTIONS
 from askwell.data.text import read_lines
+from askwell.data.voc import read_voc
 from askwell.data.yolo import read_yolo
 
 if TYPE_CHECKING:
     from datasets import Dataset
 
+_DATA_SUFFIXES = (".json", ".jsonl", ".gz", ".csv", ".tsv", ".parquet", ".xml", ".txt")
 _READERS = {
     "guesswhat": read_games,
     "coco": read_coco,
     "yolo": read_yolo,
+    "voc": read_voc,
     "vqa": read_questions,
     "question-table": read_questions,
 }
@@ -39,8 +43,8 @@ def check_data(path: AnyPath) -> tuple[dict[str, Any], Report]:
     file, found = user_path(path), detect_format(path)
     if found == "photos":
         return _check_photos(file)
-    if found == "question-table" and not find_header(file, Report(format=found)):
-        if find_header(file, Report(format=found), LABEL):
+    if found == "question-table" and not has_columns(file, QUESTIONS):
+        if has_columns(file, LABELLED):
             return _check_labelled(file)
         if file.suffix == ".txt":
             return {"records": sum(not line.isspace() for _, line in read_lines(file))}, Report(format="question-list")
@@ -91,6 +95,9 @@ def _check_photos(path: Path) -> tuple[dict[str, Any], Report]:
         readable += 1
         if orientation != 1:
             report.note("photo turned upright by its EXIF tag", str(photo))
+    for file in list_files(path) if path.is_dir() else ():
+        if file.suffix.lower() in _DATA_SUFFIXES:
+            report.note("file that may hold annotations or questions; check it by its own path", str(file))
     if not readable:
         raise InputError("; ".join([f"{path}: holds no usable photos", *report.lines()]))
     return {"records": readable}, report

@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NotRequired
+from typing import TYPE_CHECKING, Annotated, Any, NotRequired, TypeVar
 
-from pydantic import FailFast, TypeAdapter
+from pydantic import FailFast, Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
-from askwell.data.boxes import Annotation, check_object_count, fit_objects
+from askwell.data.boxes import AnnotatedImage, box_around, rotated_box, scene_rows
 from askwell.data.cache import SCENE_COLUMNS, Row, read_cached
-from askwell.data.fields import Bbox, Id, Label, Name, Side, validate
+from askwell.data.fields import Bbox, Coordinate, Id, Label, Name, Side, explain, validate
 from askwell.data.report import Report
 from askwell.data.text import existing_file, read_json
 
 if TYPE_CHECKING:
     from datasets import Dataset
+
+T = TypeVar("T")
 
 
 class _Image(TypedDict):
@@ -28,12 +30,18 @@ class _Image(TypedDict):
     file_name: NotRequired[Name | None]
 
 
+class _Attributes(TypedDict):
+    rotation: NotRequired[Coordinate | None]
+
+
 class _Annotation(TypedDict):
     image_id: Id
     category_id: Id
     bbox: Bbox
-    id: NotRequired[Id]
+    id: NotRequired[Id | None]
     iscrowd: NotRequired[bool | None]
+    attributes: NotRequired[_Attributes | list[Any] | str | None]
+    box_from_polygon: NotRequired[bool]
 
 
 class _Category(TypedDict):
@@ -43,12 +51,16 @@ class _Category(TypedDict):
 
 
 class _Instances(TypedDict):
-    images: Annotated[list[_Image], FailFast()]
-    annotations: Annotated[list[_Annotation], FailFast()]
+    images: list[Any]
+    annotations: list[Any]
     categories: Annotated[list[_Category], FailFast()]
 
 
-_INSTANCES = TypeAdapter(_Instances)
+_INSTANCES, _IMAGE, _ANNOTATION = TypeAdapter(_Instances), TypeAdapter(_Image), TypeAdapter(_Annotation)
+_BOX: TypeAdapter[Bbox] = TypeAdapter(Bbox)
+_POLYGONS: TypeAdapter[list[list[float]]] = TypeAdapter(
+    Annotated[list[Annotated[list[Coordinate], Field(min_length=6)]], Field(min_length=1)]
+)
 
 
 def read_coco(path: AnyPath) -> Dataset:
@@ -57,43 +69,84 @@ def read_coco(path: AnyPath) -> Dataset:
 
 
 def _parse(path: Path, report: Report) -> Iterator[Row]:
-    instances = validate(_INSTANCES, read_json(path), path)
-    _check_pixels(instances, path)
-    images = _by_id(instances["images"], f"{path}: images")
-    categories = _by_id(instances["categories"], f"{path}: categories")
-    annotations: dict[str, list[Annotation]] = {image_id: [] for image_id in images}
-    for index, item in enumerate(instances["annotations"]):
-        image_id, category = str(item["image_id"]), categories.get(str(item["category_id"]))
+    instances = validate(_INSTANCES, read_json(path, _without_mask), path)
+    categories = _by_id(enumerate(instances["categories"]), f"{path}: categories")
+    listed = _usable(instances["images"], _IMAGE, "images", "image without a usable id or size", report)
+    images = {
+        key: AnnotatedImage(key, image.get("file_name") or "", image["width"], image["height"], f"image {key}", [])
+        for key, image in _by_id(listed, f"{path}: images").items()
+    }
+    first_uses: dict[str, str] = {}
+    reason = "annotation without a usable box, image or category"
+    for index, item in _usable(instances["annotations"], _ANNOTATION, "annotations", reason, report):
+        place, category = f"annotations[{index}]", categories.get(str(item["category_id"]))
+        first_uses.setdefault(str(item["category_id"]), place)
         if category is None:
-            raise InputError(f"{path}: annotations[{index}]: no category has the id {item['category_id']!r}")
-        if image_id not in images:
-            report.skip("annotation of an image that isn't listed", f"annotations[{index}]")
+            report.skip("annotation of an unknown category", f"{place}: no category has the id {item['category_id']!r}")
+        elif str(item["image_id"]) not in images:
+            report.skip("annotation of an image that isn't listed", place)
         elif item.get("iscrowd"):
-            report.skip("crowd region", f"annotations[{index}]")
+            report.skip("crowd region", place)
         else:
-            supercategory = category.get("supercategory") or ""
-            annotations[image_id].append((str(item.get("id", index)), category["name"], supercategory, item["bbox"]))
-    for image_id, image in images.items():
-        place, width, height = f"image {image_id}", image["width"], image["height"]
-        check_object_count(len(annotations[image_id]), f"{path}, {place}")
-        objects = fit_objects(annotations[image_id], width, height, report, place)
-        if not objects["id"]:
-            report.note("image without objects, kept", place)
-        file_name = image.get("file_name") or ""
-        yield {"image_id": image_id, "file_name": file_name, "width": width, "height": height, "objects": objects}
+            object_id = str(index if item.get("id") is None else item["id"])
+            annotation = object_id, category["name"], category.get("supercategory") or "", _box(item, place, report)
+            images[str(item["image_id"])].annotations.append(annotation)
+    _check_numbering(first_uses, set(categories), path)
+    return scene_rows(images.values(), path, report)
 
 
-def _check_pixels(instances: _Instances, path: Path) -> None:
-    """Some converters leave boxes as fractions of the image, which would read as specks in its corner."""
-    largest = max((max(item["bbox"]) for item in instances["annotations"]), default=0)
-    if 0 < largest <= 1 and all(image["width"] > 1 for image in instances["images"]):
-        raise InputError(f"{path}: no bbox has a number above 1; boxes should be in pixels, not fractions")
+def _without_mask(record: dict[str, Any]) -> dict[str, Any]:
+    """Masks are the bulk of a COCO file, so each is dropped as it is met, after it has stood in for a bad box."""
+    mask = record.pop("segmentation", None)
+    needs_box = mask and min((_valid(_BOX, record.get("bbox")) or (0, 0, 0, 0))[2:]) <= 0
+    if needs_box and (polygons := _valid(_POLYGONS, mask) or _valid(_POLYGONS, [mask])):
+        xs, ys = ([value for polygon in polygons for value in polygon[axis::2]] for axis in (0, 1))
+        record |= {"bbox": box_around(xs, ys), "box_from_polygon": True}
+    return record
 
 
-def _by_id(records: Sequence[Any], source: str) -> dict[str, Any]:
+def _valid(adapter: TypeAdapter[T], value: Any) -> T | None:
+    try:
+        return adapter.validate_python(value)
+    except ValidationError:
+        return None
+
+
+def _usable(records: list[Any], kind: TypeAdapter[T], key: str, reason: str, report: Report) -> Iterator[tuple[int, T]]:
+    """The records of the right `kind`, each after its position. The others are reported with their cause."""
+    for index, record in enumerate(records):
+        try:
+            yield index, kind.validate_python(record)
+        except ValidationError as error:
+            report.skip(reason, f"{key}[{index}]{'.' if isinstance(record, dict) else ': '}{explain(error)}")
+
+
+def _box(item: _Annotation, place: str, report: Report) -> Bbox:
+    attributes = item.get("attributes")
+    if item.get("box_from_polygon"):
+        report.note("bad or missing box, taken from its polygon", place)
+    elif isinstance(attributes, dict) and attributes.get("rotation"):
+        return rotated_box(item["bbox"], attributes["rotation"] or 0, place, report)
+    return item["bbox"]
+
+
+def _check_numbering(used: dict[str, str], known: set[str], path: Path) -> None:
+    """If annotations count from 0 and categories from 1, or the reverse, the ids that do match name the wrong thing."""
+    if not known or not all(key.isdecimal() and len(key) < 20 for key in (*used, *known)):
+        return
+    numbers, listed = set(map(int, used)), set(map(int, known))
+    for shift, stray in ((1, min(listed) - 1), (-1, max(listed) + 1)):
+        if str(stray) in used and {number + shift for number in numbers} <= listed:
+            raise InputError(
+                f"{path}: {used[str(stray)]}: no category has the id {stray}, and every category_id would fit if it "
+                f"were {'higher' if shift > 0 else 'lower'} by one; number annotations and categories alike"
+            )
+
+
+def _by_id(records: Iterable[tuple[int, Any]], source: str) -> dict[str, Any]:
     """Index records by id. One may be listed twice, as in merged files, but two may not share an id."""
     indexed: dict[str, Any] = {}
-    for index, record in enumerate(records):
+    for index, record in records:
         if indexed.setdefault(str(record["id"]), record) != record:
             raise InputError(f"{source}[{index}]: an earlier, different entry also has the id {record['id']!r}")
     return indexed

@@ -66,7 +66,7 @@ class _Game(TypedDict):
         | Annotated[dict[Name, _Object], Field(max_length=MAX_OBJECTS)]
     )
     object_id: Id
-    qas: Annotated[list[_Turn], Field(max_length=MAX_TURNS)]
+    qas: NotRequired[Annotated[list[_Turn], Field(max_length=MAX_TURNS)] | None]
     id: NotRequired[Annotated[Id, _either("id", "dialogue_id")]]
     status: NotRequired[Name]
     format_version: NotRequired[int]
@@ -124,7 +124,10 @@ def _row(game: _Game, number: int, report: Report) -> Row | None:
         report.note("game without a status, taken as a success", place)
     if (status := game.get("status", "success").lower()) not in _STATUSES:
         raise InputError(f"status should be one of {', '.join(_STATUSES)}, not {status!r}")
-    questions = [turn["question"] for turn in game["qas"]]
+    if game.get("qas") is None:
+        report.note("game without qas, kept with no turns", place)
+    turns = game.get("qas") or []
+    questions = [turn["question"] for turn in turns]
     if "" in questions:
         report.note("empty question, kept", place)
     return {
@@ -137,7 +140,7 @@ def _row(game: _Game, number: int, report: Report) -> Row | None:
         "target": objects["id"].index(target),
         "status": status,
         "questions": questions,
-        "answers": [_parse_answer(turn["answer"]) for turn in game["qas"]],
+        "answers": [_parse_answer(turn["answer"]) for turn in turns],
     }
 
 

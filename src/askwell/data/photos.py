@@ -53,16 +53,21 @@ def find_photos(folder: AnyPath) -> dict[str, Path]:
 
 
 def list_photos(folder: Path) -> list[Path]:
-    """The paths that `find_photos` finds. Links to folders are followed, each once."""
-    photos, visited = [], set()
+    """The paths that `find_photos` finds."""
+    return [path for path in list_files(folder) if path.suffix.lower() in PHOTO_SUFFIXES]
+
+
+def list_files(folder: Path) -> list[Path]:
+    """The files in a folder and below it that aren't hidden, in order. Links to folders are followed, each once."""
+    found, visited = [], set()
     for parent, folders, files in os.walk(folder, onerror=_refuse_folder, followlinks=True):
         if (real := Path(parent).resolve()) in visited:
             folders.clear()
             continue
         visited.add(real)
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        photos += [Path(parent, name) for name in files if not name.startswith(".")]
-    return sorted(path for path in photos if path.suffix.lower() in PHOTO_SUFFIXES)
+        found += [Path(parent, name) for name in files if not name.startswith(".")]
+    return sorted(found)
 
 
 def _refuse_folder(error: OSError) -> None:

@@ -1,4 +1,4 @@
-"""Read questions about images, from tables and from VQA files."""
+"""Read questions about images, from tables in any form and from VQA files."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import FailFast, TypeAdapter
 from typing_extensions import TypedDict
@@ -19,6 +19,7 @@ from askwell.data.fields import Id, Question, validate
 from askwell.data.formats import detect_format
 from askwell.data.report import Report
 from askwell.data.tables import Entry, read_table
+from askwell.data.tables.cells import texts_in
 from askwell.data.text import existing_file, read_json
 
 if TYPE_CHECKING:
@@ -48,20 +49,23 @@ def read_questions(path: AnyPath) -> Dataset:
     return read_cached(file, found, QUESTION_COLUMNS, partial(_group_by_image, readers[found]))
 
 
-def tidy_questions(texts: list[str], path: AnyPath, place: str, report: Report) -> list[str]:
-    """The questions among one row's `texts`. A row with none is reported, and an overlong question refused."""
-    if not (questions := _tidy(texts)):
+def tidy_questions(cells: list[Any], path: AnyPath, place: str, report: Report) -> list[str]:
+    """The questions in one row's `cells`. A row with none is reported, and an overlong question refused."""
+    if not (questions := _tidy(cells, f"{path}, {place}")):
         report.skip("row without a question", place)
-    elif max(map(len, questions)) > MAX_QUESTION_CHARACTERS:
-        raise InputError(
-            f"{path}, {place}: a question is longer than the limit of {MAX_QUESTION_CHARACTERS:,} characters"
-        )
+    check_length(questions, f"{path}, {place}")
     return questions
+
+
+def check_length(questions: list[str], source: str) -> None:
+    """Refuse a question that is longer than the limit."""
+    if any(len(question) > MAX_QUESTION_CHARACTERS for question in questions):
+        raise InputError(f"{source}: a question is longer than the limit of {MAX_QUESTION_CHARACTERS:,} characters")
 
 
 def _read_vqa(path: Path, report: Report) -> Iterator[Entry]:
     for index, item in enumerate(validate(_VQA_FILE, read_json(path), path)["questions"]):
-        yield f"questions[{index}]", str(item["image_id"]), [item["question"]], []
+        yield Entry(f"questions[{index}]", str(item["image_id"]), [item["question"]], [])
 
 
 def _group_by_image(read: Callable[[Path, Report], Iterator[Entry]], path: Path, report: Report) -> list[Row]:
@@ -71,11 +75,16 @@ def _group_by_image(read: Callable[[Path, Report], Iterator[Entry]], path: Path,
             continue
         row = rows.setdefault(image_id, {"image_id": image_id, "questions": [], "captions": []})
         row["questions"] += questions
-        row["captions"] += [caption for caption in _tidy(captions) if caption not in row["captions"]]
+        row["captions"] += [
+            caption for caption in _tidy(captions, f"{path}, {place}") if caption not in row["captions"]
+        ]
+    if "caption" in (header := report.columns.get("questions", [""])[0]).lower():
+        report.note("no column of questions, so the captions are read as questions", header)
     return list(rows.values())
 
 
-def _tidy(texts: list[str]) -> list[str]:
+def _tidy(cells: list[Any], source: str) -> list[str]:
     """The texts that aren't empty, with straight quotes, composed accents and single spaces."""
+    texts = (text for cell in cells for text in texts_in(cell, source))
     tidied = (" ".join(unicodedata.normalize("NFC", text).translate(_PLAIN_CHARACTERS).split()) for text in texts)
     return [text for text in tidied if text]

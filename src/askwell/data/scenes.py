@@ -15,6 +15,7 @@ from askwell.data.coco import read_coco
 from askwell.data.formats import detect_format
 from askwell.data.games import read_games
 from askwell.data.text import existing_file
+from askwell.data.voc import read_voc
 from askwell.data.yolo import read_yolo
 
 if TYPE_CHECKING:
@@ -24,18 +25,20 @@ _BATCH_ROWS = 10_000
 
 
 def read_scenes(path: AnyPath) -> Dataset:
-    """The scenes of a COCO file, a YOLO data set or a games file, in the form of `Scene.to_row`."""
+    """The scenes of a COCO file, a YOLO or Pascal VOC data set or a games file, in the form of `Scene.to_row`."""
     match detect_format(path):
         case "coco":
             return read_coco(path)
         case "yolo":
             return read_yolo(path)
+        case "voc":
+            return read_voc(path)
         case "guesswhat":
             games = read_games(path)
             return read_cached(
                 existing_file(path), "guesswhat", SCENE_COLUMNS, lambda *_: _distinct_scenes(games), part="scenes"
             )
-    raise InputError(f"{path}: holds no scenes; give a COCO instances file, a YOLO folder with a data.yaml, or games")
+    raise InputError(f"{path}: holds no scenes; give a COCO instances file, a YOLO or Pascal VOC folder, or games")
 
 
 def _distinct_scenes(games: Dataset) -> Iterable[Row]:

@@ -1,6 +1,7 @@
 """CIDEr-D (Vedantam et al. 2015), with document frequencies that are counted once."""
 
 import math
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -40,6 +41,12 @@ class CiderD:
             raise InputError("CIDEr needs the references of at least one image for its document frequencies.")
         self._unseen_idf = math.log(self.images)
         self._idf = {ngram: self._unseen_idf - math.log(count) for ngram, count in frequencies.items()}
+
+    def warn_if_weightless(self, advice: str) -> None:
+        """An n-gram that every image has weighs nothing, so a corpus with no other gives every candidate 0."""
+        if not any(self._idf.values()):
+            cause = "a single image" if self.images == 1 else "images that all have the same references"
+            warnings.warn(f"CIDEr is always 0 on {cause}. {advice}", stacklevel=2)
 
     def prepare(self, references: Sequence[Tokens], weights: Sequence[float] | None = None) -> CiderReferences:
         """Index one image's references for any number of `score` calls. `weights` make their mean a weighted one."""

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
@@ -21,7 +22,7 @@ class MeteorProcess:
 
     def __init__(self) -> None:
         try:
-            jar = files("pycocoevalcap.meteor") / "meteor-1.5.jar"
+            jar = Path(str(files("pycocoevalcap.meteor") / "meteor-1.5.jar"))
         except ModuleNotFoundError as error:
             message = 'METEOR 1.5 needs the `meteor` extra: run `pip install ".[meteor]"` in your clone of askwell.'
             raise InputError(message) from error
@@ -30,6 +31,8 @@ class MeteorProcess:
                 "METEOR 1.5 needs `java` on the PATH: install it, as by `apt install default-jre-headless`."
             )
         command = ["java", "-Xmx2G", "-Dfile.encoding=UTF-8", "-jar", str(jar), "-", "-", "-stdio", "-l", "en", "-norm"]
+        # METEOR can't find its own paraphrases under a path with a space or an accent, so it is told where they are.
+        command += ["-a", str(jar.with_name("data") / "paraphrase-en.gz")]
         self._java = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
         self._lock = threading.Lock()
         atexit.register(self._java.communicate)

@@ -6,6 +6,7 @@ from typing import Any
 import evaluate
 from datasets import Features, List, Value
 
+from askwell.metrics.inputs import check_not_tokenized, paired, reference_groups
 from askwell.metrics.scoring import TextScorer
 
 _INPUTS = """
@@ -28,18 +29,30 @@ class TextMetric(evaluate.Metric):
             description=self.__doc__,
             citation="",
             inputs_description=_INPUTS,
-            features=[Features(predictions=text, references=references) for references in (List(text), text)],
+            features=Features(predictions=text, references=List(text)),
         )
+
+    def add_batch(self, *, predictions: Any = None, references: Any = None, **kwargs: Any) -> None:
+        """Add examples. `compute` passes its own through here, and a batch that is refused adds nothing."""
+        predictions, references = paired(predictions, references)
+        super().add_batch(predictions=predictions, references=references, **kwargs)
+
+    def add(self, *, prediction: Any = None, reference: Any = None, **kwargs: Any) -> None:
+        """Add one example."""
+        # `evaluate.combine` passes the one example under the plural names.
+        texts, groups = paired([kwargs.pop("predictions", prediction)], [kwargs.pop("references", reference)])
+        super().add(prediction=texts[0], reference=groups[0], **kwargs)
 
     def _compute(
         self,
         predictions: list[str],
-        references: list[Any],
+        references: list[list[str]],
         keep_question_mark: bool = False,
         corpus: Sequence[Sequence[str]] | None = None,
     ) -> dict[str, Any]:
-        groups = [[texts] if isinstance(texts, str) else texts for texts in references]
-        return {self.name: TextScorer(groups, keep_question_mark, corpus).score(self.name, predictions).value}
+        check_not_tokenized(predictions, references)
+        corpus = None if corpus is None else reference_groups(corpus, "corpus")
+        return {self.name: TextScorer(references, keep_question_mark, corpus).score(self.name, predictions).value}
 
 
 class Bleu(TextMetric):

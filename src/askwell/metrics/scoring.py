@@ -10,6 +10,7 @@ import numpy as np
 from askwell.core.errors import InputError
 from askwell.metrics.bleu import BleuReferences, corpus_bleu, sentence_bleu
 from askwell.metrics.cider import CiderD, CiderReferences
+from askwell.metrics.inputs import check_length
 from askwell.metrics.meteor import Words, meteor_nltk, meteor_process
 from askwell.metrics.rouge import rouge_l
 from askwell.metrics.tokens import tokenize
@@ -17,7 +18,6 @@ from askwell.metrics.tokens import tokenize
 METRICS = ("sentence_bleu", "bleu", "meteor", "meteor_nltk", "rouge_l", "cider")
 DEFAULT_METRICS = ("sentence_bleu", "bleu", "rouge_l", "cider")
 """Those that need neither Java nor WordNet."""
-MAX_CHARACTERS = 2000
 
 
 class Scores(NamedTuple):
@@ -89,12 +89,8 @@ class TextScorer:
 
     @cached_property
     def _cider(self) -> tuple[CiderD, list[CiderReferences]]:
-        if len(self._corpus) == 1:
-            message = (
-                "CIDEr is always 0 on a single image. Score more, or pass `corpus` to fix its document frequencies."
-            )
-            warnings.warn(message, stacklevel=2)
         scorer = CiderD(self._corpus)
+        scorer.warn_if_weightless("Score more images, or pass `corpus` to fix its document frequencies.")
         return scorer, [scorer.prepare(references) for references in self._references]
 
     def _tokenize_groups(self, groups: Iterable[Sequence[str]]) -> list[list[list[str]]]:
@@ -102,7 +98,8 @@ class TextScorer:
         for index, texts in enumerate(groups):
             if isinstance(texts, str) or not texts:
                 raise InputError(f"Example {index} needs a list of at least one reference.")
-            tokenized.append([self._tokenize(text) for text in texts])
+            references = [self._tokenize(text) for text in texts]
+            tokenized.append([words for words in references if words] or references)  # "?" alone is no reference.
         if not tokenized:
             raise InputError("There are no examples to score.")
         return tokenized
@@ -110,8 +107,7 @@ class TextScorer:
     def _tokenize(self, text: str) -> list[str]:
         if not isinstance(text, str):
             raise InputError(f"Predictions and references must be text, not {text!r}.")
-        if len(text) > MAX_CHARACTERS:
-            raise InputError(f"{text[:40]!r}... has {len(text):,} characters; metrics take up to {MAX_CHARACTERS:,}.")
+        check_length(text)
         return tokenize(text, self.keep_question_mark)
 
 

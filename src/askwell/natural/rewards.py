@@ -75,6 +75,7 @@ def cider_score(processor: AskwellProcessor, references: Sequence[Sequence[str]]
     """CIDEr-D against each image's `references`, with the document frequencies of them all."""
     corpus = [[tokenize(text) for text in texts] for texts in references]
     cider = CiderD(corpus)
+    cider.warn_if_weightless("The cider reward teaches nothing here: train on more images, or use the bleu reward.")
     prepared = cache(lambda image: cider.prepare(corpus[image]))
     return _of_words(processor, lambda words, image: cider.score(words, prepared(image)))
 

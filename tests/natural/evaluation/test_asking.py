@@ -5,9 +5,9 @@ import pytest
 from askwell import VisualQuestionGenerationPipeline
 from askwell.cli.evaluate_natural import natural
 from askwell.core.errors import InputError
+from askwell.data.predictions import read_predictions
 from askwell.data.scene_dicts import scene_to_dict
 from askwell.metrics.results import read_result
-from askwell.natural.predictions import read_predictions
 from tests.tiny import coco_of, random_scenes
 from tests.tiny_checkpoints import save_natural
 from tests.tiny_vision import noise_photo

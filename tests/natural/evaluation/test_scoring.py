@@ -3,8 +3,8 @@ import json
 import pytest
 
 from askwell.core.errors import InputError
+from askwell.data.predictions import read_predictions, write_predictions
 from askwell.natural.evaluation.scoring import NaturalEvaluation
-from askwell.natural.predictions import read_predictions, write_predictions
 
 ASKED = {"1": "What breed is that dog?", "2": "Who baked this big cake?", "3": "Where is the train going?"}
 

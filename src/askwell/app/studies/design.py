@@ -16,10 +16,10 @@ from askwell.core.files import AnyPath, atomic_path, progress
 from askwell.core.records import FORMAT_VERSION
 from askwell.data.photo_folder import PhotoFolder
 from askwell.data.photos import load_photo
+from askwell.data.predictions import read_predictions
 from askwell.data.questions import read_questions
 from askwell.data.scene_dicts import scene_to_dict
 from askwell.game.evaluation.transcripts import read_transcripts
-from askwell.natural.predictions import read_predictions
 
 Key = TypeVar("Key", str, tuple[str, str])
 PEOPLE = "people"

@@ -7,10 +7,10 @@ from typing import Any
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.data.image_index import ImageIndex
+from askwell.data.predictions import read_predictions
 from askwell.data.questions import read_questions
 from askwell.metrics.scoring import DEFAULT_METRICS, check_metric
 from askwell.metrics.text_evaluation import TextEvaluation
-from askwell.natural.predictions import read_predictions
 
 logger = logging.getLogger(__name__)
 

@@ -9,6 +9,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 
 from askwell.core.errors import InputError
 from askwell.data.photos import find_photos
+from askwell.data.predictions import write_predictions
 from askwell.data.questions import read_questions
 from askwell.models._kernels.prepared_weights import frozen_weights
 from askwell.models.processor import words_of
@@ -17,7 +18,6 @@ from askwell.natural.concepts import directions_of, embed_words, visual_words
 from askwell.natural.generation import sample_questions
 from askwell.natural.judges import discriminator_in
 from askwell.natural.new_words import with_words
-from askwell.natural.predictions import write_predictions
 from askwell.natural.retrieval import retrieve
 from askwell.natural.selection import Selection
 from askwell.natural.training.data import Source, examples_of, feature_size

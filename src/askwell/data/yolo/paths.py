@@ -1,0 +1,30 @@
+"""Follow the paths in an export, which are often those of the machine or the folder that made it."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+_SPLIT_WORD = re.compile("(?<![a-z])(?:train|val|test)")
+
+
+def locate(entry: str, root: Path, base: str = "") -> Path | None:
+    """The file or folder that `entry` means: as it is written, or else the longest end of it that `root` has."""
+    entry, base = (os.path.expanduser(text.strip().replace("\\", "/")) for text in (entry, base))  # noqa: PTH111
+    ends = (root / end for end in _ends(Path(base, entry).parts))
+    candidates = (root / base / entry, root / entry, *ends, root.parent / base / entry)
+    found = next(filter(os.path.exists, candidates), None)
+    return found.resolve() if found and ".." in found.parts else found
+
+
+def split_words(path: Path | str) -> set[str]:
+    """Which of train, val and test a path speaks of."""
+    return set(_SPLIT_WORD.findall(str(path).lower()))
+
+
+def _ends(parts: tuple[str, ...]) -> Iterator[Path]:
+    """They keep the name of a split: where test/images is absent, images/ holds some other split's photos."""
+    for start in range(1, len(parts)):
+        if start >= len(parts) - 1 and split_words(parts[start - 1]):
+            return
+        yield Path(*parts[start:])
