@@ -1,6 +1,6 @@
 """Finds the objects in a photo."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +8,8 @@ from PIL.Image import Image
 from transformers import AutoModelForObjectDetection, PreTrainedConfig, PreTrainedModel
 
 from askwell.core.records import Box, Scene, SceneObject
+from askwell.core.limits import MAX_OBJECTS
+from askwell.data.pixels import full_size
 from askwell.vision.detr import has_timm_resnet, load_detr
 from askwell.vision.hub_model import FrozenModel
 
@@ -16,6 +18,10 @@ DEFAULT_THRESHOLD = 0.7
 _DEFAULT_SIZE = 400
 """DETR's own 800 pixels take more than a second on two cores."""
 _DUPLICATE_OVERLAP = 0.7
+_NESTED_SHARE = 0.9
+
+Detection = tuple[str, Sequence[float], float | None]
+"""A label, the box's left, top, right and bottom in pixels, and a score."""
 
 
 class Detector(FrozenModel):
@@ -47,17 +53,15 @@ class Detector(FrozenModel):
         outputs = self._run([photo])
         outputs.logits, outputs.pred_boxes = outputs.logits.float(), outputs.pred_boxes.float()
         [found] = self.image_processor.post_process_object_detection(
-            outputs, threshold=self.threshold, target_sizes=[(photo.height, photo.width)]
+            outputs, threshold=self.threshold, target_sizes=[full_size(photo)[::-1]]
         )
-        objects = [
-            SceneObject(self.model.config.id2label[label], _box_within(photo, *corners), score=round(score, 4))
-            for label, corners, score in zip(
-                *(found[key].tolist() for key in ("labels", "boxes", "scores")), strict=True
-            )
-        ]
-        kept = without_duplicates(item for item in objects if item.box.width > 0 and item.box.height > 0)
-        numbered = tuple(replace(item, id=str(number)) for number, item in enumerate(kept))
-        return Scene(photo.width, photo.height, numbered, image=photo)
+        labels = [self.model.config.id2label[label] for label in found["labels"].tolist()]
+        return detected_scene(photo, zip(labels, found["boxes"].tolist(), found["scores"].tolist(), strict=True))
+
+    @property
+    def labels(self) -> list[str]:
+        """The labels that it can give."""
+        return list(self.model.config.id2label.values())
 
     def _load(self, config: PreTrainedConfig) -> PreTrainedModel:
         if has_timm_resnet(config):
@@ -70,23 +74,59 @@ def sized(shorter_side: int) -> dict[str, Any]:
     return {"size": {"shortest_edge": shorter_side, "longest_edge": shorter_side * 3 // 2}}
 
 
+def detected_scene(photo: Image, found: Iterable[Detection]) -> Scene:
+    """The scene of what a detector found: clipped to the photo, one box for one thing, numbered from the surest."""
+    width, height = full_size(photo)
+    objects = [
+        SceneObject(label, _box_within(width, height, *corners), score=None if score is None else round(score, 4))
+        for label, corners, score in found
+    ]
+    kept = without_duplicates(item for item in objects if item.box.width > 0 and item.box.height > 0)
+    return Scene(width, height, numbered(kept), image=photo)
+
+
+def numbered(objects: Iterable[SceneObject]) -> tuple[SceneObject, ...]:
+    """The objects, each with its position as its id."""
+    return tuple(replace(item, id=str(number)) for number, item in enumerate(objects))
+
+
 def without_duplicates(objects: Iterable[SceneObject]) -> list[SceneObject]:
-    """The objects, surest first, less each one that a surer one of its label mostly covers."""
+    """The objects, surest first, less each one that covers, holds or lies inside a surer one of its label.
+
+    An object without a score is sure. Among equally sure ones, the one that came first stays.
+    """
     kept: list[SceneObject] = []
-    for item in sorted(objects, key=lambda item: -(item.score or 0)):
-        if all(other.label != item.label or overlap(other.box, item.box) < _DUPLICATE_OVERLAP for other in kept):
+    for item in sorted(objects, key=lambda item: -(1 if item.score is None else item.score))[:MAX_OBJECTS]:
+        if not any(_are_one_thing(item, other) for other in kept):
             kept.append(item)
     return kept
 
 
+def _are_one_thing(first: SceneObject, second: SceneObject) -> bool:
+    """Without labels, a box inside another may well be another thing."""
+    if first.label != second.label:
+        return False
+    smaller = min(_area(first.box), _area(second.box))
+    is_nested = bool(first.label) and _shared_area(first.box, second.box) >= _NESTED_SHARE * smaller
+    return is_nested or overlap(first.box, second.box) >= _DUPLICATE_OVERLAP
+
+
 def overlap(first: Box, second: Box) -> float:
     """Intersection over union."""
+    shared = _shared_area(first, second)
+    return shared and shared / (_area(first) + _area(second) - shared)
+
+
+def _shared_area(first: Box, second: Box) -> float:
     width = min(first.x + first.width, second.x + second.width) - max(first.x, second.x)
     height = min(first.y + first.height, second.y + second.height) - max(first.y, second.y)
-    shared = max(width, 0) * max(height, 0)
-    return shared and shared / (first.width * first.height + second.width * second.height - shared)
+    return max(width, 0) * max(height, 0)
 
 
-def _box_within(photo: Image, left: float, top: float, right: float, bottom: float) -> Box:
-    left, top, right, bottom = max(left, 0), max(top, 0), min(right, photo.width), min(bottom, photo.height)
+def _area(box: Box) -> float:
+    return box.width * box.height
+
+
+def _box_within(width: float, height: float, left: float, top: float, right: float, bottom: float) -> Box:
+    left, top, right, bottom = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
     return Box(*(round(value, 1) for value in (left, top, right - left, bottom - top)))

@@ -130,9 +130,10 @@ class FrozenModel(PinnedModel):
         with self._running():
             return self.model(**self._pixels(photos), **inputs)
 
-    def _pixels(self, photos: Sequence[Image]) -> Any:
-        photos = [self._reduced(_not_too_thin(photo)) for photo in photos]
-        return self.image_processor(photos, return_tensors="pt", input_data_format="channels_last").to(self.device)
+    def _pixels(self, photos: Sequence[Image], **options: Any) -> Any:
+        photos = [self._reduced(not_too_thin(photo)) for photo in photos]
+        inputs = self.image_processor(photos, return_tensors="pt", input_data_format="channels_last", **options)
+        return inputs.to(self.device)
 
     def _reduced(self, photo: Image) -> Image:
         """Average a large photo down toward the size that is wanted. Image processors take ten times as long."""
@@ -157,7 +158,7 @@ def _pinned(model_id: str, revision: str | None) -> str | None:
     return found
 
 
-def _not_too_thin(photo: Image) -> Image:
+def not_too_thin(photo: Image) -> Image:
     """Squash a strip, which image processors would scale to no height or to an enormous width."""
     longest = _MAX_ASPECT * min(photo.size)
     return (

@@ -1,0 +1,108 @@
+"""Zero-shot detectors, such as OWL-ViT, OWLv2 and Grounding DINO, which are told in words what to find."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from PIL import ImageOps
+from PIL.Image import Image, Resampling
+from transformers import AutoConfig, AutoModelForZeroShotObjectDetection, AutoProcessor, PreTrainedConfig, PreTrainedModel
+from transformers.models.auto.modeling_auto import MODEL_FOR_ZERO_SHOT_OBJECT_DETECTION_MAPPING_NAMES
+
+from askwell.core.records import Scene
+from askwell.data.pixels import full_size
+from askwell.vision.detector import Detection, detected_scene
+from askwell.vision.hub_model import FrozenModel, loading, not_too_thin
+from askwell.vision.labels import plain
+
+PROMPTED_DETECTOR: dict[str, Any] = {
+    "id": "google/owlvit-base-patch32",
+    "revision": "cbc355fb364588351c5d51c7f74465e8e7ec6f72",
+}
+_OWL_THRESHOLD, _GROUNDING_THRESHOLD = 0.1, 0.25
+"""What `transformers` suggests for each family."""
+
+
+def is_prompted(id: str, revision: str | None = None) -> bool:
+    """Whether a Hub id or a folder holds a zero-shot detector."""
+    with loading(id):
+        config = AutoConfig.from_pretrained(id, revision=revision, trust_remote_code=False)
+    return config.model_type in MODEL_FOR_ZERO_SHOT_OBJECT_DETECTION_MAPPING_NAMES
+
+
+class PromptedDetector(FrozenModel):
+    """Turns a photo and labels into a scene with a zero-shot detection model, keeping objects above `threshold`."""
+
+    def __init__(
+        self,
+        id: str,
+        revision: str | None = None,
+        preprocessing: Mapping[str, Any] | None = None,
+        threshold: float | None = None,
+        **placement: Any,
+    ) -> None:
+        super().__init__(id, revision, preprocessing, **placement)
+        with loading(id):
+            self.processor = AutoProcessor.from_pretrained(id, **self._source)
+        self._sentence_length: int | None = getattr(self.model.config, "max_text_len", None)
+        """Grounding DINO reads all labels as one sentence, of at most this many tokens. OWL reads each on its own."""
+        usual = _GROUNDING_THRESHOLD if self._sentence_length else _OWL_THRESHOLD
+        self.threshold = usual if threshold is None else threshold
+
+    @property
+    def description(self) -> dict[str, Any]:
+        """The arguments that build this detector again, as caches and processors store them."""
+        return super().description | {"threshold": self.threshold}
+
+    def __call__(self, photo: Image, labels: Sequence[str], hint: str | None = None) -> Scene:
+        """The photo's objects, surest first. One that fits the `hint` better than any label is left without a label."""
+        prompts = {_prompt(label): label for label in labels}
+        if hint:
+            prompts.setdefault(_prompt(hint), "")
+        found = [each for group in self._groups(list(prompts)) for each in self._find(photo, group)]
+        return detected_scene(photo, ((prompts[prompt], corners, score) for prompt, corners, score in found))
+
+    def _find(self, photo: Image, prompts: list[str]) -> Iterator[Detection]:
+        length = self._sentence_length or self.model.config.text_config.max_position_embeddings
+        text = self.processor(text=[prompts], truncation=True, max_length=length, return_tensors="pt")
+        outputs = self._run([photo], **text.to(self.device))
+        outputs.logits, outputs.pred_boxes = outputs.logits.float(), outputs.pred_boxes.float()
+        words = {"text_threshold": self.threshold} if self._sentence_length else {"text_labels": [prompts]}
+        [found] = self.processor.post_process_grounded_object_detection(
+            outputs, threshold=self.threshold, target_sizes=[full_size(photo)[::-1]], **words
+        )
+        for phrase, corners, score in zip(
+            found["text_labels"], found["boxes"].tolist(), found["scores"].tolist(), strict=False
+        ):
+            # Grounding DINO gives the words that it matched, which may be half a label or two labels.
+            yield phrase if phrase in prompts else get_close_matches(phrase, prompts, 1, 0)[0], corners, score
+
+    def _groups(self, prompts: list[str]) -> list[list[str]]:
+        """As few groups as fit in one pass each."""
+        if not self._sentence_length:
+            return [prompts]
+        groups: list[list[str]] = []
+        room = 0
+        for prompt in prompts:
+            needed = len(self.processor.tokenizer.tokenize(prompt)) + 1
+            if needed > room:
+                groups.append([])
+                room = self._sentence_length - 2
+            groups[-1].append(prompt)
+            room -= needed
+        return groups
+
+    def _pixels(self, photos: Sequence[Image], **options: Any) -> Any:
+        if self.model.config.model_type != "owlv2":
+            return super()._pixels(photos, **options)
+        side = self.image_processor.size["height"]  # Its own resizing needs SciPy, so Pillow pads and resizes here.
+        squares = [ImageOps.pad(not_too_thin(photo), (side, side), Resampling.BILINEAR, centering=(0, 0)) for photo in photos]
+        return super()._pixels(squares, do_resize=False, **options)
+
+    def _load(self, config: PreTrainedConfig) -> PreTrainedModel:
+        return self._from_pretrained(AutoModelForZeroShotObjectDetection, config)
+
+
+def _prompt(words: str) -> str:
+    """A full stop would end a label for Grounding DINO."""
+    return plain(words.replace(".", " "))
