@@ -60,7 +60,7 @@ def untrained_players(device: torch.device) -> tuple[AskwellProcessor, Players]:
     classes = {"questioner": QuestionerModel, "oracle": OracleModel, "guesser": GuesserModel}
     settings = {role: json.loads((CONFIGS / f"{role}-paper.json").read_bytes()) for role in classes}
     models = {role: build_model(classes[role], processor, settings[role]).eval() for role in classes}
-    players = Players(**models)
+    players = Players(**models, decode=processor.decode_questions)
     questioner, lstm = players.questioner, players.questioner.lstm
     with torch.no_grad():
         counter = torch.arange(4) * questioner.config.hidden_size  # its input, forget, output and candidate gate

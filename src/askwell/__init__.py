@@ -8,7 +8,9 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from askwell.core.errors import InputError
+from askwell.core.rollout import Policy, Rollout, TokenScores
 from askwell.hub.registration import register_models
+from askwell.models.base import AskwellConfig, AskwellModel
 from askwell.models.checkpoint import checkpoint
 from askwell.models.processor import AskwellProcessor
 from askwell.models.recurrent.discriminator.configuration import DynamicDiscriminatorConfig, StaticDiscriminatorConfig
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
     from askwell.recipes import train
 
 __all__ = [
+    "AskwellConfig",
+    "AskwellModel",
     "AskwellProcessor",
     "DynamicDiscriminatorConfig",
     "DynamicDiscriminatorModel",
@@ -37,10 +41,13 @@ __all__ = [
     "InputError",
     "OracleConfig",
     "OracleModel",
+    "Policy",
     "QuestionerConfig",
     "QuestionerModel",
+    "Rollout",
     "StaticDiscriminatorConfig",
     "StaticDiscriminatorModel",
+    "TokenScores",
     "VisualQuestionGenerationPipeline",
     "checkpoint",
     "metrics",

@@ -7,7 +7,7 @@ from askwell.core.rollout import returns_of
 from askwell.core.tokens import QUESTION_MARK as MARK
 from askwell.core.tokens import STOP
 from askwell.game import rewards
-from askwell.game.self_play import GameRollout
+from askwell.game.rollout import GameRollout
 
 
 @pytest.fixture

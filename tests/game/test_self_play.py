@@ -1,5 +1,6 @@
 from dataclasses import replace
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from askwell.core.errors import InputError
 from askwell.core.tokens import NO, NO_ANSWER, NOT_APPLICABLE, QUESTION_MARK, STOP, YES
 from askwell.game import rewards
+from askwell.game.dialogue import Referee
 from askwell.game.match import Match
 from askwell.game.players import Players, Strategy
 from askwell.game.self_play import play
@@ -30,7 +32,12 @@ def trio(seeing):
 def played(seeing, scenes, targets=None, answerer=None, error_rate=0.0, **changes):
     processor, players = trio(seeing)
     targets = torch.tensor(targets or [0] * len(scenes))
-    return play(players, processor.encode_scenes(scenes), targets, players.strategy(**changes), answerer, error_rate)
+    referee = answerer and Referee(SimpleNamespace(answer=answerer), scenes, targets.tolist())
+    return play(players, processor.encode_scenes(scenes), targets, players.strategy(**changes), referee, error_rate)
+
+
+def by_image(*answers):
+    return lambda scenes, *_: [answers[(int(scene.image_id) - 1) % len(answers)] for scene in scenes]
 
 
 @given(st.booleans(), seeds, st.sampled_from(["greedy", "beam"]))
@@ -97,7 +104,7 @@ def test_a_game_that_stops_gets_no_more_turns():
 
 
 def test_the_planner_never_repeats_and_stops_at_its_confidence():
-    games = played(True, random_scenes(30), max_questions=8, confidence=0.6, answerer=lambda rows, _: rows % 2)
+    games = played(True, random_scenes(30), max_questions=8, confidence=0.6, answerer=by_image("yes", "no"))
     for questions, asked in zip(games.questions, games.asked, strict=True):
         assert len(questions[asked].unique(dim=0)) == asked.sum() > 0
     sure = games.beliefs[:, 1:-1].amax(-1) >= 0.6
@@ -106,7 +113,7 @@ def test_the_planner_never_repeats_and_stops_at_its_confidence():
 
 
 def test_errors_flip_yes_and_no_but_not_na():
-    games = played(False, random_scenes(3), answerer=lambda rows, _: rows, error_rate=1.0)
+    games = played(False, random_scenes(3), answerer=by_image("yes", "no", "n/a"), error_rate=1.0)
     assert games.answers[:, 0].tolist() == [NO, YES, NOT_APPLICABLE]
 
 

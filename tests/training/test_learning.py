@@ -1,15 +1,16 @@
 """Training makes players better."""
 
 import random
+from contextlib import chdir
 
 import torch
 
 from askwell.core.records import Box, Game, Scene, SceneObject, Turn
 from askwell.data.games import write_games
+from askwell.game.dialogue import Referee
 from askwell.game.players import Players
 from askwell.game.scripted.answerer import ScriptedAnswerer
 from askwell.game.self_play import play
-from askwell.game.stand_in import scripted_answerer
 from askwell.models.checkpoint import Checkpoint
 from askwell.recipes import train
 from tests.tiny import random_scenes
@@ -58,13 +59,13 @@ def test_one_command_trains_a_player_for_categories_that_coco_lacks(tmp_path):
     ]
     overrides = [f"paths.scenes={scenes}", f"output={tmp_path / 'player'}", *(f"stages.{change}" for change in shorter)]
 
-    train("training/game/own-objects.yaml", overrides)
+    with chdir(tmp_path):
+        train("game/own-objects", overrides)
 
     checkpoint = Checkpoint.load(tmp_path / "player")
     assert sorted(checkpoint.processor.categories) == sorted(parts)
     unseen, players = random_scenes(100, seed=1, categories=parts), Players.of(checkpoint)
-    answerer = scripted_answerer(
-        ScriptedAnswerer(parts), checkpoint.processor, unseen, targets := torch.arange(100) % 2
-    )
+    targets = torch.arange(100) % 2
+    answerer = Referee(ScriptedAnswerer(parts), unseen, targets.tolist())
     games = play(players, checkpoint.processor.encode_scenes(unseen), targets, players.strategy(), answerer)
     assert games.won.float().mean() > 0.85  # Chance is about 0.3.

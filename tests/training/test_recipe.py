@@ -1,7 +1,9 @@
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from askwell.cli import command
 from askwell.core.errors import InputError
 from askwell.recipes import read_recipe
 
@@ -91,3 +93,19 @@ def test_the_projects_recipes_are_valid_with_their_own_outputs_and_their_configs
     assert len({recipe.output for recipe in recipes}) == len(recipes) > 30
     configs = [getattr(stage, "config", None) for recipe in recipes for stage in recipe.stages.values()]
     assert all(config.read()["model_type"].startswith("askwell_") for config in configs if config)
+
+
+def test_a_packaged_recipe_and_its_configs_are_found_from_any_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.yaml").write_text("extends: game/own-objects\nseed: 3\n")
+    packaged, mine = (read_recipe(name, ["paths.scenes=s.json"]) for name in ("game/own-objects", "mine.yaml"))
+    assert mine == packaged.model_copy(update={"seed": 3})
+    assert mine.stages["oracle"].config.read()["relations"] is True
+    with pytest.raises(InputError, match="askwell recipes"):
+        read_recipe("game/own-object")
+
+
+def test_recipes_are_listed_and_printed():
+    listed, printed = (CliRunner().invoke(command, ["recipes", *name]).stdout for name in ([], ["game/goal"]))
+    assert "game/own-objects" in listed and "natural/full/d1" in listed and "accelerate" not in listed
+    assert printed == Path("training/game/goal.yaml").read_text()

@@ -28,7 +28,7 @@ _NOT_SHARES = ("mean_questions", "perplexity", "ece")
 
 
 def game(
-    model: Annotated[str, Option(help="A shipped name, a folder, a Hub id, or the baseline scripted-planner.")],
+    model: Annotated[str, Option(help="A shipped name, a folder, a Hub id, or the baseline.")] = "scripted-planner",
     scenes: Annotated[Path | None, Option(help="Annotated scenes, in which targets are drawn at random.")] = None,
     games: Annotated[Path | None, Option(help="Recorded games instead, whose targets are played again.")] = None,
     targets: Annotated[Path | None, Option(help="Play these targets of the scenes, from `askwell hold-out`.")] = None,
@@ -39,9 +39,12 @@ def game(
     detections: Annotated[Path | None, Option(help="Play from pixels, on a cache from `askwell detect`.")] = None,
     photos: Annotated[Path | None, Option(help="Play from pixels, detecting objects in this folder's photos.")] = None,
     threshold: Annotated[float | None, Option(min=0, max=1, help="Keep the detections scored above this.")] = None,
+    asker: Annotated[str | None, Option(help="Your own asker in the model's place, as module:name.")] = None,
     answerer: Annotated[
-        Literal["oracle", "scripted", "both"] | None, Option(help="Who answers.", show_default="both, where possible")
+        str | None, Option(help="oracle, scripted, both, or module:name.", show_default="both, where possible")
     ] = None,
+    guesser: Annotated[str | None, Option(help="Your own guesser in the model's place, as module:name.")] = None,
+    every_object: Annotated[bool, Option(help="Ask about every object, to tell which questions inform.")] = True,
     error_rate: Annotated[float, Option(help="The share of yes/no answers that are flipped.")] = 0.0,
     decoder: Annotated[
         Literal["sampling", "greedy", "beam"] | None, Option(help="Decode this way, without planning.")
@@ -76,7 +79,17 @@ def game(
         threshold=threshold,
     )
     how = PlaySettings(
-        answerer, error_rate, decoder, max_questions, num_candidates, confidence, seed, reference_questions
+        answerer,
+        error_rate,
+        decoder,
+        max_questions,
+        num_candidates,
+        confidence,
+        seed,
+        reference_questions,
+        asker,
+        guesser,
+        every_object,
     )
     checkpoint = None if model == PLANNER else _load(model, device)
     cases = load_cases(which, checkpoint.processor.detector if checkpoint else None)
@@ -175,8 +188,9 @@ def _report(kind: str, protocol: dict[str, Any], metrics: dict[str, Any], output
 def _heading(protocol: Mapping[str, Any]) -> str:
     if "answerer" not in protocol:
         return f"{protocol['model']} on {protocol['games']}"
-    answerer = "its Oracle" if protocol["answerer"] == "oracle" else "the scripted answerer"
-    return f"{protocol['model']} ({', '.join(protocol['views'])} view, {protocol['objects']} objects) with {answerer}"
+    answerer = {"oracle": "its Oracle", "scripted": "the scripted answerer"}.get(name := protocol["answerer"], name)
+    view = f"{', '.join(protocol['views'])} view, " * bool(protocol["views"])
+    return f"{protocol['model']} ({view}{protocol['objects']} objects) with {answerer}"
 
 
 def _lines(metrics: Mapping[str, Any]) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -16,9 +16,11 @@ def simulate(
     scenes: Scenes,
     output: Annotated[Path, Option("--output", "-o", help="The games file to write: .jsonl or .jsonl.gz.")],
     asker: Annotated[
-        Literal["person", "planning"],
-        Option(help="person knows only which categories are present; planning sees the objects."),
+        str,
+        Option(help="person knows only which categories are present; planning sees the objects; or module:name."),
     ] = "person",
+    answerer: Annotated[str | None, Option(help="Your own answerer, as module:name.")] = None,
+    guesser: Annotated[str | None, Option(help="Your own guesser, as module:name.")] = None,
     games_per_scene: Annotated[int, Option(help="How many games each scene gets.")] = 4,
     games: Annotated[int | None, Option(help="A total instead, spread evenly over the scenes.")] = None,
     seed: Seed = 0,
@@ -41,6 +43,8 @@ def simulate(
 
     settings = SimulatorSettings(
         asker=asker,
+        answerer=answerer,
+        guesser=guesser,
         games_per_scene=games_per_scene,
         games=games,
         seed=seed,

@@ -1,1 +1,8 @@
-"""The game: players, self-play and rewards."""
+"""The game, for any player. docs/architecture.md shows how to plug one in."""
+
+from askwell.game.protocols import Answerer, Asker, Guesser
+from askwell.game.rollout import GameRollout
+from askwell.game.scripted.answerer import ScriptedAnswerer
+from askwell.game.text_player import load_player
+
+__all__ = ["Answerer", "Asker", "GameRollout", "Guesser", "ScriptedAnswerer", "load_player"]

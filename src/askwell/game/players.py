@@ -1,7 +1,11 @@
 """Who plays a game, and how the questions are chosen."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self
+
+from torch import Tensor
 
 from askwell.core.errors import InputError
 from askwell.core.limits import MAX_TURNS
@@ -39,20 +43,28 @@ class Strategy:
         if self.confidence is not None and not (isinstance(self.confidence, int | float) and 0 < self.confidence <= 1):
             raise InputError(f"confidence must be above 0 and at most 1, not {self.confidence!r}")
 
+    def ends(self, turns: int, top_belief: Any) -> Any:
+        """Whether a game is over after `turns`, given its highest belief. That is a number, or a tensor of them."""
+        return (top_belief >= (self.confidence if turns and self.confidence else math.inf)) | (
+            turns >= self.max_questions
+        )
+
 
 @dataclass(frozen=True)
 class Players:
-    """The three models of a game."""
+    """The three recurrent models of a game, and what turns their tokens into text."""
 
     questioner: QuestionerModel
     oracle: OracleModel
     guesser: GuesserModel
+    decode: Callable[[Tensor], list[str]]
 
     @classmethod
     def of(cls, checkpoint: Checkpoint) -> Self:
         """The players of a checkpoint."""
         get = checkpoint.get
-        return cls(get("questioner", QuestionerModel), get("oracle", OracleModel), get("guesser", GuesserModel))
+        models = get("questioner", QuestionerModel), get("oracle", OracleModel), get("guesser", GuesserModel)
+        return cls(*models, checkpoint.processor.decode_questions)
 
     def strategy(self, **changes: Any) -> Strategy:
         """The strategy in the Questioner's config, with those of `changes` that aren't None."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from torch import Tensor
 
-from askwell.game.self_play import GameRollout
+from askwell.game.rollout import GameRollout
 from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel
 
 
@@ -29,7 +29,7 @@ def progressive(games: GameRollout) -> Tensor:
 
 
 def informativeness(games: GameRollout, bonus: float = 0.1) -> Tensor:
-    """r_i = eta at the end of each question that the Oracle doesn't answer alike for all objects (eq. 4)."""
+    """r_i = eta at the end of each question that isn't answered alike for all objects (eq. 4)."""
     return games.at_question_ends(bonus * games.informative)
 
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from askwell.core.rollout import Rollout
-from askwell.core.tokens import PAD
+from askwell.core.tokens import PAD, UNKNOWN
 from askwell.metrics.bleu import BleuReferences, sentence_bleu
 from askwell.metrics.cider import CiderD
 from askwell.metrics.tokens import tokenize
@@ -26,6 +26,11 @@ class NaturalRollout(Rollout):
 
     images: Tensor  # [B]: each scene's place in the training data
     completions: Tensor | None = None  # [B, L, M, L]: M ways to go on after each token but the last
+
+    @property
+    def imitated(self) -> Tensor | None:
+        """The Questioner may not write the unknown word, so it doesn't learn to."""
+        return None if self.forced is None else self.forced & (self.questions != UNKNOWN)
 
     @property
     def unfinished(self) -> Tensor:

@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
-import torch
 from pydantic import TypeAdapter
 
 from askwell.core.errors import InputError
-from askwell.core.records import ANSWERS, Answer, Scene, Turn
+from askwell.core.records import Answer, Scene, Turn
 from askwell.data.fields import Question, validate
 from askwell.data.scene_dicts import parse_history, scene_to_dict
-from askwell.game.match import Match
-from askwell.game.players import Players, Strategy
-from askwell.models._kernels.prepared_weights import frozen_weights
+from askwell.game.players import Players
+from askwell.game.text_player import TextPlayer
 from askwell.pipelines.base import AskwellPipeline
 
 _QUESTION = TypeAdapter(Question)
@@ -64,11 +62,7 @@ class GuessWhatPipeline(AskwellPipeline):
         seen = self._scene_of(scene, features=False)
         if not isinstance(target, Integral) or isinstance(target, bool) or not 0 <= target < len(seen.objects):
             raise InputError(f"target must be the index of an object, 0 to {len(seen.objects) - 1}, not {target!r}")
-        processor, oracle = self.checkpoint.processor, self.players.oracle.network
-        scenes, tokens = processor.encode_scenes([seen]), processor.encode_questions([question])
-        with torch.no_grad():
-            logits = oracle(oracle.see(scenes.to(self.device)), tokens[:, None].to(self.device))
-        return ANSWERS[int(logits[0, 0, target].argmax())]
+        return TextPlayer(self.checkpoint).answer([seen], [question], [int(target)])[0]
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         strategy = self._known(options, "history", "max_questions", "confidence", "num_candidates")
@@ -86,17 +80,14 @@ class GuessWhatPipeline(AskwellPipeline):
         return Position(self._scene_of(given), turns)
 
     def _forward(self, positions: list[Position], **changes: Any) -> list[Move]:  # type: ignore[override]
-        strategy, processor = self.players.strategy(**changes), self.checkpoint.processor
-        scenes = processor.encode_scenes([position.scene for position in positions]).to(self.device)
-        questions, answers = processor.encode_dialogues([position.history for position in positions])
-        with frozen_weights():
-            match = Match(self.players, scenes, (questions.to(self.device), answers.to(self.device)))
-            texts = processor.decode_questions(match.ask(strategy))
-        moves = []
-        for position, text, padded in zip(positions, texts, match.belief.cpu().double(), strict=True):
-            belief = padded[: len(position.scene.objects)]
-            over = not text or _is_settled(strategy, len(position.history), belief.tolist())
-            moves.append(Move(position.scene, None if over else text, (belief / belief.sum()).tolist()))
+        player, moves = TextPlayer(self.checkpoint, **changes), []
+        scenes, histories = [position.scene for position in positions], [position.history for position in positions]
+        for scene, history, (question, belief) in zip(scenes, histories, player.move(scenes, histories), strict=True):
+            over = len(belief) == 1 or player.strategy.ends(
+                len(history), max(belief)
+            )  # A lone object needs no question.
+            total = sum(belief)
+            moves.append(Move(scene, None if over else question, [chance / total for chance in belief]))
         return moves
 
     def postprocess(self, move: Move) -> dict[str, Any]:  # type: ignore[override]
@@ -113,9 +104,3 @@ class GuessWhatPipeline(AskwellPipeline):
         if isinstance(given, Mapping) and "objects" in given:
             raise InputError("The scene has no objects, so there is nothing to guess.")
         raise InputError("No object was found in the photo, so there is nothing to guess. Try another photo.")
-
-
-def _is_settled(strategy: Strategy, turns: int, belief: list[float]) -> bool:
-    """The rules by which self-play ends a game, and one more: a lone object needs no question."""
-    confident = strategy.confidence is not None and turns > 0 and max(belief) >= strategy.confidence
-    return confident or turns >= strategy.max_questions or len(belief) == 1

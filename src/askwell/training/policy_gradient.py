@@ -1,7 +1,6 @@
 """REINFORCE with a learned baseline, for any kind of rollout and any rewards."""
 
 import inspect
-import pkgutil
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,12 +9,11 @@ import torch
 from pydantic import Field, PositiveInt, TypeAdapter, ValidationError
 from torch import Tensor, nn
 
+from askwell.core import plugins
 from askwell.core.errors import InputError
-from askwell.core.rollout import Reward, Rollout, returns_of
-from askwell.core.tokens import UNKNOWN
+from askwell.core.rollout import Reward, Rollout, Scorer, returns_of
 from askwell.models._kernels.prepared_weights import frozen_weights
 from askwell.models._kernels.rows import round_rows
-from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.training.settings import Settings
 from askwell.training.stage import TrainingStage
 from askwell.training.task import Logs, Task
@@ -44,21 +42,21 @@ class WeightedReward(NamedTuple):
 
 
 class PolicyGradient(Task):
-    """Improves a Questioner on its own rollouts. A subclass says how to roll out, and how to validate."""
+    """Improves a policy, the part `questioner`, on its own rollouts. A subclass makes those, and validates."""
 
     def __init__(
-        self, questioner: QuestionerModel, rewards: Mapping[str, WeightedReward], settings: PolicyGradientStage
+        self, questioner: Scorer, rewards: Mapping[str, WeightedReward], settings: PolicyGradientStage
     ) -> None:
         super().__init__()
         self.questioner, self.rewards, self.entropy_weight = questioner, rewards, settings.entropy_weight
         # The output is linear, because returns can be negative.
         size = settings.baseline_size
-        self.baseline = nn.Sequential(nn.Linear(questioner.config.hidden_size, size), nn.ReLU(), nn.Linear(size, 1))
+        self.baseline = nn.Sequential(nn.Linear(questioner.state_size, size), nn.ReLU(), nn.Linear(size, 1))
 
     def reinforce(self, rollout: Rollout) -> tuple[Tensor, Logs]:
-        """A loss whose gradient is minus eq. 9 of Zhang et al. for the Questioner, and that of eq. 10 for the baseline.
+        """A loss whose gradient is minus eq. 9 of Zhang et al. for the policy, and that of eq. 10 for the baseline.
 
-        Roll out and call this with the Questioner in eval mode, so that both see one policy. Forced tokens get an
+        Roll out and call this with the policy in eval mode, so that both see one distribution. Forced tokens get an
         advantage of 1, which makes their term the likelihood.
         """
         scores = self.questioner.score(rollout)
@@ -66,12 +64,14 @@ class PolicyGradient(Task):
         with frozen_weights():
             rewards = {name: weight * reward(rollout) for name, (reward, weight) in self.rewards.items()}
         mask = rollout.token_mask
+        if wrong := [name for name, values in rewards.items() if getattr(values, "ndim", 0) != mask.ndim]:
+            raise InputError(f"rewards.{wrong[0]}: should give each token a number; see `at_question_ends`")
         returns = returns_of(torch.stack(list(rewards.values())).sum(0) * mask)[mask]
         advantages = returns - self.baseline(round_rows(scores.hidden.detach()))[: len(returns), 0]
         baseline_loss = advantages.square().mean()
         advantages = advantages.detach()
-        if rollout.forced is not None:
-            advantages = torch.where(rollout.forced[mask], (rollout.questions[mask] != UNKNOWN).float(), advantages)
+        if rollout.forced is not None and rollout.imitated is not None:
+            advantages = torch.where(rollout.forced[mask], rollout.imitated[mask].float(), advantages)
         loss = -(advantages * scores.log_probs[mask]).sum() / len(mask) + baseline_loss
 
         logs: Logs = {f"reward/{name}": (values * mask).sum() / len(mask) for name, values in rewards.items()}
@@ -84,11 +84,9 @@ def resolve_reward(
 ) -> WeightedReward:
     """The reward that a recipe lists under `name`, with its options checked against the function's signature."""
     wanted = settings.use or name
-    try:
-        function = pkgutil.resolve_name(wanted) if ":" in wanted else built_in[wanted]
-    except (KeyError, ImportError, AttributeError, ValueError) as error:
-        known = ", ".join(built_in)
-        raise InputError(f"rewards.{name}: can't find {wanted!r}; use one of {known}, or module:function") from error
+    if ":" not in wanted and wanted not in built_in:
+        raise InputError(f"rewards.{name}: can't find {wanted!r}; use one of {', '.join(built_in)}, or module:function")
+    function = built_in.get(wanted) or plugins.find(wanted)
     parameters = dict(list(inspect.signature(function).parameters.items())[1:])
     options = {}
     for key, value in settings.options.items():
@@ -104,7 +102,7 @@ def resolve_reward(
     return WeightedReward(partial(function, **options), settings.weight)
 
 
-def divergence_from(reference: QuestionerModel) -> Reward:
+def divergence_from(reference: Scorer) -> Reward:
     """The reward log pi_ref(A_t | S_t) - log pi(A_t | S_t), whose expected sum is minus KL(pi || pi_ref)."""
 
     def kl(rollout: Rollout) -> Tensor:

@@ -90,7 +90,7 @@ def test_the_scripted_answerer_answers_about_each_games_own_target(cases):
     checkpoint = tiny_checkpoint(processor=tiny_processor(["dog?", "cat?", "left?"]), max_question_length=2)
     games = evaluate_game(checkpoint, cases, PlaySettings("scripted", decoder="sampling")).transcripts
     answerer = ScriptedAnswerer()
-    pairs = [(said, answerer.answer(g.scene, question, g.target)) for g in games for question, said in g.turns]
+    pairs = [(said, answerer.answer_all(g.scene, question)[g.target]) for g in games for question, said in g.turns]
     assert set(pairs) == {("yes", "yes"), ("no", "no")}
 
 

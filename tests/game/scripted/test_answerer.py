@@ -126,8 +126,7 @@ def test_own_names_and_supercategories_come_before_everyday_synonyms():
     assert answers("is it a hex bolt?", scene, answerer) == "ynnn"
     assert answers("is it a left bracket?", scene, answerer) == "nynn"
     assert answers("is it one of the fasteners?", scene, answerer) == "yynn"
-    assert answerer.answer(scene, "is it a glass?", target=2) == "yes"
-    assert answerer.answer(scene, "is it a glass?", target=3) == "no"
+    assert answerer.answer([scene] * 2, ["is it a glass?"] * 2, [2, 3]) == ["yes", "no"]
 
 
 def test_a_category_may_be_named_like_a_word_of_the_question():

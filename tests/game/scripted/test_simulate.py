@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from askwell.core.errors import InputError
-from askwell.core.records import Box, Game, Scene, SceneObject
+from askwell.core.records import Box, Game, Scene, SceneObject, Turn
 from askwell.data.games import read_games
 from askwell.game.scripted.answerer import ScriptedAnswerer
 from askwell.game.scripted.layout import Layout
@@ -34,7 +34,7 @@ def games_on(scene, count, **settings):
 
 def answers_with_truth(games):
     return [
-        (answer, ANSWERER.answer(game.scene, question, game.target))
+        (answer, ANSWERER.answer_all(game.scene, question)[game.target])
         for game in games
         for question, answer in game.turns
     ]
@@ -110,10 +110,15 @@ def test_the_person_is_told_the_truth_where_boxes_settle_it_and_noise_elsewhere(
 
 def test_the_person_knows_only_which_categories_are_present():
     other = scene_of(("spanner", 5, 5), ("nut", 30, 60), ("nut", 50, 50), ("bolt", 70, 10))
-    asker = Simulator(CATEGORIES, SimulatorSettings())._asker
+
+    def refused(scene, seed):
+        asker, history = Simulator(CATEGORIES, SimulatorSettings(seed=seed))._asker, []
+        while question := asker.ask([scene], [history])[0]:
+            history.append(Turn(question, "no"))
+        return history
+
     for seed in range(20):
-        first, second = (asker.play(Layout(scene), lambda _: "no", random.Random(seed))[0] for scene in (BENCH, other))
-        assert first == second
+        assert refused(BENCH, seed) == refused(other, seed) != []
 
 
 def test_human_questions_give_the_wording_and_the_mix(tmp_path):

@@ -1,20 +1,27 @@
 """Evaluate a player on whole games."""
 
+import random
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from askwell.core import plugins
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.data.text import read_lines
 from askwell.game.evaluation.cases import Cases
 from askwell.game.evaluation.measures import measure_drift, measure_games
-from askwell.game.evaluation.play import play_checkpoint, play_planner
+from askwell.game.evaluation.play import Table
 from askwell.game.evaluation.transcripts import Transcript
-from askwell.game.players import Players, Strategy
+from askwell.game.players import Strategy
+from askwell.game.protocols import Answerer, Asker, Guesser
 from askwell.game.scripted.answerer import ScriptedAnswerer
+from askwell.game.scripted.layout import Layouts
 from askwell.game.scripted.nouns import words_of
+from askwell.game.scripted.planning_asker import PlanningAsker
+from askwell.game.scripted.reading import Reader
 from askwell.game.scripted.settings import SimulatorSettings
-from askwell.models.checkpoint import Checkpoint
+from askwell.game.text_player import player_of
+from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.vision.features import check_features
 
 PLANNER = "scripted-planner"
@@ -30,8 +37,8 @@ class PlaySettings:
     """How the games are played. What is None follows the model's config.
 
     Attributes:
-        answerer: The model's own "oracle", the "scripted" answerer, or "both" in turn. By default both, where there is
-            an Oracle and the objects are annotated.
+        answerer: The model's own "oracle", the "scripted" answerer, "both" in turn, or `module:name`. By default
+            both, where there is an Oracle and the objects are annotated.
         error_rate: The share of yes/no answers that are flipped.
         decoder: "sampling", "greedy" or "beam". Naming one turns planning off.
         max_questions: The most questions in a game.
@@ -39,9 +46,12 @@ class PlaySettings:
         confidence: A game ends once one object has this probability.
         seed: Of sampling and of wrong answers.
         reference_questions: A text file of questions, one a line, in which to look up those asked.
+        asker: `module:name` of an `Asker` in the model's place.
+        guesser: `module:name` of a `Guesser` in the model's place.
+        every_object: Have each question answered about every object, which the figure `informative` needs.
     """
 
-    answerer: Literal["oracle", "scripted", "both"] | None = None
+    answerer: str | None = None
     error_rate: float = 0.0
     decoder: str | None = None
     max_questions: int | None = None
@@ -49,10 +59,13 @@ class PlaySettings:
     confidence: float | None = None
     seed: int = 0
     reference_questions: AnyPath | None = None
+    asker: str | None = None
+    guesser: str | None = None
+    every_object: bool = True
 
     def __post_init__(self) -> None:
-        if self.answerer not in (None, "oracle", "scripted", "both"):
-            raise InputError(f"answerer must be oracle, scripted or both, not {self.answerer!r}")
+        if self.answerer not in (None, "oracle", "scripted", "both") and ":" not in str(self.answerer):
+            raise InputError(f"answerer must be oracle, scripted, both or module:name, not {self.answerer!r}")
         if not 0 <= self.error_rate <= 0.5:
             raise InputError(f"error_rate must be from 0 to 0.5, not {self.error_rate}")
         if self.decoder and self.num_candidates:
@@ -82,37 +95,39 @@ def evaluate_game(
     With both answerers, the metrics are those with the Oracle, and hold the others under "scripted".
     """
     settings = settings or PlaySettings()
-    system = system or (checkpoint.source if checkpoint else PLANNER)
+    system = system or settings.asker or (checkpoint.source if checkpoint else PLANNER)
     names = _answerers(settings, has_oracle=checkpoint is not None and not cases.settings.from_pixels)
     categories = _categories(checkpoint, cases)
-    scripted = ScriptedAnswerer(categories)
+    scripted, rng = ScriptedAnswerer(categories), random.Random(settings.seed)
     path = settings.reference_questions
     reference = {words_of(line) for _, line in read_lines(path)} if path else None
 
+    if (checkpoint is None or settings.asker) and (settings.decoder or settings.num_candidates is not None):
+        raise InputError(f"{settings.asker or PLANNER} has no decoder and no candidates to set")
+    own: Any
     if checkpoint is None:
-        if settings.decoder or settings.num_candidates is not None:
-            raise InputError(f"{PLANNER} has no decoder and no candidates to set")
         strategy, views = replace(_PLANNER_STRATEGY, **settings.changes()), ["objects"]
-        planner = _planner_settings(strategy, settings, cases.settings.from_pixels)
-        runs = [play_planner(system, cases.cases, categories, planner, settings.error_rate)]
+        own = _planner(categories, settings.error_rate, cases.settings.from_pixels, rng)
     else:
-        players = Players.of(checkpoint)
-        strategy, views = players.strategy(**settings.changes()), players.questioner.config.views
+        own = player_of(checkpoint, **settings.changes())
+        strategy, views = own.strategy, checkpoint.models[ROOT_MODEL].config.views
         check_features(checkpoint, views, cases.backbone)
-        answerers = [scripted if name == "scripted" else None for name in names]
-        runs = [
-            play_checkpoint(checkpoint, system, cases.cases, strategy, answerer, settings.error_rate, settings.seed)
-            for answerer in answerers
-        ]
-
+    asker = plugins.make(settings.asker, Asker) if settings.asker else own
+    guesser = plugins.make(settings.guesser, Guesser) if settings.guesser else own
+    runs = []
+    for name in names:
+        answerer = {"oracle": own, "scripted": scripted}.get(name) or plugins.make(name, Answerer)
+        table = Table(asker, answerer, guesser, strategy, settings.error_rate, rng, settings.every_object)
+        runs.append(table.play(system, cases.cases, settings.seed))
     metrics, *again = (
         measure_games(games, strategy.max_questions) | measure_drift(games, scripted, reference) for games in runs
     )
     protocol = {
         "model": system,
-        "views": views,
+        "views": [] if settings.asker else views,
         "objects": "detected" if cases.settings.from_pixels else "annotated",
         "answerer": names[0],
+        **{role: name for role in ("asker", "guesser") if (name := getattr(settings, role))},
         "error_rate": settings.error_rate,
         **asdict(strategy),
         "seed": settings.seed,
@@ -126,8 +141,8 @@ def evaluate_game(
 
 def _answerers(settings: PlaySettings, has_oracle: bool) -> list[str]:
     choice = settings.answerer or ("both" if has_oracle else "scripted")
-    if choice != "scripted" and not has_oracle:
-        raise InputError(f"only the scripted answerer can answer {PLANNER}, or a game from pixels")
+    if choice in ("oracle", "both") and not has_oracle:
+        raise InputError(f"only the scripted answerer, or your own, can answer {PLANNER}, or a game from pixels")
     return ["oracle", "scripted"] if choice == "both" else [choice]
 
 
@@ -140,13 +155,7 @@ def _categories(checkpoint: Checkpoint | None, cases: Cases) -> dict[str, str]:
     return dict(sorted(pairs))
 
 
-def _planner_settings(strategy: Strategy, settings: PlaySettings, from_pixels: bool) -> SimulatorSettings:
-    return SimulatorSettings(
-        asker="planning",
-        temperature=0,
-        max_questions=strategy.max_questions,
-        confidence=strategy.confidence or 1,
-        answer_noise=max(settings.error_rate, _DETECTION_ERROR_RATE if from_pixels else 0),
-        jitter=_DETECTION_JITTER if from_pixels else 0,
-        seed=settings.seed,
-    )
+def _planner(categories: dict[str, str], error_rate: float, from_pixels: bool, rng: random.Random) -> PlanningAsker:
+    noise = max(error_rate, _DETECTION_ERROR_RATE * from_pixels)
+    settings = SimulatorSettings(asker="planning", temperature=0, answer_noise=noise)
+    return PlanningAsker(Reader(categories), categories, settings, Layouts(_DETECTION_JITTER * from_pixels, rng), rng)

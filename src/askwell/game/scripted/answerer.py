@@ -1,10 +1,12 @@
 """The scripted answerer: truthful about what boxes settle, "n/a" to the rest."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
 
 from askwell.core.records import Answer, Scene
-from askwell.game.scripted.layout import Layout
+from askwell.game.scripted.layout import Layout, Layouts
 from askwell.game.scripted.reading import Reader, Reading
 
 
@@ -16,7 +18,7 @@ class ScriptedAnswerer:
     """
 
     def __init__(self, categories: Mapping[str, str] | None = None) -> None:
-        self.read = Reader(categories).read
+        self.read, self._layouts = Reader(categories).read, Layouts()
 
     def can_read(self, question: str) -> bool:
         """Whether the question is well formed. Boxes may still be unable to settle it."""
@@ -27,9 +29,10 @@ class ScriptedAnswerer:
         reading = self.read(question)
         return reading is not None and reading.unsettled is None
 
-    def answer(self, scene: Scene, question: str, target: int) -> Answer:
-        """The answer about `scene.objects[target]`."""
-        return self.answer_all(scene, question)[target]
+    def answer(self, scenes: Sequence[Scene], questions: Sequence[str], targets: Sequence[int]) -> list[Answer]:
+        """The answer to each question about the object of its scene at the index `target`."""
+        about = cache(self.answer_all)
+        return [about(self._layouts(s), q)[target] for s, q, target in zip(scenes, questions, targets, strict=True)]
 
     def answer_all(self, scene: Scene | Layout, question: str) -> list[Answer]:
         """The answer about each object. Pass a scene's `Layout` to save work over several questions.
@@ -42,6 +45,26 @@ class ScriptedAnswerer:
             return ["n/a"] * len(layout.labels)
         if_true: Answer = "n/a" if reading.unsettled else "yes"
         return [if_true if holds else "no" for holds in truth[0].tolist()]
+
+
+@dataclass(frozen=True)
+class PersonLikeAnswerer:
+    """Answers as a person would, who sees one `view` of the boxes and also what boxes don't show."""
+
+    reader: Reader
+    layouts: Layouts
+    view: int
+    rng: random.Random
+
+    def answer(self, scenes: Sequence[Scene], questions: Sequence[str], targets: Sequence[int]) -> list[Answer]:
+        return list(map(self._answer, map(self.layouts, scenes), map(self.reader.read, questions), targets))
+
+    def _answer(self, layout: Layout, reading: Reading | None, target: int) -> Answer:
+        if reading is None or (truth := layout.truth(reading)) is None:
+            return "n/a"
+        if not truth[self.view, target]:
+            return "no"
+        return improvise(reading, layout.labels[target], self.rng) if reading.unsettled else "yes"
 
 
 def improvise(reading: Reading, label: str, rng: random.Random) -> Answer:
@@ -57,10 +80,3 @@ def improvise(reading: Reading, label: str, rng: random.Random) -> Answer:
         yes = 0.62 if is_pointed_out else 0.4
     draw = rng.random()
     return "yes" if draw < yes else "n/a" if draw > 0.97 else "no"
-
-
-def mistake(answer: Answer, rate: float, rng: random.Random) -> Answer:
-    """Swap "yes" and "no" with probability `rate`."""
-    if answer == "n/a" or not rate or rng.random() >= rate:
-        return answer
-    return "no" if answer == "yes" else "yes"

@@ -1,5 +1,7 @@
 """Which objects of a scene a reading is true of."""
 
+import random
+
 import numpy as np
 
 from askwell.core.records import Scene
@@ -27,6 +29,7 @@ REGIONS: dict[str, tuple[str, float, float]] = {
 """A measure and the range [from, to) that it must lie in."""
 
 JITTERED_VIEWS = 16
+_MOST_LAYOUTS = 256
 
 
 class Layout:
@@ -116,3 +119,18 @@ class Layout:
         distance = self._distance_from(region)
         mean = distance @ peers.T / np.maximum(count, 1)
         return np.where(count >= 2, distance < mean, self._in_picture(region))
+
+
+class Layouts:
+    """The layouts of the scenes in play, so that players without state measure each scene once."""
+
+    def __init__(self, jitter: float = 0.0, rng: random.Random | None = None) -> None:
+        self._jitter, self._rng = jitter, rng or random.Random(0)
+        self._kept: dict[int, tuple[Scene, Layout]] = {}
+
+    def __call__(self, scene: Scene) -> Layout:
+        if id(scene) not in self._kept:
+            if len(self._kept) >= _MOST_LAYOUTS:
+                del self._kept[next(iter(self._kept))]
+            self._kept[id(scene)] = scene, Layout(scene, self._jitter, self._rng.getrandbits(32))
+        return self._kept[id(scene)][1]

@@ -1,14 +1,15 @@
 """The person-like asker: it knows which categories are present, but not how many objects there are or where."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate, product
 
 import numpy as np
 
-from askwell.core.records import Answer, Box, Scene, SceneObject, Turn
+from askwell.core.records import Box, Scene, SceneObject, Turn
+from askwell.game.protocols import Histories
 from askwell.game.scripted.layout import Layout
 from askwell.game.scripted.phrasebook import Phrasebook, QuestionType, question_type
 from askwell.game.scripted.reading import Reader, Reading
@@ -50,6 +51,7 @@ class _Knowledge:
     labels: frozenset[str]
     boxes: int
     confirmed: bool
+    narrowed: int = 0  # questions since the category was known
     asked: set[Reading | str] = field(default_factory=set)
 
     @property
@@ -60,8 +62,9 @@ class _Knowledge:
 class PersonLikeAsker:
     """Settles the category, narrows by position, and wastes questions on the way as people do."""
 
-    def __init__(self, reader: Reader, phrasebook: Phrasebook, settings: SimulatorSettings) -> None:
-        self._read = reader.read
+    def __init__(self, reader: Reader, phrasebook: Phrasebook, settings: SimulatorSettings, rng: random.Random) -> None:
+        self._read, self._rng = reader.read, rng
+        self._remembered: dict[tuple[int, tuple[Turn, ...]], _Knowledge] = {}
         self._book = phrasebook
         self._max_questions = settings.max_questions
         self._types = list(phrasebook.mix)
@@ -76,22 +79,26 @@ class PersonLikeAsker:
         self._category_choices = lru_cache(maxsize=1 << 15)(self._weigh_categories)
         self._region_choices = lru_cache(maxsize=1 << 15)(self._weigh_regions)
 
-    def play(self, layout: Layout, reply: Callable[[str], Answer], rng: random.Random) -> tuple[list[Turn], int]:
-        """Play one game, and return its turns and a guess among the objects that fit the answers best."""
-        present = frozenset(layout.labels)
-        known = _Knowledge(present, present, self._all_boxes, confirmed=rng.random() >= _CONFIRMATION)
-        turns: list[Turn] = []
-        narrowed = 0
-        while len(turns) < self._max_questions:
-            narrowed += known.has_category
-            question, reading = self._next_question(known, rng)
-            turns.append(Turn(question, reply(question)))
-            self._learn(known, reading, turns[-1])
-            if known.has_category and rng.random() < _STOP_AFTER[min(narrowed, len(_STOP_AFTER) - 1)]:
-                break
-        return turns, self._guess(layout, turns, rng)
+    def ask(self, scenes: Sequence[Scene], histories: Histories) -> list[str | None]:
+        """What it has learned of a game is kept until the next call. Any other history is read from its start."""
+        remembered, self._remembered, rng = self._remembered, {}, self._rng
+        questions: list[str | None] = []
+        for scene, history in zip(scenes, map(tuple, histories), strict=True):
+            known, unread = remembered.pop((id(scene), history[:-1]), None) if history else None, history[-1:]
+            if known is None:
+                present = frozenset(item.label for item in scene.objects)
+                known, unread = _Knowledge(present, present, self._all_boxes, rng.random() >= _CONFIRMATION), history
+            for turn in unread:
+                known.narrowed += known.has_category
+                if reading := self._read(turn.question):
+                    self._learn(known, reading, turn)
+            patience = _STOP_AFTER[min(known.narrowed, len(_STOP_AFTER) - 1)]
+            stops = (history and known.has_category and rng.random() < patience) or len(history) >= self._max_questions
+            questions.append(None if stops else self._next_question(known, rng))
+            self._remembered[id(scene), history] = known
+        return questions
 
-    def _next_question(self, known: _Knowledge, rng: random.Random) -> tuple[str, Reading]:
+    def _next_question(self, known: _Knowledge, rng: random.Random) -> str:
         """Draw a type, then a question of that type that is new and names no absent landmark."""
         while True:
             kind = rng.choices(self._types, cum_weights=self._narrowing if known.has_category else self._seeking)[0]
@@ -101,7 +108,7 @@ class PersonLikeAsker:
                     break
                 is_new = question not in known.asked and reading not in known.asked
                 if is_new and (reading.landmark is None or reading.landmark & known.present):
-                    return question, reading
+                    return question
             if rng.random() < 0.01:  # A small phrasebook can run out of new questions.
                 known.asked.clear()
 
@@ -151,13 +158,3 @@ class PersonLikeAsker:
         if reading in self._regions and turn.answer != "n/a":
             region = self._regions[reading]
             known.boxes = known.boxes & (region if turn.answer == "yes" else ~region) or known.boxes
-
-    def _guess(self, layout: Layout, turns: list[Turn], rng: random.Random) -> int:
-        agreements = np.zeros(len(layout.labels), dtype=int)
-        for question, answer in turns:
-            reading = self._read(question)
-            if reading is None or (truth := layout.truth(reading)) is None:
-                continue
-            if answer == "yes" or (answer == "no" and not reading.unsettled):
-                agreements += truth[0] == (answer == "yes")
-        return int(rng.choice(np.flatnonzero(agreements == agreements.max())))

@@ -2,14 +2,16 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from askwell.core.records import Answer, Turn
+from askwell.core.records import Scene, Turn
+from askwell.game.protocols import Histories
 from askwell.game.scripted import wording
-from askwell.game.scripted.layout import Layout
+from askwell.game.scripted.layout import Layout, Layouts
 from askwell.game.scripted.reading import Reader
 from askwell.game.scripted.settings import MAX_QUESTION_WORDS, SimulatorSettings
 
@@ -37,8 +39,8 @@ def entropy(probability: np.ndarray) -> np.ndarray:
 class Options:
     """The questions open in one scene, with P(yes | object) and its entropy, each [questions, objects]."""
 
-    layout: Layout
     questions: list[str]
+    places: dict[str, int]
     yes: np.ndarray
     entropy: np.ndarray
 
@@ -48,47 +50,49 @@ class Options:
 
 
 class PlanningAsker:
-    """Asks by softmax over expected information gain, never twice the same, until it is confident."""
+    """An `Asker` and a `Guesser`. It asks by softmax over expected information gain, and never twice the same."""
 
-    def __init__(self, reader: Reader, categories: Mapping[str, str], settings: SimulatorSettings) -> None:
-        self._read = reader.read
+    def __init__(
+        self,
+        reader: Reader,
+        categories: Mapping[str, str],
+        settings: SimulatorSettings,
+        layouts: Layouts,
+        rng: random.Random,
+    ) -> None:
+        self._read, self._layouts, self._rng = reader.read, layouts, rng
         self._categories = categories
         self._names = sorted(categories)
         self._groups = sorted(set(categories.values()) - wording.OBSCURE_SUPERCATEGORIES)
         self._settings = settings
         self._error_rate = max(settings.answer_noise, LEAST_ERROR_RATE)
-        self._options: Options | None = None
+        self._options_in = lru_cache(maxsize=256)(self._list_options)
 
-    def play(self, layout: Layout, reply: Callable[[str], Answer], rng: random.Random) -> tuple[list[Turn], int]:
-        """Play one game, and return its turns and the guess."""
-        turns, beliefs = zip(*self.rounds(layout, reply, rng), strict=True)
-        return list(turns), int(beliefs[-1].argmax())
+    def ask(self, scenes: Sequence[Scene], histories: Histories) -> list[str | None]:
+        return list(map(self._next_question, map(self._layouts, scenes), histories))
 
-    def rounds(
-        self, layout: Layout, reply: Callable[[str], Answer], rng: random.Random
-    ) -> Iterator[tuple[Turn, np.ndarray]]:
-        """Play one game, and yield each turn with the belief after it."""
-        options = self._options_in(layout)
-        belief = np.full(len(layout.labels), 1 / len(layout.labels))
-        asked: list[str] = []
+    def believe(self, scenes: Sequence[Scene], histories: Histories) -> list[list[float]]:
+        return [belief.tolist() for belief in map(self._belief, map(self._layouts, scenes), histories)]
+
+    def _belief(self, layout: Layout, history: Sequence[Turn]) -> np.ndarray:
+        options, belief = self._options_in(layout), np.full(len(layout.labels), 1 / len(layout.labels))
+        for question, answer in (turn for turn in history if turn.answer != "n/a"):
+            place = options.places.get(question)
+            yes = self._likelihoods(layout, [question])[0] if place is None else options.yes[place]
+            belief = belief * (yes if answer == "yes" else 1 - yes)
+            belief /= belief.sum()
+        return belief
+
+    def _next_question(self, layout: Layout, history: Sequence[Turn]) -> str | None:
+        options, asked, rng = self._options_in(layout), {turn.question for turn in history}, self._rng
         unasked = np.ones(len(options.questions), dtype=bool)
-        while len(asked) < self._settings.max_questions and unasked.any():
-            question = self._explore(layout, rng) if rng.random() < self._settings.exploration else None
-            if question is None or question in asked:
-                question = options.questions[self._choose(options.gains(belief), unasked, rng)]
-            asked.append(question)
-            if question in options.questions:
-                index = options.questions.index(question)
-                unasked[index], yes = False, options.yes[index]
-            else:
-                yes = self._likelihoods(layout, [question])[0]
-            answer = reply(question)
-            if answer != "n/a":
-                belief = belief * (yes if answer == "yes" else 1 - yes)
-                belief /= belief.sum()
-            yield Turn(question, answer), belief
-            if belief.max() >= self._settings.confidence:
-                return
+        unasked[[options.places[question] for question in asked if question in options.places]] = False
+        if not unasked.any():
+            return None
+        question = self._explore(layout, rng) if rng.random() < self._settings.exploration else None
+        if question is None or question in asked:
+            question = options.questions[self._choose(options.gains(self._belief(layout, history)), unasked, rng)]
+        return question
 
     def _choose(self, gains: np.ndarray, unasked: np.ndarray, rng: random.Random) -> int:
         """Draw with probability proportional to exp(gain / best gain / temperature)."""
@@ -99,12 +103,10 @@ class PlanningAsker:
         weights = np.exp((gains / best - 1) / self._settings.temperature).cumsum()
         return int(weights.searchsorted(rng.random() * weights[-1], side="right"))
 
-    def _options_in(self, layout: Layout) -> Options:
-        if self._options is None or self._options.layout is not layout:
-            questions = [question for question in dict.fromkeys(self._candidates(layout)) if self._is_usable(question)]
-            yes = self._likelihoods(layout, questions)
-            self._options = Options(layout, questions, yes, entropy(yes))
-        return self._options
+    def _list_options(self, layout: Layout) -> Options:
+        questions = [question for question in dict.fromkeys(self._candidates(layout)) if self._is_usable(question)]
+        yes = self._likelihoods(layout, questions)
+        return Options(questions, {question: place for place, question in enumerate(questions)}, yes, entropy(yes))
 
     def _candidates(self, layout: Layout) -> Iterator[str]:
         """The questions that fit a scene, plainest first, which is how ties are broken."""

@@ -1,14 +1,11 @@
 """The simulator's settings."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
 
 from askwell.core.errors import InputError
 
 MAX_QUESTION_WORDS = 11
 """With its question mark, a question fits the 12 tokens that the Questioner may write."""
-
-Asker = Literal["person", "planning"]
 
 
 @dataclass(frozen=True)
@@ -16,7 +13,7 @@ class SimulatorSettings:
     """All that decides what the simulator writes for given scenes.
 
     Attributes:
-        asker: "person" knows only which categories are present; "planning" sees the objects.
+        asker: "person" knows only which categories are present; "planning" sees the objects; or `module:name`.
         games_per_scene: How many games each scene gets, unless `games` is given.
         games: A total, spread evenly over the scenes.
         seed: The same seed gives the same games.
@@ -29,9 +26,11 @@ class SimulatorSettings:
         confidence: Planning asker: it stops when an object has this probability.
         exploration: Planning asker: the share of questions drawn at random.
         relative: Planning asker: whether it asks about ranks and landmarks.
+        answerer: `module:name` of an `Answerer` in the scripted one's place.
+        guesser: `module:name` of a `Guesser`, whose guess decides a game's status.
     """
 
-    asker: Asker = "person"
+    asker: str = "person"
     games_per_scene: int = 4
     games: int | None = None
     seed: int = 0
@@ -44,16 +43,21 @@ class SimulatorSettings:
     confidence: float = 0.9
     exploration: float = 0.0
     relative: bool = True
+    answerer: str | None = None
+    guesser: str | None = None
 
     def __post_init__(self) -> None:
         rules = {
-            "asker": (self.asker in get_args(Asker), '"person" or "planning"'),
+            "asker": (self.asker in ("person", "planning") or ":" in self.asker, '"person", "planning" or module:name'),
             "games_per_scene": (self.games_per_scene >= 1, "at least 1"),
             "games": (self.games is None or self.games >= 1, "at least 1"),
             "max_questions": (self.max_questions >= 1, "at least 1"),
             "answer_noise": (0 <= self.answer_noise <= 0.5, "from 0 to 0.5"),
             "jitter": (0 <= self.jitter <= 1, "from 0 to 1"),
-            "human_questions": (self.asker == "person" or not self.human_questions, "left out for the planning asker"),
+            "human_questions": (
+                self.asker == "person" or not self.human_questions,
+                "left out for any asker but person",
+            ),
             "temperature": (self.temperature >= 0, "at least 0"),
             "confidence": (0 < self.confidence <= 1, "above 0 and at most 1"),
             "exploration": (0 <= self.exploration <= 1, "from 0 to 1"),

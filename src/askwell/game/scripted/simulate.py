@@ -1,20 +1,26 @@
-"""Turn annotated scenes into dialogues between the scripted players."""
+"""Turn annotated scenes into dialogues between the scripted players, or a user's own."""
 
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
-from functools import partial
+from itertools import cycle, islice
 
 import numpy as np
 
+from askwell.core import plugins
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, progress
-from askwell.core.records import Answer, Game, Scene
+from askwell.core.limits import MAX_TURNS
+from askwell.core.records import Game, Scene
 from askwell.data.games import write_games
 from askwell.data.scenes import categories_of, read_scenes
-from askwell.game.scripted.answerer import improvise, mistake
-from askwell.game.scripted.layout import Layout
+from askwell.game.dialogue import Referee, believe, converse
+from askwell.game.players import Strategy
+from askwell.game.protocols import Answerer, Asker, Guesser
+from askwell.game.scripted.answerer import PersonLikeAnswerer
+from askwell.game.scripted.guesser import AgreementGuesser
+from askwell.game.scripted.layout import Layouts
 from askwell.game.scripted.person_asker import PersonLikeAsker
 from askwell.game.scripted.phrasebook import Phrasebook
 from askwell.game.scripted.planning_asker import PlanningAsker
@@ -40,36 +46,40 @@ class Simulator:
         self._rng = random.Random(settings.seed)
         self._reader = Reader(categories)
         self._held_out = read_targets(settings.held_out) if settings.held_out else set()
-        self._asker: PersonLikeAsker | PlanningAsker
+        self._layouts = layouts = Layouts(settings.jitter, self._rng)
+        self._asker: Asker
+        self._guesser: Guesser = AgreementGuesser(self._reader, layouts)
         if settings.asker == "planning":
-            self._asker = PlanningAsker(self._reader, categories, settings)
-        else:
+            self._asker = self._guesser = PlanningAsker(self._reader, categories, settings, layouts, self._rng)
+        elif settings.asker == "person":
             phrasebook = Phrasebook(self._reader, categories, settings.human_questions)
-            self._asker = PersonLikeAsker(self._reader, phrasebook, settings)
+            self._asker = PersonLikeAsker(self._reader, phrasebook, settings, self._rng)
+        else:
+            self._asker = plugins.make(settings.asker, Asker)
+        self._guesser = plugins.make(settings.guesser, Guesser) if settings.guesser else self._guesser
+        self._answerer = plugins.make(settings.answerer, Answerer) if settings.answerer else None
 
     def games(self, scene: Scene, count: int) -> Iterator[Game]:
         """`count` games on one scene. No object is the target twice before every other has been once."""
-        rng = self._rng
+        rng, settings = self._rng, self._settings
         targets = allowed_targets(scene, self._held_out)
         if not targets or not count:
             return
         rng.shuffle(targets)
-        layout = Layout(scene, self._settings.jitter, seed=rng.getrandbits(32))
-        for number in range(count):
-            target = targets[number % len(targets)]
-            reply = partial(self._reply, layout, rng.randrange(layout.views), target)
-            turns, guess = self._asker.play(layout, reply, rng)
-            yield Game(scene, target, tuple(turns), "success" if guess == target else "failure")
-
-    def _reply(self, layout: Layout, view: int, target: int, question: str) -> Answer:
-        """Answer as a person would, who sees one view of the boxes and also what boxes don't show."""
-        reading = self._reader.read(question)
-        if reading is None or (truth := layout.truth(reading)) is None:
-            return "n/a"
-        answer: Answer = "yes" if truth[view, target] else "no"
-        if answer == "yes" and reading.unsettled:
-            answer = improvise(reading, layout.labels[target], self._rng)
-        return mistake(answer, self._settings.answer_noise, self._rng)
+        views, plans = self._layouts(scene).views, settings.asker == "planning"
+        most = min(settings.max_questions + (settings.asker == "person"), MAX_TURNS)  # That one counts for itself.
+        strategy, follower = (
+            Strategy(max_questions=most, confidence=settings.confidence),
+            self._guesser if plans else None,
+        )
+        for target in islice(cycle(targets), count):
+            answerer = self._answerer or PersonLikeAnswerer(self._reader, self._layouts, rng.randrange(views), rng)
+            referee = Referee(answerer, [scene], [target], every_object=False)
+            (game,) = converse(self._asker, referee, follower, [scene], strategy, settings.answer_noise, rng)
+            (belief,) = game.beliefs[-1:] or believe(self._guesser, [scene], [tuple(game.turns)])
+            best = np.flatnonzero(np.equal(belief, max(belief)))
+            guess = best[0] if plans else rng.choice(best)
+            yield Game(scene, target, tuple(game.turns), "success" if guess == target else "failure")
 
 
 def simulate_to_file(scenes: AnyPath, output: AnyPath, settings: SimulatorSettings) -> SimulationSummary:

@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from datasets import Dataset
 
-from askwell.core.batches import SceneBatch
 from askwell.core.errors import InputError
 from askwell.core.records import Scene
 from askwell.training.run import Run
@@ -58,11 +57,9 @@ class GameData:
         ]
         return pa.concat_batches(slices).to_pylist()
 
-    def encode(self, scenes: Sequence[Scene]) -> SceneBatch:
-        """The scenes with their features, on the run's device."""
-        if self.features is not None:
-            scenes = [replace(scene, features=self.features[scene.image_id]) for scene in scenes]
-        return self.processor.encode_scenes(scenes).to(self.device)
+    def with_features(self, scenes: list[Scene]) -> list[Scene]:
+        """The scenes with their features, if the stage has any."""
+        return scenes if self.features is None else [replace(x, features=self.features[x.image_id]) for x in scenes]
 
 
 def _chunks_of(dataset: Dataset) -> Iterator[pa.RecordBatch]:

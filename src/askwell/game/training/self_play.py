@@ -8,18 +8,24 @@ import torch
 from pydantic import Field, PositiveInt, model_validator
 from torch import Tensor
 
+from askwell.core import plugins
 from askwell.core.errors import InputError
-from askwell.core.records import Scene
+from askwell.core.records import ANSWERS, Scene
+from askwell.core.rollout import Policy
 from askwell.core.tokens import pad_to
 from askwell.data.games import read_games
 from askwell.data.scenes import read_scenes
 from askwell.game import rewards
-from askwell.game.players import Players, Strategy
+from askwell.game.dialogue import Referee
+from askwell.game.players import Strategy
+from askwell.game.protocols import Answerer, Guesser
+from askwell.game.rollout import GameRollout, beliefs_along, roll_out
 from askwell.game.scripted.answerer import ScriptedAnswerer
-from askwell.game.self_play import GameRollout, play
-from askwell.game.stand_in import scripted_answerer
+from askwell.game.self_play import play
 from askwell.game.targets import Target, allowed_targets, read_targets
+from askwell.game.text_player import TextPlayer
 from askwell.game.training.data import GameData, load_features
+from askwell.models.base import AskwellModel
 from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel
 from askwell.training.loop import fit
 from askwell.training.policy_gradient import (
@@ -33,7 +39,7 @@ from askwell.training.run import Run
 from askwell.training.settings import Location, ModelSettings, Settings, Share
 from askwell.training.task import Logs, outcomes_of
 
-DISCRIMINATOR = "dynamic_discriminator"
+DISCRIMINATOR, POLICY = "dynamic_discriminator", "policy"
 GAME_REWARDS: dict[str, Callable[..., Tensor]] = {
     "success": rewards.success,
     "goal": rewards.goal,
@@ -56,7 +62,10 @@ class SelfPlayStage(PolicyGradientStage):
         rewards: Any of `success`, `goal`, `progressive`, `informativeness`, `kl` (toward the Questioner that the stage
             began with), `humanlike` (which needs a `discriminator`), or your own.
         held_out: A stored list of targets that are never played.
-        error_rate: The share of the Oracle's answers that are flipped.
+        policy: `module:name` of a `Policy` that learns in the Questioner's place, and is saved as `policy`.
+        answerer: `oracle`, `scripted`, or `module:name` of an `Answerer`.
+        guesser: `module:name` of a `Guesser`, whose beliefs the rewards then read.
+        error_rate: The share of the answers that are flipped.
         together: Models that go on learning from these games. The Guesser learns the targets, and the Oracle the
             scripted answerer's answers, since its own would teach it nothing.
         validate_with: Who answers in the validation games, which are greedy.
@@ -69,17 +78,24 @@ class SelfPlayStage(PolicyGradientStage):
     features: Location | None = None
     held_out: Location | None = None
     max_questions: PositiveInt = 5
+    policy: str | None = None
+    answerer: str = "oracle"
+    guesser: str | None = None
     error_rate: Share = 0
     together: list[Literal["guesser", "oracle"]] = Field(default_factory=list)
     discriminator: DiscriminatorSettings | None = None
-    validate_with: Literal["oracle", "scripted"] = "oracle"
+    validate_with: str = "oracle"
 
     @model_validator(mode="after")
-    def _knows_its_rewards(self) -> Self:
-        """Find a misspelt reward now, not when the stages before this one have run."""
+    def _knows_its_parts(self) -> Self:
+        """Find a misspelt reward or player now, not when the stages before this one have run."""
         with_models = dict.fromkeys(["kl", "humanlike"] if self.discriminator else ["kl"], rewards.success)
         for name, settings in self.rewards.items():
             resolve_reward(name, settings, GAME_REWARDS | with_models)
+        for name in {self.policy, self.answerer, self.guesser, self.validate_with} - {None, "oracle", "scripted"}:
+            plugins.find(str(name))
+        if self.policy and (self.together or self.discriminator):
+            raise ValueError("together and discriminator read the Questioner's tokens, so they don't go with policy")
         return self
 
     def perform(self, run: Run) -> dict[str, Any]:
@@ -92,20 +108,26 @@ class SelfPlay(PolicyGradient):
     criterion = "success"
 
     def __init__(self, stage: SelfPlayStage, run: Run) -> None:
-        players = Players.of(run.checkpoint.to(run.accelerator.device))
-        built_in = GAME_REWARDS | {"kl": divergence_from(copy.deepcopy(players.questioner).eval())}
+        own = TextPlayer(run.checkpoint.to(run.accelerator.device))
+        players, learner = own.players, _own_policy(stage.policy, run) if stage.policy else own.players.questioner
+        built_in = GAME_REWARDS | {"kl": divergence_from(copy.deepcopy(learner).eval())}
         judges = {}
         if stage.discriminator:
             judges[DISCRIMINATOR] = run.model(DISCRIMINATOR, DynamicDiscriminatorModel, stage.discriminator.config)
             built_in["humanlike"] = rewards.judged_by(judges[DISCRIMINATOR])
         resolved = {name: resolve_reward(name, settings, built_in) for name, settings in stage.rewards.items()}
-        super().__init__(players.questioner, resolved, stage)
+        super().__init__(learner, resolved, stage)
         for role, model in (judges | {role: getattr(players, role) for role in stage.together}).items():
             self.add_module(role, model)
-        self.stage, self.players, self.processor = stage, players, run.checkpoint.processor
-        self.scripted = ScriptedAnswerer(
-            dict(zip(self.processor.categories, self.processor.supercategories, strict=True))
-        )
+        self.stage, self.own, self.players, self.processor = stage, own, players, run.checkpoint.processor
+        categories = dict(zip(self.processor.categories, self.processor.supercategories, strict=True))
+        answerers: dict[str, Answerer] = {"oracle": own, "scripted": ScriptedAnswerer(categories)}
+        self.answerers = answerers | {
+            n: plugins.make(n, Answerer) for n in {stage.answerer, stage.validate_with} - set(answerers)
+        }
+        self.believers = [
+            plugins.make(stage.guesser, Guesser) if stage.guesser else own
+        ]  # In a list, a module is not trained.
         features = load_features(stage.features, run)
         self.train_data = GameData([read_scenes(stage.train)], features, run)
         self.valid_data = GameData([read_scenes(stage.valid)] if stage.valid else [], features, run)
@@ -116,8 +138,7 @@ class SelfPlay(PolicyGradient):
     def forward(self, rows: list[int], step: int) -> tuple[Tensor, Logs]:
         self.eval()
         scenes, targets = _deal(self.train_data, rows, self.held_out)
-        strategy = Strategy("sampling", self.stage.max_questions)
-        games = play(self.players, self.train_data.encode(scenes), targets, strategy, error_rate=self.stage.error_rate)
+        games = self._play(scenes, targets, "sampling", self.stage.answerer, self.stage.error_rate)
         loss, logs = self.reinforce(games)
         companions = self._companion_losses(scenes, games)
         logs |= {"success": games.won.float().mean(), "questions": games.asked.sum(1).float().mean(), **companions}
@@ -125,23 +146,37 @@ class SelfPlay(PolicyGradient):
 
     def evaluate(self, rows: list[int]) -> Sequence[Any]:
         scenes, targets = _deal(self.valid_data, rows, set())
-        answerer = None
-        if self.stage.validate_with == "scripted":
-            answerer = scripted_answerer(self.scripted, self.processor, scenes, targets)
-        strategy = Strategy("greedy", self.stage.max_questions)
-        games = play(self.players, self.valid_data.encode(scenes), targets, strategy, answerer)
+        games = self._play(scenes, targets, "greedy", self.stage.validate_with)
         return outcomes_of(success=games.won, questions=games.asked.sum(1))
 
+    def _play(
+        self, scenes: list[Scene], targets: list[int], decoder: str, answerer: str, error_rate: float = 0
+    ) -> GameRollout:
+        strategy, (guesser,) = Strategy(decoder, self.stage.max_questions), self.believers
+        referee = Referee(self.answerers[answerer], scenes, targets)
+        if isinstance(self.questioner, Policy):
+            return roll_out(self.questioner, referee, guesser, strategy, error_rate)
+        batch, outside = self.own.encode(scenes), None if answerer == "oracle" else referee
+        games = play(self.players, batch, batch.categories.new_tensor(targets), strategy, outside, error_rate)
+        if guesser is not self.own:
+            judged = beliefs_along(guesser, scenes, games.histories, strategy.max_questions)
+            games.own_beliefs, games.beliefs = games.beliefs, judged.to(games.beliefs)
+        return games
+
     def _companion_losses(self, scenes: Sequence[Scene], games: GameRollout) -> dict[str, Tensor]:
-        losses, seen = {}, vars(games.scenes)
+        losses, seen = {}, {} if self.stage.policy else vars(games.scenes)
         if "guesser" in self.stage.together:
             losses["loss/guesser"] = self.players.guesser(
                 games.questions, games.answers, **seen, labels=games.targets
             ).loss
         if "oracle" in self.stage.together:
-            answerer = scripted_answerer(self.scripted, self.processor, scenes, games.targets)
-            truth = answerer(games.asked.nonzero()[:, 0], games.questions[games.asked])
-            labels = games.answers.masked_scatter(games.asked, truth)
+            referee = Referee(self.answerers["scripted"], scenes, games.targets.tolist(), every_object=False)
+            truth = referee.reply(
+                games.asked.nonzero()[:, 0].tolist(), [text for row in games.texts for text in row if text]
+            )
+            labels = games.answers.masked_scatter(
+                games.asked, games.answers.new_tensor([ANSWERS.index(x) for x, _ in truth])
+            )
             losses["loss/oracle"] = self.players.oracle(
                 games.questions, **seen, targets=games.targets, labels=labels
             ).loss
@@ -159,11 +194,20 @@ class SelfPlay(PolicyGradient):
         return self.get_submodule(DISCRIMINATOR)(torch.cat([recorded, generated]), labels.long()).loss
 
 
-def _deal(data: GameData, rows: list[int], held_out: set[Target]) -> tuple[list[Scene], Tensor]:
+def _own_policy(name: str, run: Run) -> Any:
+    """The checkpoint's policy if an earlier stage left one, else a new one."""
+    if POLICY not in run.checkpoint.models:
+        if not isinstance(policy := plugins.make(name, Policy), AskwellModel):
+            raise InputError(f"{name}: a policy must be an AskwellModel, so that the checkpoint can hold it")
+        run.checkpoint.add(POLICY, policy)
+    return run.checkpoint.to(run.accelerator.device).models[POLICY]
+
+
+def _deal(data: GameData, rows: list[int], held_out: set[Target]) -> tuple[list[Scene], list[int]]:
     """The scenes at `rows`, and a random target in each that isn't held out."""
     scenes, targets = [Scene.from_row(row) for row in data.rows(rows)], []
     for scene, chance in zip(scenes, torch.rand(len(rows)).tolist(), strict=True):
         if not (allowed := allowed_targets(scene, held_out)):
             raise InputError(f"every object of image {scene.image_id} is held out, so it can't be trained on")
         targets.append(allowed[int(chance * len(allowed))])
-    return scenes, torch.tensor(targets, device=data.device)
+    return data.with_features(scenes), targets

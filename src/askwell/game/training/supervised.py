@@ -15,7 +15,7 @@ from askwell.core.tokens import NO_ANSWER
 from askwell.data.games import read_games
 from askwell.game.training.data import GameData, load_features
 from askwell.models.base import AskwellModel
-from askwell.models.recurrent.guesser.modeling import GuesserModel
+from askwell.models.recurrent.guesser.modeling import GuesserModel, turn_losses
 from askwell.models.recurrent.guesser.trackers import BayesTracker
 from askwell.models.recurrent.oracle.modeling import OracleModel
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
@@ -99,7 +99,7 @@ class _SupervisedTask(Task):
         games = [Game.from_row(row) for row in data.rows(rows)]
         questions, answers = data.processor.encode_dialogues([game.turns for game in games], stop=self.stops)
         targets = torch.tensor([game.target for game in games])
-        scenes = data.encode([game.scene for game in games])
+        scenes = data.processor.encode_scenes(data.with_features([game.scene for game in games]))
         return _RecordedGames(scenes=scenes, questions=questions, answers=answers, targets=targets).to(data.device)
 
 
@@ -128,7 +128,7 @@ class _GuesserTask(_SupervisedTask):
 
     def measure(self, games: _RecordedGames) -> dict[str, Tensor]:
         beliefs = self.model(games.questions, games.answers, **vars(games.scenes)).beliefs
-        losses = -beliefs[:, 1:].take_along_dim(games.targets[:, None, None], dim=2)[..., 0].log() * games.asked
+        losses = turn_losses(beliefs, games.targets, games.answers)
         won = beliefs[:, -1].argmax(-1) == games.targets
         return {"loss": losses.sum(1) / games.asked.sum(1).clamp_min(1), "success": won, "weight": torch.ones_like(won)}
 

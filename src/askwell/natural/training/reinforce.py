@@ -141,6 +141,7 @@ class _Reinforce(PolicyGradient):
             answers=torch.full_like(questions[..., 0], NO_ANSWER),
             forced=None if prefix is None else pad_to(prefix, questions.shape[-1])[:, None] != PAD,
             images=self.data.images[rows].to(questions.device),
+            decode=self.data.processor.decode_questions,
         )
 
     def _discriminate(self, dynamic: DynamicDiscriminatorModel, theirs: Tensor, ours: Tensor) -> tuple[Tensor, Logs]:

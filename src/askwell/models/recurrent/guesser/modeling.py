@@ -60,12 +60,9 @@ class GuesserModel(AskwellModel):
         `labels` [B], the loss is the mean cross-entropy after every turn, since the progressive reward reads prefixes.
         """
         _, logits = self.update(self.start(SceneBatch(categories, spatial, object_mask)), questions, answers)
-        loss = None
-        if labels is not None:
-            answered = answers != NO_ANSWER
-            log_beliefs = logits.log_softmax(-1).take_along_dim(labels[:, None, None], dim=2)[..., 0]
-            loss = -(log_beliefs * answered).sum() / answered.sum().clamp_min(1)
         beliefs = torch.cat([uniform_belief(object_mask)[:, None], beliefs_of(logits)], dim=1)
+        count = (answers != NO_ANSWER).sum().clamp_min(1)
+        loss = None if labels is None else turn_losses(beliefs, labels, answers).sum() / count
         return GuesserOutput(loss=loss, logits=logits[:, -1], beliefs=beliefs)
 
     def start(self, scenes: SceneBatch) -> GuesserState:
@@ -76,6 +73,11 @@ class GuesserModel(AskwellModel):
         """Take in J more turns. Returns the new state and the logits [B, J, N] after each; padding gets -inf."""
         tracked, logits = self.tracker(state.tracked, questions, answers)
         return GuesserState(tracked, state.object_mask), logits.masked_fill(~state.object_mask[:, None], -torch.inf)
+
+
+def turn_losses(beliefs: Tensor, targets: Tensor, answers: Tensor) -> Tensor:
+    """-log b_j(target) [B, J] after each answered turn, from `beliefs` [B, J + 1, N]."""
+    return -beliefs[:, 1:].take_along_dim(targets[:, None, None], dim=2)[..., 0].log() * (answers != NO_ANSWER)
 
 
 def uniform_belief(object_mask: Tensor) -> Tensor:

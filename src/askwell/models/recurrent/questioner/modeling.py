@@ -152,6 +152,11 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         return next((view for view in self.views.values() if isinstance(view, ConceptsView)), None)
 
     @property
+    def state_size(self) -> int:
+        """The width of the LSTM's hidden state."""
+        return self.config.hidden_size
+
+    @property
     def reads_belief(self) -> bool:
         """Whether what it sees changes from turn to turn."""
         return "objects" in self.views
@@ -206,7 +211,7 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         A turn's `?` and answer are read under the belief that the answer leads to.
         """
         tokens = nn.functional.pad(with_answers(rollout.questions, rollout.answers).flatten(1), (1, 0), value=START)
-        sight = self.look(rollout.scenes, rollout.beliefs)
+        sight = self.look(rollout.scenes, rollout.beliefs if rollout.own_beliefs is None else rollout.own_beliefs)
         count = sight.gates.shape[1]
         return (
             tokens,
