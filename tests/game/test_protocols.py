@@ -17,12 +17,12 @@ from askwell.game.self_play import play
 from askwell.game.text_player import TextPlayer
 from askwell.models.checkpoint import Checkpoint
 from tests.game import outsiders
-from tests.manual import run_examples
 from tests.released.program import run
 from tests.tiny import CATEGORIES, random_scenes, tiny_checkpoint
 from tests.training.recipes import LOOP, log_of, write_recipe, write_scenes
 
 OURS = "tests.game.outsiders"
+ALL_ROLES = "--asker {0}:DogAsker --answerer {0}:LabelAnswerer --guesser {0}:LabelGuesser"
 
 
 @pytest.fixture(autouse=True)
@@ -78,7 +78,7 @@ def test_our_players_have_their_roles():
 @pytest.mark.parametrize(
     "options",
     [
-        "--asker {0}:DogAsker --answerer {0}:LabelAnswerer --guesser {0}:LabelGuesser",
+        ALL_ROLES,
         "--asker {0}:DogAsker",
         "--model game --asker {0}:DogAsker",
         "--model game-tags --asker {0}:DogAsker --guesser {0}:shipped --answerer {0}:shipped",
@@ -102,9 +102,7 @@ def test_a_costly_answerer_can_be_asked_about_the_target_alone(monkeypatch):
 
 
 def test_outsiders_are_simulated():
-    run(
-        f"simulate pairs.json -o games.jsonl --asker {OURS}:DogAsker --answerer {OURS}:LabelAnswerer --guesser {OURS}:LabelGuesser"
-    )
+    run(f"simulate pairs.json -o games.jsonl {ALL_ROLES.format(OURS)}")
     games = read_games("games.jsonl").to_list()
     assert len(games) == 48
     for game in games:
@@ -176,9 +174,3 @@ def test_what_a_player_gets_wrong_is_named(role, result, message):
 def test_a_name_that_makes_no_player_is_refused(option, message):
     with pytest.raises(InputError, match=message):
         run(f"evaluate game --scenes pairs.json {option}")
-
-
-def test_the_examples_of_the_architecture_page_run(tmp_path):
-    write_scenes(Path("scenes.json"), random_scenes(12))
-    run_examples("architecture.md", tmp_path, *map(askwell.checkpoint, ("game", "natural")))
-    assert "reward/plain" in log_of(Path("runs/plain"), "play")[0]

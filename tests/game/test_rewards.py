@@ -49,6 +49,11 @@ def test_goal_lies_on_the_last_question_mark_when_the_questions_run_out(games):
     check(rewards.goal(games, round_weight=0.5), [NOTHING, [[0, 0, 0], [0, 0, 0], [0, 0, 1.5]]])
 
 
+def test_a_right_guess_without_a_question_earns_nothing(games):
+    games.questions[0], games.answers[0] = torch.tensor([[STOP, 0, 0], [0, 0, 0], [0, 0, 0]]), -1
+    check(rewards.goal(games), [NOTHING, NOTHING])
+
+
 def test_progressive_begins_in_round_two_and_can_be_negative(games):
     check(rewards.progressive(games), [[[0, 0, 0], [0, 0, 0.3], [0, 0, 0]], [[0, 0, 0], [0, 0.1, 0], [0, 0, -0.5]]])
 

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 from askwell.cli import command
 from askwell.data.games import read_games
 from askwell.recipes import train
+from tests.released.program import run
 from tests.tiny import random_scenes
 from tests.training.recipes import log_of, write_scenes
 
@@ -25,20 +26,20 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
-def test_the_example_recipe_trains_with_the_example_reward(tmp_path, monkeypatch):
+def test_the_examples_of_players_rewards_and_recipes_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(tmp_path)
     write_scenes(tmp_path / "scenes.json", random_scenes(20))
-    rewards = re.sub(r"(?m)^(?=.)", "    ", blocks("docs/architecture.md", "yaml")[0])
-    Path("my_rewards.py").write_text(blocks("docs/architecture.md", "python")[0])
-    Path("other.yaml").write_text(f"stages:\n  reinforce:\n{rewards}")
-    Path("mine.yaml").write_text(blocks("docs/training.md", "yaml")[0])
+    for block in blocks("docs/architecture.md", "python") + blocks("docs/architecture.md", "yaml"):
+        assert block.count("\n") < 25
+        Path(block.split()[1]).write_text(block)
+    for line in "".join(blocks("docs/architecture.md", "sh")).splitlines():
+        run(line.removeprefix("askwell "))
+    assert read_games("games.jsonl")[0]["questions"][0].startswith("is it a ")
 
+    Path("mine.yaml").write_text(blocks("docs/training.md", "yaml")[0].replace("other.yaml", "plain.yaml"))
     train("mine.yaml", ["stages.reinforce.steps=2"])
-
-    (line,) = log_of(Path("runs/mine"), "reinforce")
-    assert line["reward/brevity"] == pytest.approx(-2 * 0.005 * line["tokens"], abs=1e-4)
-    assert {"reward/goal", "reward/kl"} < set(line)
+    assert {"reward/goal", "reward/plain"} < set(log_of(Path("runs/mine"), "play")[0])
+    assert {"reward/goal", "reward/kl"} < set(log_of(Path("runs/mine"), "reinforce")[0])
 
 
 @pytest.mark.skipif(not HUMAN_GAMES.exists(), reason="needs data/guesswhat/human_games.jsonl")

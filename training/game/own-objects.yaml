@@ -1,5 +1,5 @@
 # From your own COCO or YOLO annotations to a player that sees the objects, tracks a belief and plans:
-#   askwell train training/game/own-objects.yaml paths.scenes=ANNOTATIONS output=my-player
+#   askwell train game/own-objects paths.scenes=ANNOTATIONS output=my-player
 output: runs/game/own-objects
 paths:
   scenes: annotations.json

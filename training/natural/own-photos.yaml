@@ -1,5 +1,5 @@
 # Fine-tune the shipped checkpoint on a folder of photos and a table of questions about them:
-#   askwell train training/natural/own-photos.yaml paths.photos=my_photos paths.questions=my_questions.csv
+#   askwell train natural/own-photos paths.photos=my_photos paths.questions=my_questions.csv
 output: runs/natural/own-photos
 init: natural
 paths:

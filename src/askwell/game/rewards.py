@@ -17,8 +17,10 @@ def goal(games: GameRollout, round_weight: float = 0.1) -> Tensor:
     """r_g = 1 + lambda J_max / J at the end if the guess is right, else 0 (eq. 2).
 
     It lies on the last token, so the stop token shares in it. On the last `?`, stopping would be trained away.
+    A policy that stops before its first question earns nothing.
     """
-    return games.at_last_token(games.won * (1 + round_weight * games.answers.shape[1] / games.asked.sum(1)))
+    rounds, most = games.asked.sum(1), games.answers.shape[1]
+    return games.at_last_token((games.won & (rounds > 0)) * (1 + round_weight * most / rounds.clamp_min(1)))
 
 
 def progressive(games: GameRollout) -> Tensor:

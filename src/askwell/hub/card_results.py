@@ -29,7 +29,18 @@ _MEASURES = {
     "novel": "Outputs not found in training",
 }
 _DECIMALS_IF_UNSCALED = {"mean_questions": 2, "ece": 3}
-_SETTINGS = ("views", "objects", "answerer", "error_rate", "max_questions", "num_candidates", "confidence", "decoder")
+_SETTINGS = (
+    "views",
+    "objects",
+    "asker",
+    "answerer",
+    "guesser",
+    "error_rate",
+    "max_questions",
+    "num_candidates",
+    "confidence",
+    "decoder",
+)
 
 
 @dataclass(frozen=True)

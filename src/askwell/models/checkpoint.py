@@ -70,9 +70,10 @@ class Checkpoint:
         return loaded
 
     def add(self, role: str, model: AskwellModel) -> None:
-        """Take in a model, unless it was made for other words or categories."""
+        """Take in a model, unless it was made for other words or categories. A user's own may read neither."""
+        reads_words = model.config.fingerprint is not None or model.config.model_type in MODEL_CLASSES
         for name, value in self.processor.config_values.items():
-            if getattr(model.config, name) not in (value, None):
+            if reads_words and getattr(model.config, name) not in (value, None):
                 raise InputError(f"{self.source}: the tokenizer or the categories are not those of its {role} ({name})")
         self.models[role] = model
 

@@ -9,7 +9,7 @@ from askwell.core.errors import InputError
 from askwell.core.records import Box, Game, Scene, SceneObject, Turn
 from askwell.data.games import read_games
 from askwell.game.scripted.answerer import ScriptedAnswerer
-from askwell.game.scripted.layout import Layout
+from askwell.game.scripted.layout import Layout, Layouts
 from askwell.game.scripted.planning_asker import Options, PlanningAsker, entropy
 from askwell.game.scripted.reading import Reader
 from askwell.game.scripted.settings import SimulatorSettings
@@ -71,12 +71,9 @@ def test_the_greedy_planner_halves_four_objects_twice():
 
 def test_the_planner_updates_its_belief_by_bayes_rule():
     settings = SimulatorSettings("planning", temperature=0, answer_noise=0.2)
-    rounds = PlanningAsker(Reader(CATEGORIES), CATEGORIES, settings).rounds(
-        Layout(BENCH), lambda _: "yes", random.Random(0)
-    )
-    turn, belief = next(rounds)
-    assert turn.question == "is it a bolt?"
-    assert belief == pytest.approx([0.4, 0.4, 0.1, 0.1])
+    planner = PlanningAsker(Reader(CATEGORIES), CATEGORIES, settings, Layouts(), random.Random(0))
+    assert planner.ask([BENCH], [[]]) == ["is it a bolt?"]
+    assert planner.believe([BENCH], [[Turn("is it a bolt?", "yes")]])[0] == pytest.approx([0.4, 0.4, 0.1, 0.1])
 
 
 def test_with_jitter_the_planner_avoids_a_boundary_that_objects_sit_on():
