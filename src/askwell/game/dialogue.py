@@ -91,7 +91,8 @@ def believe(guesser: Guesser, scenes: Sequence[Scene], histories: Histories) -> 
             raise InputError(
                 f"{type(guesser).__name__}: a belief should be {len(scene.objects)} probabilities, not {belief[:9]}"
             )
-    return [[chance / total for chance in belief] for belief, total in zip(beliefs, map(sum, beliefs), strict=True)]
+    totals = (1 if math.isclose(total, 1) else total for total in map(sum, beliefs))  # Rounding must not end a game.
+    return [[chance / total for chance in belief] for belief, total in zip(beliefs, totals, strict=True)]
 
 
 def mistake(answer: Answer, rate: float, rng: random.Random) -> Answer:

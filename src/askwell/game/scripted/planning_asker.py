@@ -66,24 +66,27 @@ class PlanningAsker:
         self._groups = sorted(set(categories.values()) - wording.OBSCURE_SUPERCATEGORIES)
         self._settings = settings
         self._error_rate = max(settings.answer_noise, LEAST_ERROR_RATE)
-        self._options_in = lru_cache(maxsize=256)(self._list_options)
+        self._options_in, self._belief = lru_cache(256)(self._list_options), lru_cache(256)(self._follow)
 
     def ask(self, scenes: Sequence[Scene], histories: Histories) -> list[str | None]:
-        return list(map(self._next_question, map(self._layouts, scenes), histories))
+        return list(map(self._next_question, map(self._layouts, scenes), map(tuple, histories)))
 
     def believe(self, scenes: Sequence[Scene], histories: Histories) -> list[list[float]]:
-        return [belief.tolist() for belief in map(self._belief, map(self._layouts, scenes), histories)]
+        return [belief.tolist() for belief in map(self._belief, map(self._layouts, scenes), map(tuple, histories))]
 
-    def _belief(self, layout: Layout, history: Sequence[Turn]) -> np.ndarray:
-        options, belief = self._options_in(layout), np.full(len(layout.labels), 1 / len(layout.labels))
-        for question, answer in (turn for turn in history if turn.answer != "n/a"):
-            place = options.places.get(question)
-            yes = self._likelihoods(layout, [question])[0] if place is None else options.yes[place]
-            belief = belief * (yes if answer == "yes" else 1 - yes)
-            belief /= belief.sum()
-        return belief
+    def _follow(self, layout: Layout, history: tuple[Turn, ...]) -> np.ndarray:
+        """Bayes' rule, from the belief before the last turn."""
+        if not history:
+            return np.full(len(layout.labels), 1 / len(layout.labels))
+        (question, answer), belief, options = history[-1], self._belief(layout, history[:-1]), self._options_in(layout)
+        if answer == "n/a":
+            return belief
+        place = options.places.get(question)
+        yes = self._likelihoods(layout, [question])[0] if place is None else options.yes[place]
+        belief = belief * (yes if answer == "yes" else 1 - yes)
+        return belief / belief.sum()
 
-    def _next_question(self, layout: Layout, history: Sequence[Turn]) -> str | None:
+    def _next_question(self, layout: Layout, history: tuple[Turn, ...]) -> str | None:
         options, asked, rng = self._options_in(layout), {turn.question for turn in history}, self._rng
         unasked = np.ones(len(options.questions), dtype=bool)
         unasked[[options.places[question] for question in asked if question in options.places]] = False
