@@ -7,8 +7,8 @@ from typing import Any
 from PIL.Image import Image
 from transformers import AutoModelForObjectDetection, PreTrainedConfig, PreTrainedModel
 
-from askwell.core.records import Box, Scene, SceneObject
 from askwell.core.limits import MAX_OBJECTS
+from askwell.core.records import Box, Scene, SceneObject
 from askwell.data.pixels import full_size
 from askwell.vision.detr import has_timm_resnet, load_detr
 from askwell.vision.hub_model import FrozenModel

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
-from askwell.data.fields import Label, validate
 from askwell.core.limits import MAX_LABELS
+from askwell.data.fields import Label, validate
 
 _LABELS: TypeAdapter[list[str]] = TypeAdapter(Annotated[list[Label], Field(min_length=1, max_length=MAX_LABELS)])
 

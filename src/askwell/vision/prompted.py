@@ -6,7 +6,13 @@ from typing import Any
 
 from PIL import ImageOps
 from PIL.Image import Image, Resampling
-from transformers import AutoConfig, AutoModelForZeroShotObjectDetection, AutoProcessor, PreTrainedConfig, PreTrainedModel
+from transformers import (
+    AutoConfig,
+    AutoModelForZeroShotObjectDetection,
+    AutoProcessor,
+    PreTrainedConfig,
+    PreTrainedModel,
+)
 from transformers.models.auto.modeling_auto import MODEL_FOR_ZERO_SHOT_OBJECT_DETECTION_MAPPING_NAMES
 
 from askwell.core.records import Scene
@@ -96,7 +102,9 @@ class PromptedDetector(FrozenModel):
         if self.model.config.model_type != "owlv2":
             return super()._pixels(photos, **options)
         side = self.image_processor.size["height"]  # Its own resizing needs SciPy, so Pillow pads and resizes here.
-        squares = [ImageOps.pad(not_too_thin(photo), (side, side), Resampling.BILINEAR, centering=(0, 0)) for photo in photos]
+        squares = [
+            ImageOps.pad(not_too_thin(photo), (side, side), Resampling.BILINEAR, centering=(0, 0)) for photo in photos
+        ]
         return super()._pixels(squares, do_resize=False, **options)
 
     def _load(self, config: PreTrainedConfig) -> PreTrainedModel:
