@@ -51,6 +51,7 @@ data_group.command("check")(data.check)
 
 command.add_typer(evaluate_group := _group("Measure a model."), name="evaluate")
 evaluate_group.command("game")(evaluate_game.game)
+evaluate_group.command("grounding")(evaluate_game.grounding)
 evaluate_group.command("oracle")(evaluate_game.oracle)
 evaluate_group.command("guesser")(evaluate_game.guesser)
 evaluate_group.command("questioner")(evaluate_game.questioner)

@@ -1,4 +1,4 @@
-"""`askwell evaluate game`, and `oracle`, `guesser` and `questioner` for each model alone."""
+"""`askwell evaluate game` and `grounding`, and `oracle`, `guesser` and `questioner` for each model alone."""
 
 import json
 import os
@@ -160,6 +160,29 @@ def questioner(
     _report("questioner", protocol | {"keep_question_mark": keep_question_mark}, metrics, output, as_json)
 
 
+def grounding(
+    model: Model,
+    expressions: Annotated[Path, Option(help="JSON Lines of image_id, text, and object_id or bbox.")],
+    scenes: Annotated[Path, Option(help="The images' annotated objects.")],
+    photos: Annotated[Path | None, Option(help="Their photos.", show_default="photos/ beside the scenes")] = None,
+    split: Annotated[str | None, Option(help="Use only the expressions of this split.")] = None,
+    source: Annotated[list[str] | None, Option(help="Use only those of this source. Repeatable.")] = None,
+    device: Device = "cpu",
+    output: Output = None,
+    as_json: AsJson = False,
+) -> None:
+    """How often a hint alone finds its object."""
+    from askwell.data.expressions import read_expressions
+    from askwell.game.evaluation.grounding import described_objects, evaluate_grounding
+    from askwell.pipelines.guess_what import GuessWhatPipeline
+
+    photos = photos or next(filter(Path.is_dir, [scenes.expanduser().with_name("photos")]), None)
+    cases = described_objects(read_expressions(expressions, split, source or ()), scenes)
+    metrics = evaluate_grounding(GuessWhatPipeline.load(model, **placement(device)), cases, photos)
+    protocol = {"model": model, "expressions": expressions, "scenes": scenes, "photos": photos, "split": split}
+    _report("grounding", protocol | {"sources": source}, metrics, output, as_json)
+
+
 def _load(model: str, device: str) -> "Checkpoint":
     from askwell.models.checkpoint import Checkpoint
 
@@ -179,6 +202,8 @@ def _report(kind: str, protocol: dict[str, Any], metrics: dict[str, Any], output
     else:
         echo(_heading(protocol))
         echo("\n".join(_lines(metrics)))
+        for name, figures in metrics.get("by_source", {}).items():
+            echo("\n".join([name, *_lines(figures)]))
         if "scripted" in metrics:
             echo("\n".join(["with the scripted answerer", *_lines(metrics["scripted"])]))
     if output:
@@ -186,6 +211,8 @@ def _report(kind: str, protocol: dict[str, Any], metrics: dict[str, Any], output
 
 
 def _heading(protocol: Mapping[str, Any]) -> str:
+    if "expressions" in protocol:
+        return f"{protocol['model']} on {protocol['expressions']}, with {protocol['photos'] or 'no photos'}"
     if "answerer" not in protocol:
         return f"{protocol['model']} on {protocol['games']}"
     answerer = {"oracle": "its Oracle", "scripted": "the scripted answerer"}.get(name := protocol["answerer"], name)

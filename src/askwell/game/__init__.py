@@ -4,5 +4,6 @@ from askwell.game.protocols import Answerer, Asker, Guesser
 from askwell.game.rollout import GameRollout
 from askwell.game.scripted.answerer import ScriptedAnswerer
 from askwell.game.text_player import load_player
+from askwell.game.vqa_answerer import VqaAnswerer
 
-__all__ = ["Answerer", "Asker", "GameRollout", "Guesser", "ScriptedAnswerer", "load_player"]
+__all__ = ["Answerer", "Asker", "GameRollout", "Guesser", "ScriptedAnswerer", "VqaAnswerer", "load_player"]

@@ -1,0 +1,94 @@
+"""An answerer that shares no model with a player: annotations for what they settle, and BLIP-VQA for the rest."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from PIL.Image import Image
+from pydantic import TypeAdapter
+from transformers import AutoModelForVisualQuestionAnswering, AutoTokenizer, PreTrainedConfig, PreTrainedModel
+from typing_extensions import TypedDict
+
+from askwell.core.files import AnyPath, atomic_path, user_path
+from askwell.core.records import FORMAT_VERSION, Answer, Scene
+from askwell.data.lines import read_records
+from askwell.data.photo_folder import PhotoFolder
+from askwell.data.replies import read_reply
+from askwell.game.scripted.answerer import ScriptedAnswerer
+from askwell.vision.hub_model import FrozenModel
+
+BLIP_VQA = {"id": "Salesforce/blip-vqa-base", "revision": "787b3d35d57e49572baabd22884b3d5a05acf072"}
+
+
+class _Line(TypedDict):
+    key: str
+    answer: Answer
+
+
+class VqaAnswerer:
+    """An `Answerer`. What is left of a question that the boxes bear out is put to a VQA model, on the target's crop.
+
+    Args:
+        photos: The folder of the scenes' photos.
+        categories: Names and their supercategories, where scenes have others than COCO's.
+        cache: A file that keeps the model's answers between runs.
+        model: The `id` and `revision` of a BLIP-VQA model. It is loaded when it is first needed.
+        placement: Its `device` and `dtype`.
+    """
+
+    def __init__(
+        self,
+        photos: AnyPath,
+        categories: Mapping[str, str] | None = None,
+        cache: AnyPath | None = None,
+        model: Mapping[str, Any] = BLIP_VQA,
+        **placement: Any,
+    ) -> None:
+        self._photos, self._scripted = PhotoFolder(photos), ScriptedAnswerer(categories)
+        self._model, self._placement, self._cache = model, placement, user_path(cache) if cache else None
+        lines = read_records(self._cache, TypeAdapter(_Line)) if self._cache and self._cache.exists() else ()
+        self._known = {line["key"]: line["answer"] for _, line in lines}
+
+    def answer(self, scenes: Sequence[Scene], questions: Sequence[str], targets: Sequence[int]) -> list[Answer]:
+        """The answer to each question about the object of its scene at the index `target`."""
+        answers, known = self._scripted.answer(scenes, questions, targets), len(self._known)
+        for place, (scene, question, target) in enumerate(zip(scenes, questions, targets, strict=True)):
+            if answers[place] == "n/a" and (reading := self._scripted.read(question)) and reading.unsettled:
+                answers[place] = self._look(scene, question, target)
+        if self._cache and len(self._known) > known:
+            self._save(self._cache)
+        return answers
+
+    def _look(self, scene: Scene, question: str, target: int) -> Answer:
+        box = [round(float(side), 2) for side in scene.objects[target].box]
+        key = json.dumps([*self._model.values(), scene.file_name, scene.image_id, box, question])
+        if key not in self._known:
+            said = _Blip.shared(**self._model, **self._placement)(_crop(self._photos.attach(scene), target), question)
+            self._known[key] = read_reply(said).answer
+        return self._known[key]
+
+    def _save(self, path: Path) -> None:
+        lines = ({"key": key, "answer": x, "format_version": FORMAT_VERSION} for key, x in self._known.items())
+        with atomic_path(path) as draft:
+            draft.write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")
+
+
+class _Blip(FrozenModel):
+    def _load(self, config: PreTrainedConfig) -> PreTrainedModel:
+        self.tokenizer = AutoTokenizer.from_pretrained(self.id, **self._source)
+        return self._from_pretrained(AutoModelForVisualQuestionAnswering, config)
+
+    def __call__(self, photo: Image, question: str) -> str:
+        tokens = self.tokenizer(question, truncation=True, return_tensors="pt").input_ids.to(self.device)
+        with self._running():
+            said = self.model.generate(tokens, self._pixels([photo]).pixel_values, max_new_tokens=1)
+        return str(self.tokenizer.decode(said[0, -1:]))
+
+
+def _crop(scene: Scene, target: int) -> Image:
+    assert scene.image is not None
+    (x, y, width, height), photo = scene.objects[target].box, scene.image
+    across, down = photo.width / scene.width, photo.height / scene.height
+    left, top = int(x * across), int(y * down)
+    return photo.crop((left, top, left + max(round(width * across), 1), top + max(round(height * down), 1)))
