@@ -13,8 +13,9 @@ from typing import Any
 from huggingface_hub import ModelCard
 
 import askwell
-from askwell.hub.cards import CARD, PUBLIC_DATA, pointing_at, render_card
+from askwell.hub.cards import PUBLIC_DATA, pointing_at, render_card
 from askwell.models.checkpoint import SHIPPED
+from askwell.models.layout import CARD
 
 ROOT = Path(__file__).resolve().parents[1]
 SIMULATED = (

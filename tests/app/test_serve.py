@@ -42,6 +42,11 @@ def test_the_command_serves_on_loopback_without_a_link_or_analytics(served, caps
     assert "http://127.0.0.1:" in capsys.readouterr().out
 
 
+def test_a_device_that_the_machine_lacks_is_named(served):
+    with pytest.raises(InputError, match="--device cuda:99"):
+        app(device="cuda:99")
+
+
 def test_the_space_serves_both_tabs(served):
     runpy.run_path(str(Path(__file__).parents[2] / "space" / "app.py"))
     assert served["tabs"] == ["Play", "Ask"]

@@ -13,21 +13,24 @@ from urllib.parse import unquote, urlsplit
 
 OWNER, TOKEN = "tester", "stand-in-token"
 REPO = r"([\w.-]+/[\w.-]+)"
+EMPTY, FIRST = {".gitattributes": b"*.safetensors filter=lfs"}, "0" * 40
 
 
 @dataclass
 class Repo:
     private: bool
-    commits: dict = field(default_factory=dict)  # the files as of each commit, oldest first
+    commits: dict = field(default_factory=dict)  # the files as of each commit that was pushed, oldest first
+    branches: dict = field(default_factory=lambda: {"main": FIRST})
 
     def at(self, revision="main"):
-        sha = next(reversed(self.commits), "0" * 40) if revision in (None, "main") else revision
-        return sha, self.commits.get(sha, {})
+        """The commit of a branch, a pull request or a hash, and its files; None if there is none."""
+        sha = self.branches.get(revision or "main", revision)
+        return sha, EMPTY if sha == FIRST else self.commits.get(sha)
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        path, body = urlsplit(self.path).path, self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        path, body = unquote(urlsplit(self.path).path), self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.requests.append(path)
         if not self.is_owner():
             return self.reply({"error": "Invalid credentials"}, 401)
@@ -35,23 +38,37 @@ class Handler(BaseHTTPRequestHandler):
             return self.reply({})
         if path == "/api/repos/create":
             return self.create(json.loads(body))
-        name, action = re.fullmatch(rf"/api/models/{REPO}/(preupload|commit)/main", path).groups()
+        if path == "/api/repos/delete":
+            del self.server.repos["{organization}/{name}".format(**json.loads(body))]
+            return self.reply({})
+        name, action, branch = re.fullmatch(rf"/api/models/{REPO}/(preupload|commit|branch)/(.+)", path).groups()
+        branches = self.server.repos[name].branches
+        if action == "branch":
+            existed = branch in branches
+            branches.setdefault(branch, branches["main"])
+            return self.reply({}, 409 if existed else 200)
+        if branch not in branches:
+            return self.reply({}, 404, {"X-Error-Code": "RevisionNotFound"})
         if action == "commit":
-            return self.commit(name, [json.loads(line) for line in body.splitlines()])
+            return self.commit(name, branch, [json.loads(line) for line in body.splitlines()])
         mode = {"uploadMode": "regular", "shouldIgnore": False}
         return self.reply({"files": [{"path": file["path"], **mode} for file in json.loads(body)["files"]]})
 
+    do_DELETE = do_POST
+
     def do_GET(self):
-        path = unquote(urlsplit(self.path).path)
+        path = urlsplit(self.path).path
         self.server.requests.append(path)
         if path == "/api/whoami-v2":
             return self.reply({"name": OWNER})
         route = re.fullmatch(rf"(?:/api/models)?/{REPO}(?:/(revision|tree|resolve)/([^/]+)/?(.*))?", path)
-        name, action, revision, file = route.groups() if route else [None] * 4
+        name, action, revision, file = [unquote(part or "") or None for part in route.groups()] if route else [None] * 4
         repo = self.server.repos.get(name)
         if repo is None or (repo.private and not self.is_owner()):
             return self.reply({}, 404, {"X-Error-Code": "RepoNotFound"})
         sha, files = repo.at(revision)
+        if files is None:
+            return self.reply({}, 404, {"X-Error-Code": "RevisionNotFound"})
         if action in (None, "revision"):
             siblings = [{"rfilename": each} for each in files]
             return self.reply({"id": name, "sha": sha, "private": repo.private, "siblings": siblings})
@@ -69,14 +86,22 @@ class Handler(BaseHTTPRequestHandler):
         self.server.repos.setdefault(name, Repo(bool(request.get("private")) or request.get("visibility") == "private"))
         self.reply({"url": f"{self.server.url}/{name}"}, 409 if existed else 200)
 
-    def commit(self, name, lines):
+    def commit(self, name, branch, lines):
         if self.server.is_full:
             return self.reply({"error": "Storage limit reached"}, 403)
         repo = self.server.repos[name]
-        sent = [line["value"] for line in lines if line["key"] == "file"]
-        sha = sha1(f"{name} {len(repo.commits)}".encode())
-        repo.commits[sha] = repo.at()[1] | {file["path"]: base64.b64decode(file["content"]) for file in sent}
-        return self.reply({"commitUrl": f"{self.server.url}/{name}/commit/{sha}", "commitOid": sha})
+        (parent, files), sha = repo.at(branch), sha1(f"{name} {len(repo.commits)}".encode())
+        if lines[0]["value"].get("parentCommit", parent) != parent:
+            return self.reply({"error": "A commit has happened since"}, 412)
+        repo.commits[sha] = files = dict(files)
+        for line in lines:
+            if line["key"] == "deletedFile":
+                del files[line["value"]["path"]]
+            elif line["key"] == "file":
+                files[line["value"]["path"]] = base64.b64decode(line["value"]["content"])
+        repo.branches[f"refs/pr/{len(repo.commits)}" if "create_pr=1" in self.path else branch] = sha
+        urls = {"commitUrl": f"commit/{sha}", "pullRequestUrl": f"discussions/{len(repo.commits)}"}
+        return self.reply({"commitOid": sha} | {key: f"{self.server.url}/{name}/{url}" for key, url in urls.items()})
 
     def is_owner(self):
         return self.headers.get("Authorization") == f"Bearer {TOKEN}"

@@ -89,6 +89,7 @@ def test_a_card_left_from_other_weights_is_not_published(tmp_path):
     card(tmp_path)
     tiny_checkpoint(seed=1).save(tmp_path, half=True)
     assert "README.md" in preview(tmp_path, "owner/name")
-    tiny_checkpoint(seed=2).save(tmp_path)
+    assert (tmp_path / "README.md").exists()
+    tiny_checkpoint(seed=2).models["questioner"].save_pretrained(tmp_path)
     with pytest.raises(InputError, match="describes other weights"):
         preview(tmp_path, "owner/name")

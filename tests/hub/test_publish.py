@@ -20,7 +20,7 @@ import askwell
 from askwell import InputError
 from askwell.cli import command
 from askwell.metrics.results import write_result
-from tests.hub.stand_in import TOKEN, enter, environment, serving
+from tests.hub.stand_in import EMPTY, TOKEN, Repo, enter, environment, serving
 from tests.manual import run_examples
 from tests.tiny import tiny_checkpoint
 from tests.tiny_checkpoints import SCENE, save_game, save_natural
@@ -87,8 +87,13 @@ def push_fresh_model(repo_id, with_processor):
     tiny.models["oracle"].push_to_hub(repo_id, processor=tiny.processor if with_processor else None)
 
 
-def files_of(hub, name):
-    return hub.repos[name].at()[1]
+def save_and_push(model, folder, whole, **options):
+    game = pipeline("guess-what", model=model)
+    (game if whole else game.model).save_pretrained(folder, push_to_hub=True, **options)
+
+
+def files_of(hub, name, revision="main"):
+    return {path: content for path, content in hub.repos[name].at(revision)[1].items() if path not in EMPTY}
 
 
 def test_push_sends_the_checkpoint_alone_in_one_commit_and_it_plays_from_there(hub, client, game, tmp_path):
@@ -139,7 +144,7 @@ def test_a_model_built_in_memory_needs_its_processor(hub, client):
     with pytest.raises(InputError, match="pass `processor=`"):
         client(push_fresh_model, "tester/fresh", False)
     client(push_fresh_model, "tester/fresh", True)
-    assert [set(files) for files in hub.repos["tester/fresh"].commits.values()] == [ROOT_FILES]
+    assert [set(files) for files in hub.repos["tester/fresh"].commits.values()] == [{*EMPTY, *ROOT_FILES}]
 
 
 def test_a_card_follows_only_the_weights_that_it_describes(hub, client, game, tmp_path):
@@ -173,7 +178,49 @@ def test_a_failed_push_says_why_and_loses_nothing(hub, client, game, monkeypatch
     with pytest.raises(InputError, match=cause):
         client(cli, "push", game, repo_id, token=token)
     assert {path: path.read_bytes() for path in Path(game).rglob("*") if path.is_file()} == before
-    assert repo_id not in hub.repos or not hub.repos[repo_id].commits
+    assert repo_id not in hub.repos
+
+
+def test_a_refused_push_never_deletes_a_repository_that_was_there(hub, client, game, monkeypatch):
+    monkeypatch.setattr(hub, "is_full", True)
+    hub.repos["tester/reserved"] = Repo(private=False)
+    with pytest.raises(InputError, match="Storage limit"):
+        client(cli, "push", game, "tester/reserved")
+    assert "tester/reserved" in hub.repos
+
+
+def test_a_push_over_another_checkpoint_deletes_its_files_and_no_others_in_one_commit(hub, client, game, tmp_path):
+    client(cli, "push", save_natural(tmp_path), "tester/reused")
+    own = {"notes.txt": b"mine", "v1/askwell_shim.py": b"", "v1/config.json": b"{}", "v1/processor_config.json": b"{}"}
+    hub.repos["tester/reused"].at()[1].update(own | {"recipe.yaml": b"of the old weights"})
+    client(cli, "push", game, "tester/reused")
+    assert len(hub.repos["tester/reused"].commits) == 2
+    assert set(hub.repos["tester/reused"].at()[1]) == {*GAME_FILES, *own, *EMPTY}
+    assert client(move_of, "tester/reused") == client(move_of, game)
+
+
+def test_a_branch_or_a_pull_request_leaves_main_as_it_is(hub, client, game, tmp_path):
+    client(cli, "push", save_natural(tmp_path), "tester/branches")
+    main = files_of(hub, "tester/branches")
+    for revision, options in [("trial/1", {"revision": "trial/1"}), ("refs/pr/3", {"create_pr": True})]:
+        move = client(push_pipeline, game, "tester/branches", retrained=True, **options)
+        assert set(files_of(hub, "tester/branches", revision)) == GAME_FILES
+        assert client(move_of, "tester/branches", revision=revision) == move
+    assert files_of(hub, "tester/branches") == main
+
+
+@pytest.mark.parametrize("whole", [True, False], ids=["pipeline", "model"])
+def test_save_pretrained_pushes_when_told_to(hub, client, game, tmp_path, whole):
+    client(save_and_push, game, tmp_path / f"saved-{whole}", whole, private=True, tags=["mine"])
+    assert (tmp_path / f"saved-{whole}" / "model.safetensors").exists()
+    assert hub.repos[f"tester/saved-{whole}"].private and set(files_of(hub, f"tester/saved-{whole}")) == GAME_FILES
+
+
+def test_a_pipeline_from_a_subfolder_of_a_repository_has_its_companions_and_fetches_nothing_else(hub, client, game):
+    files = {f"runs/best/{path.relative_to(game)}": path.read_bytes() for path in Path(game).rglob("*.*")}
+    hub.repos["tester/several"] = Repo(False, {"1" * 40: files | {"runs/other/big.bin": b"0"}}, {"main": "1" * 40})
+    assert client(move_of, "tester/several", model_kwargs={"subfolder": "runs/best"}) == client(move_of, game)
+    assert not [path for path in hub.requests if "big.bin" in path]
 
 
 def test_a_recipe_asks_for_a_token_before_it_trains_and_pushes_after(hub, client, game, tmp_path):

@@ -3,9 +3,12 @@ from itertools import product
 import pytest
 import torch
 
+from askwell import GuessWhatPipeline
+from askwell.cli.demo import SCENE
 from askwell.core.records import Turn
 from askwell.core.rollout import Rollout
 from askwell.core.tokens import NEVER_ASKED, NO_ANSWER, PAD, QUESTION_MARK, STOP, pad_to
+from askwell.data.scene_dicts import scene_from_dict
 from askwell.models.recurrent.decoding import Beam, beam_search, greedy, sample, sample_many
 from tests.tiny import random_scenes, tiny_checkpoint, tiny_processor
 
@@ -116,3 +119,34 @@ def test_generate_agrees_with_the_greedy_decoder_after_histories_of_any_length()
     assert generated.equal(greedy(questioner, state).questions[:, : generated.shape[1]])
     beams = [questioner.generate(**inputs, num_beams=3, use_cache=cached) for cached in (True, False)]
     assert beams[0].equal(beams[1])
+
+
+def test_generate_asks_under_the_beliefs_of_the_guesser_that_it_was_saved_with():
+    game = GuessWhatPipeline.load("game", device="cpu", num_candidates=0, confidence=1.0)
+    turns = [Turn("is it a person?", "no"), Turn("is it a dog?", "yes"), Turn("is it on the left?", "no")]
+    histories = [turns[:2], [], [Turn("is it a person?", "yes")], turns[:1], turns]
+    inputs = game.processor([scene_from_dict(SCENE)] * len(histories), histories)
+    told = [[{"question": turn.question, "answer": turn.answer} for turn in history] for history in histories]
+    moves = game([{"scene": SCENE, "history": history} for history in told])
+    for cached in (True, False):
+        written = game.model.generate(**inputs, use_cache=cached)[:, inputs["input_ids"].shape[1] :]
+        assert game.processor.decode_questions(written) == [move["question"] or "" for move in moves]
+    assert not any("guesser" in name for name in game.model.state_dict())
+
+
+def test_generate_warns_if_it_has_no_guesser_to_ask():
+    checkpoint = tiny_checkpoint(seeing=True)
+    with pytest.warns(UserWarning, match="as `belief=`"):
+        checkpoint.models["questioner"].generate(**checkpoint.processor(random_scenes(1), [HISTORY]))
+
+
+@pytest.mark.parametrize("as_dict", [False, True])
+def test_beam_search_in_generate_pads_with_padding(as_dict):
+    checkpoint = tiny_checkpoint()
+    checkpoint.models["questioner"].head.bias.data[QUESTION_MARK] = 2
+    inputs = checkpoint.processor(random_scenes(1))
+    options = {"num_beams": 30, "num_return_sequences": 30, "length_penalty": 0.0, "return_dict_in_generate": as_dict}
+    output = checkpoint.models["questioner"].generate(**inputs, **options)
+    sequences = output.sequences if as_dict else output
+    assert (sequences[:, -1] == PAD).any()
+    assert (sequences == QUESTION_MARK).sum(1).tolist() == [1] * 30

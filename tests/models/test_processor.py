@@ -1,6 +1,7 @@
 import warnings
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from askwell.core.errors import InputError
@@ -51,3 +52,13 @@ def test_labels_match_by_name_and_an_unknown_one_warns_once():
         batch = processor.encode_scenes([replace(scene, objects=tuple(objects))] * 2)
     assert batch.categories[0].tolist() == [2, 0, 0]
     assert ["yeti" in str(warning.message) for warning in caught] == [True]
+
+
+def test_return_tensors_chooses_among_tensors_arrays_and_lists():
+    processor, scenes = tiny_processor(), random_scenes(2)
+    tensors, arrays, lists = (processor(scenes, return_tensors=kind) for kind in ("pt", "np", None))
+    for name, tensor in processor(scenes).items():
+        assert tensors[name].equal(tensor) and isinstance(arrays[name], np.ndarray)
+        assert arrays[name].tolist() == lists[name] == tensor.tolist()
+    with pytest.raises(InputError, match="return_tensors"):
+        processor(scenes, return_tensors="tf")

@@ -6,6 +6,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
+import torch
 from accelerate import PartialState
 
 from askwell.cli import command
@@ -22,6 +23,8 @@ def watched_fit(self):
     summary = fit(self)
     note["weights"] = hashlib.sha256(b"".join(w.detach().numpy().tobytes() for w in task.parameters())).hexdigest()
     note["processes"], note["precision"] = self.accelerator.num_processes, self.accelerator.mixed_precision
+    group = torch.distributed.group.WORLD._get_backend(torch.device("cpu"))
+    note["days of patience"] = group.options._timeout.days
     return summary
 
 

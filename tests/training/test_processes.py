@@ -33,6 +33,7 @@ def test_two_processes_share_the_work_of_every_kind_of_training(tmp_path):
     for name in trained:
         first, second = (notes[name] for notes in ranks)
         assert (first["processes"], first["precision"]) == (2, "bf16")
+        assert second["days of patience"] == 7
         assert len(first["trained"]) == 2 * stages[name]["steps"]
         assert not set(first["trained"][0]) & set(second["trained"][0])
         assert first["weights"] == second["weights"]

@@ -15,6 +15,7 @@ def serve(
     studies: Sequence[AnyPath] = (),
     host: str | None = "127.0.0.1",
     port: int | None = None,
+    device: str | None = None,
 ) -> None:
     """Serve the page until interrupted. A model is a shipped name, a folder or a Hub id, and None leaves its tab out.
 
@@ -28,8 +29,8 @@ def serve(
     from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
 
     opened = [Study.load(folder) for folder in studies]
-    player = None if game is None else GuessWhatPipeline.load(game)
-    asker = None if natural is None else VisualQuestionGenerationPipeline.load(natural)
+    player = None if game is None else GuessWhatPipeline.load(game, device=device)
+    asker = None if natural is None else VisualQuestionGenerationPipeline.load(natural, device=device)
     page = build_page(player, asker, opened)
     print(f"askwell is at {launch(page, host, port)} (Ctrl+C stops it)", flush=True)
     page.block_thread()

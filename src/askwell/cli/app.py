@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from askwell.cli.placement import DEVICES, placement
+
 
 def app(
     port: Annotated[int | None, typer.Option(min=1, max=65535, show_default="the first free one from 7860")] = None,
@@ -13,9 +15,10 @@ def app(
     natural_model: Annotated[str, typer.Option(help="For the Ask tab: a shipped name, folder or Hub id.")] = "natural",
     study: Annotated[list[Path] | None, typer.Option(help="A study's folder. May be repeated.")] = None,
     studies_only: Annotated[bool, typer.Option("--studies-only", help="Load no model; show only the studies.")] = False,
+    device: Annotated[str | None, typer.Option(help=DEVICES, show_default="the first GPU, if any")] = None,
 ) -> None:
     """Serve a web page to play the game, ask about photos and run studies."""
     from askwell.app import serve
 
     game, natural = (None, None) if studies_only else (game_model, natural_model)
-    serve(game, natural, study or (), host, port)
+    serve(game, natural, study or (), host, port, device and str(placement(device)["device"]))

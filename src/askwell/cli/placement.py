@@ -6,7 +6,8 @@ import typer
 
 from askwell.core.errors import InputError
 
-Device = Annotated[str, typer.Option(help="Where the models run: cpu, cuda, cuda:1, mps, ...")]
+DEVICES = "Where the models run: cpu, cuda, cuda:1, mps, ..."
+Device = Annotated[str, typer.Option(help=DEVICES)]
 Precision = Annotated[Literal["float32", "bfloat16", "float16"], typer.Option(help="The precision of the models.")]
 
 

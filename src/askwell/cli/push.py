@@ -38,8 +38,9 @@ def card(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the folder's README.md.")] = False,
 ) -> None:
     """Write a checkpoint's README.md from its configs, its recipe and result files."""
-    from askwell.hub.cards import CARD, render_card
+    from askwell.hub.cards import render_card
     from askwell.metrics.results import read_result
+    from askwell.models.layout import CARD
 
     folder = user_path(folder).resolve()
     if (folder / CARD).exists() and not overwrite:

@@ -1,6 +1,5 @@
 """Model cards, rendered from a checkpoint's own files and from result files."""
 
-import hashlib
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -12,10 +11,10 @@ from yaml import YAMLError
 
 from askwell.core.errors import InputError
 from askwell.hub.card_results import GAME_TASK, NATURAL_TASK, figures_of
-from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
+from askwell.models.checkpoint import CARD_DIGEST, ROOT_MODEL, Checkpoint
+from askwell.models.layout import CARD
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
 
-CARD = "README.md"
 PUBLIC_DATA = {
     "coco": "COCO annotations, by Lin et al. 2014: CC BY 4.0. COCO's photos belong to their Flickr photographers, "
     "and many allow only non-commercial use.",
@@ -26,7 +25,6 @@ PUBLIC_DATA = {
 }
 """The terms of the data sets that askwell's own recipes read, by the word that their files' paths hold."""
 _TEMPLATE = Path(__file__).with_name("card_template.md")
-_DIGEST_LINE = re.compile(r"<!-- weights: (\w+) -->")
 _CHECKPOINT_LINE = re.compile(r"^checkpoint = .*$", re.MULTILINE)
 
 
@@ -78,17 +76,8 @@ def render_card(
         data=data or _public_data_in(recipe),
         data_is_guessed=not data,
         limits=limits,
-        digest=weights_digest(checkpoint),
+        digest=checkpoint.digest(),
     )
-
-
-def weights_digest(checkpoint: Checkpoint) -> str:
-    """Identifies a checkpoint's weights, whether they were stored in half or in single precision."""
-    digest = hashlib.sha256()
-    for role in sorted(checkpoint.models):
-        for _, weight in sorted(checkpoint.models[role].state_dict().items()):
-            digest.update(weight.cpu().half().numpy().tobytes())
-    return digest.hexdigest()[:16]
 
 
 def check_card(folder: Path, checkpoint: Checkpoint) -> None:
@@ -96,10 +85,10 @@ def check_card(folder: Path, checkpoint: Checkpoint) -> None:
     if not (path := folder / CARD).exists():
         return
     try:
-        stated = _DIGEST_LINE.search(ModelCard.load(path).text)
+        stated = CARD_DIGEST.search(ModelCard.load(path).text)
     except (OSError, ValueError, YAMLError) as error:
         raise InputError(f"{path}: can't be read as a model card: {' '.join(str(error).split())}") from None
-    if stated and stated[1] != weights_digest(checkpoint):
+    if stated and stated[1] != checkpoint.digest():
         raise InputError(f"{path}: describes other weights; delete it, or run `askwell card --overwrite`")
 
 

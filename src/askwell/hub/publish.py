@@ -1,27 +1,23 @@
 """Publishes a checkpoint: its weights, configs, processor and card, and nothing else that lies in its folder."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import torch
 from huggingface_hub import ModelCard
 
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
-from askwell.hub.cards import CARD, check_card, pointing_at, render_card, weights_digest
-from askwell.hub.upload import Token, check_access, check_repo_id, commit_folder, files_in, open_repo
-from askwell.models.base import AskwellModel
+from askwell.hub.cards import check_card, pointing_at, render_card
+from askwell.hub.upload import Token, check_access, check_repo_id, commit_folder, files_in, opened_repo
+from askwell.models.base import PUSH_OPTIONS, AskwellModel
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint, locate
+from askwell.models.layout import CARD, PROCESSOR_FILES, TRAINING_RECORDS, files_of
 from askwell.models.processor import AskwellProcessor
-from askwell.models.shim import SHIM, SHIM_MODULE
-
-_MODEL_FILES = ("config.json", "generation_config.json", "model*.safetensors", "model.safetensors.index.json")
-_PROCESSOR_FILES = ("processor_config.json", "tokenizer.json", "tokenizer_config.json")
-_TRAINING_RECORDS = (CARD, "recipe.yaml", "training.json")
+from askwell.models.shim import SHIM, SHIM_FILE
 
 
 def publish(
@@ -38,10 +34,9 @@ def publish(
     `commit` may hold `commit_message`, `commit_description`, `revision` and `create_pr`.
     """
     check_access(repo_id, token)
-    with _staged(source) as folder:
-        repo_id = open_repo(repo_id, private, token)
-        _address_card(folder, repo_id, tags)
-        return commit_folder(folder, repo_id, token, **commit)
+    with _staged(source) as folder, opened_repo(repo_id, private, token) as full_id:
+        _address_card(folder, full_id, tags)
+        return commit_folder(folder, full_id, token, **commit)
 
 
 def preview(source: AnyPath, repo_id: str) -> dict[str, int]:
@@ -54,49 +49,52 @@ def preview(source: AnyPath, repo_id: str) -> dict[str, int]:
 
 def push_checkpoint(checkpoint: Checkpoint, repo_id: str, max_shard_size: object = None, **options: Any) -> str:
     """`publish` for models in memory. `max_shard_size` is taken as `transformers` takes it; the weights stay whole."""
+    if unknown := sorted(set(options) - set(PUSH_OPTIONS)):
+        raise InputError(f"push_to_hub has no option {unknown[0]!r}; it has {', '.join(PUSH_OPTIONS)}")
     with TemporaryDirectory() as folder:
-        save_checkpoint(checkpoint, Path(folder))
+        save_checkpoint(checkpoint, folder)
         return publish(folder, repo_id, **options)
 
 
-def push_model(model: AskwellModel, repo_id: str, processor: AskwellProcessor | None = None, **options: Any) -> str:
+def push_model(
+    model: AskwellModel, repo_id: str, processor: AskwellProcessor | AnyPath | None = None, **options: Any
+) -> str:
     """Publish `model` at the root of a repository. A Questioner takes along the companions that it was saved with."""
     return push_checkpoint(checkpoint_around(model, processor), repo_id, **options)
 
 
-def checkpoint_around(model: AskwellModel, processor: AskwellProcessor | None = None) -> Checkpoint:
-    """A checkpoint with `model` at its root, and the processor and companions from where the model was loaded."""
-    stored = _stored_checkpoint(model, model.dtype)
-    if stored is None:
-        if processor is None:
-            raise InputError(f"This {type(model).__name__} wasn't loaded with a processor: pass `processor=`.")
-        stored = Checkpoint(processor)
-    around = Checkpoint(processor or stored.processor, source=stored.source)
-    is_root = model.origin is not None and not model.origin.subfolder
-    for role, member in ((stored.models if is_root else {}) | {ROOT_MODEL: model}).items():
+def checkpoint_around(
+    model: AskwellModel,
+    processor: AskwellProcessor | AnyPath | None = None,
+    companions: Mapping[str, AskwellModel] | None = None,
+) -> Checkpoint:
+    """A checkpoint with `model` at its root. What isn't given comes from where the model was loaded."""
+    folder, is_root = model.origin.locate() if model.origin else (None, False)
+    if (processor := processor or folder) is None:
+        raise InputError(f"This {type(model).__name__} wasn't loaded with a processor: pass `processor=`.")
+    if not isinstance(processor, AskwellProcessor):
+        processor = AskwellProcessor.from_pretrained(processor)
+    around = Checkpoint(processor, source=model.origin.source if model.origin else Checkpoint.source)
+    for role, member in {ROOT_MODEL: model, **(companions or {})}.items():
         around.add(role, member)
-    return around.to(model.device)
+    return (around.complete(folder, model.dtype) if folder and is_root else around).to(model.device)
 
 
-def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
+def save_checkpoint(checkpoint: Checkpoint, folder: AnyPath) -> None:
     """Save the models, with the card and recipe that they came with unless their weights have changed since."""
-    root = checkpoint.models[ROOT_MODEL]
-    stored, records = _stored_checkpoint(root, torch.float32), {}
-    if root.origin and stored and weights_digest(checkpoint) == weights_digest(stored):
-        origin = locate(root.origin.source, **root.origin.download)
-        records = {name: (origin / name).read_bytes() for name in _TRAINING_RECORDS if (origin / name).is_file()}
-    checkpoint.save(folder)
-    for name, content in records.items():
-        (folder / name).write_bytes(content)
+    origin, records = checkpoint.models[ROOT_MODEL].origin, {}
+    stored, is_root = origin.locate() if origin else (None, False)
+    if stored and is_root and checkpoint.digest() == _digest_in(stored):
+        records = {path.name: path.read_bytes() for path in files_of(stored, [CARD, *TRAINING_RECORDS])}
+    checkpoint.save(folder, records=records)
 
 
-def _stored_checkpoint(model: AskwellModel, dtype: torch.dtype) -> Checkpoint | None:
-    if model.origin is None:
+def _digest_in(folder: Path) -> str | None:
+    """Models in memory can be saved whatever has become of the folder that they came from."""
+    try:
+        return Checkpoint.load(folder).digest()
+    except InputError:
         return None
-    source, download = model.origin.source, dict(model.origin.download)
-    if Path(source).is_absolute() and not Path(source, "processor_config.json").is_file():
-        return None
-    return Checkpoint.load(source, dtype, **download)
 
 
 @contextmanager
@@ -105,16 +103,15 @@ def _staged(source: AnyPath) -> Iterator[Path]:
     original = locate(source)
     checkpoint = Checkpoint.load(original)
     check_card(original, checkpoint)
-    subfolders = ["" if role == ROOT_MODEL else role for role in checkpoint.models]
-    patterns = [*_PROCESSOR_FILES, *_TRAINING_RECORDS]
-    patterns += [str(Path(subfolder, name)) for subfolder in subfolders for name in _MODEL_FILES]
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        for subfolder in subfolders:
+        for path in files_of(original, [*PROCESSOR_FILES, *TRAINING_RECORDS, CARD]):
+            shutil.copyfile(path, folder / path.name)
+        for subfolder in ("" if role == ROOT_MODEL else role for role in checkpoint.models):
             (folder / subfolder).mkdir(exist_ok=True)
-            (folder / subfolder / f"{SHIM_MODULE}.py").write_text(SHIM, encoding="utf-8")
-        for path in (path for pattern in patterns for path in original.glob(pattern)):
-            shutil.copyfile(path, folder / path.relative_to(original))
+            for path in files_of(original / subfolder):
+                shutil.copyfile(path, folder / subfolder / path.name)
+            (folder / subfolder / SHIM_FILE).write_text(SHIM, encoding="utf-8")
         yield folder
 
 

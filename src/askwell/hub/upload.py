@@ -1,14 +1,15 @@
 """Sends a folder to the Hub in one commit, and says plainly why when that fails."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from huggingface_hub import CommitOperationAdd, HfApi, get_token
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
 from askwell.core.errors import InputError
+from askwell.models.layout import checkpoint_files
 
 Token = str | bool | None
 
@@ -28,15 +29,29 @@ def check_access(repo_id: str, token: Token = None) -> None:
         raise InputError(f"Can't push to {repo_id} without a Hub token: run `hf auth login`, or set HF_TOKEN.")
 
 
-def open_repo(repo_id: str, private: bool | None, token: Token) -> str:
-    """Create the repository unless it exists, and return its id with the owner's name."""
+@contextmanager
+def opened_repo(repo_id: str, private: bool | None, token: Token) -> Iterator[str]:
+    """Yield the repository's id with the owner's name. One that is created here is deleted if the block fails."""
     api = HfApi(token=token)
-    with _explained(repo_id):
-        full_id = api.create_repo(repo_id, private=private or None, exist_ok=True).repo_id
-        exposed = private and api.model_info(full_id).private is False
-    if exposed:
-        raise InputError(f"{full_id} exists and is public, so nothing was sent. Make it private, or pick another name.")
-    return full_id
+    with ExitStack() as undo:
+        with _explained(repo_id):
+            try:
+                full_id = api.create_repo(repo_id, private=private or None).repo_id
+                undo.callback(_delete_if_empty, api, full_id)
+            except HfHubHTTPError:  # It exists, or the second call says what else is wrong.
+                full_id = api.create_repo(repo_id, private=private or None, exist_ok=True).repo_id
+            exposed = private and api.model_info(full_id).private is False
+        if exposed:
+            raise InputError(f"{full_id} exists and is public, so nothing was sent. Make it private, or pick another.")
+        yield full_id
+        undo.pop_all()
+
+
+def _delete_if_empty(api: HfApi, repo_id: str) -> None:
+    """The commit may have arrived although its reply didn't. A failure here must not hide the first one."""
+    with suppress(Exception):
+        if {file.rfilename for file in api.model_info(repo_id).siblings or ()} <= {".gitattributes"}:
+            api.delete_repo(repo_id)
 
 
 def files_in(folder: Path) -> list[str]:
@@ -53,18 +68,24 @@ def commit_folder(
     revision: str | None = None,
     create_pr: bool = False,
 ) -> str:
-    """Commit every file under `folder`, and return the commit's URL. `upload_folder` may make several commits."""
-    api = HfApi(token=token)
+    """Replace the repository's checkpoint with the files under `folder`, and return the commit's URL.
+
+    Files that are no part of a checkpoint stay. `upload_folder` isn't used, since it may make several commits.
+    """
+    api, names = HfApi(token=token), files_in(folder)
     with _explained(repo_id):
         if revision and not create_pr and not revision.startswith("refs/pr"):
             api.create_branch(repo_id, branch=revision, exist_ok=True)
+        before = api.model_info(repo_id, revision=revision)
+        stale = set(checkpoint_files(file.rfilename for file in before.siblings or ())) - set(names)
         return api.create_commit(
             repo_id,
-            [CommitOperationAdd(name, folder / name) for name in files_in(folder)],
+            [*map(CommitOperationDelete, sorted(stale)), *(CommitOperationAdd(name, folder / name) for name in names)],
             commit_message=commit_message or "Upload an askwell checkpoint",
             commit_description=commit_description,
             revision=revision,
             create_pr=create_pr,
+            parent_commit=before.sha,  # What is stale was decided on this commit, so another push must not intervene.
         )
 
 

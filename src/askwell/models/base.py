@@ -1,18 +1,25 @@
 """What the configs and models of askwell share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+import torch
 from torch import nn
 from transformers import PreTrainedConfig, PreTrainedModel
 from transformers import initialization as init
+from transformers.utils import resolve_revision
 
 from askwell.core.errors import InputError
 from askwell.core.files import check_format_version
 from askwell.core.records import FORMAT_VERSION
-from askwell.models.origin import Origin
-from askwell.models.shim import SHIM, SHIM_MODULE, auto_map
+from askwell.models.layout import PROCESSOR_CONFIG, companions_in, files_of, replacing, stored_fingerprint
+from askwell.models.origin import Origin, download_options
+from askwell.models.shim import SHIM, SHIM_FILE, auto_map
+
+PUSH_OPTIONS = ("private", "token", "tags", "commit_message", "commit_description", "revision", "create_pr")
+_AUTOMATIC_MAPS = ("auto", "balanced", "balanced_low_0", "sequential")
 
 
 class AskwellConfig(PreTrainedConfig):
@@ -36,18 +43,26 @@ class AskwellConfig(PreTrainedConfig):
 
 
 class AskwellModel(PreTrainedModel):
-    """A model that loads whole or not at all, and only from safetensors."""
+    """A model that loads whole or not at all, onto one device, and only from safetensors.
+
+    A subclass of yours that is registered with `AutoConfig` and `AutoModel` can be a companion in a checkpoint.
+    """
 
     origin: Origin | None = None
     publisher: ClassVar[Callable[..., str]]
     """Set by `askwell.hub`, which lies above the models."""
+    accepts_loss_kwargs = False
+    """The loss is a mean over one batch, so `transformers.Trainer` must divide it when it accumulates gradients."""
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:  # type: ignore[override]
         """Load as `transformers` does, but refuse weights that are missing, left over or of another shape."""
-        wants_info = kwargs.get("output_loading_info", False)
+        source, wants_info = pretrained_model_name_or_path, kwargs.get("output_loading_info", False)
         kwargs |= {"output_loading_info": True, "ignore_mismatched_sizes": True, "use_safetensors": True}
-        loaded: Any = super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
+        kwargs["device_map"] = _one_device(kwargs.get("device_map"), kwargs.pop("max_memory", None))
+        if revision := resolve_revision(source, **{"revision": None} | download_options(kwargs)):
+            kwargs["revision"] = revision  # The companions are fetched later, and must be of the same commit.
+        loaded: Any = super().from_pretrained(source, *args, **kwargs)
         model, info = loaded
         faults = {
             "lacks": info["missing_keys"],
@@ -55,21 +70,44 @@ class AskwellModel(PreTrainedModel):
             "has the wrong shape for": [key for key, *_ in info["mismatched_keys"]],
         }
         if found := [f"{fault} {', '.join(sorted(keys))}" for fault, keys in faults.items() if keys]:
-            raise InputError(f"{pretrained_model_name_or_path}: the {cls.__name__} {' and '.join(found)}")
-        if pretrained_model_name_or_path is not None:
-            model.origin = Origin.of(pretrained_model_name_or_path, kwargs)
+            raise InputError(f"{source}: the {cls.__name__} {' and '.join(found)}")
+        # They are views of the mapped file. Products round differently at odd addresses, and the file may change.
+        for weight in chain(model.parameters(), model.buffers()):
+            weight.data = weight.data.clone()
+        if source is not None:
+            model.origin = Origin.of(source, kwargs)
         return loaded if wants_info else model
 
-    def save_pretrained(self, save_directory: Any, *args: Any, push_to_hub: bool = False, **kwargs: Any) -> None:  # type: ignore[override]
-        """Save as `transformers` does, with the shim that lets `trust_remote_code=True` load the model."""
-        folder = Path(save_directory)
-        hub_options = {name: kwargs.pop(name) for name in ("private", "token", "commit_message") if name in kwargs}
-        repo_id = kwargs.pop("repo_id", folder.name)
+    def save_pretrained(  # type: ignore[override]
+        self,
+        save_directory: Any,
+        is_main_process: bool = True,
+        state_dict: dict[str, Any] | None = None,
+        push_to_hub: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        """Save as `transformers` does, but wholly or not at all, and with the shim for `trust_remote_code=True`.
+
+        Companions in the folder that were made for other words or categories are removed with the old model.
+        """
+        folder, repo_id = Path(save_directory).expanduser(), kwargs.pop("repo_id", None)
+        pushing = {name: kwargs.pop(name) for name in (*PUSH_OPTIONS, "processor") if name in kwargs}
+        if not self.should_save_on_this_rank(is_main_process):
+            super().save_pretrained(folder, False, state_dict, **kwargs)  # Sharded weights are gathered by all.
+            return
         self.config.auto_map = auto_map(type(self))
-        super().save_pretrained(folder, *args, **kwargs)
-        (folder / f"{SHIM_MODULE}.py").write_text(SHIM, encoding="utf-8")
+        with replacing(folder, (lambda _: []) if kwargs.get("variant") else self._outdated) as draft:
+            super().save_pretrained(draft, True, state_dict, **kwargs)
+            (draft / SHIM_FILE).write_text(SHIM, encoding="utf-8")
         if push_to_hub:
-            self.push_to_hub(repo_id, **hub_options)
+            beside = {"processor": folder} if (folder / PROCESSOR_CONFIG).is_file() else {}
+            self.push_to_hub(repo_id or folder.resolve().name, **beside | pushing)
+
+    def _outdated(self, folder: Path) -> list[Path]:
+        own, old = self.config.fingerprint, stored_fingerprint(folder)
+        companions = companions_in(folder).values() if own and old and own != old else ()
+        stale = [folder, *(each for each in companions if stored_fingerprint(each) == old)]
+        return [path for each in stale for path in files_of(each)]
 
     def push_to_hub(self, repo_id: str, **options: Any) -> str:  # type: ignore[override]
         """Publish weights, config, processor and card in one commit, and return its URL.
@@ -92,3 +130,15 @@ class AskwellModel(PreTrainedModel):
                 init.zeros_(module.bias)
         else:
             super()._init_weights(module)
+
+
+def _one_device(device_map: Any, max_memory: Mapping[int | str, Any] | None) -> Any:
+    """A `device_map` that keeps the model whole. Its layers use each other's weights, which Accelerate can't follow."""
+    if isinstance(device_map, str) and device_map in _AUTOMATIC_MAPS:
+        if max_memory is None:
+            return {"": torch.accelerator.current_accelerator(check_available=True) or "cpu"}
+        return {"": next((name for name, room in max_memory.items() if room and name not in ("cpu", "disk")), "cpu")}
+    devices = set(map(str, device_map.values() if isinstance(device_map, Mapping) else [device_map]))
+    if len(devices) > 1 or "disk" in devices:
+        raise InputError(f"device_map: a model of askwell runs on one device, not on {' and '.join(sorted(devices))}")
+    return device_map

@@ -7,6 +7,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -30,10 +31,13 @@ from askwell.core.tokens import (
     UNKNOWN,
     with_answers,
 )
+from askwell.models.base import PUSH_OPTIONS
+from askwell.models.layout import PROCESSOR_CONFIG, replacing
 from askwell.models.recurrent.objects import spatial_values
 
 _NORMALIZER = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase(), normalizers.Replace("\u2019", "'")])
 _SPLITTER = pre_tokenizers.Split(Regex(r"'(?:s|t|re|ve|ll|d|m)\b|[^\W_]+(?:-[^\W_]+)*|[?,]"), "removed", invert=True)
+_MODEL_OPTIONS = ("dtype", "torch_dtype", "device_map", "max_memory", "offload_folder", "quantization_config")
 
 
 @lru_cache(maxsize=1 << 17)
@@ -89,6 +93,35 @@ class AskwellProcessor(ProcessorMixin):
         return cls(tokenizer, list(categories), list(categories.values()), **vision)
 
     @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:  # type: ignore[override]
+        """Load as `transformers` does. `pipeline` passes the model's options too, which the tokenizer would store."""
+        kwargs = {name: value for name, value in kwargs.items() if name not in _MODEL_OPTIONS}
+        return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs | {"trust_remote_code": False})
+
+    @classmethod
+    def get_processor_dict(cls, pretrained_model_name_or_path: Any, **kwargs: Any) -> Any:
+        """Say that there is no processor. Without a tokenizer's files, `transformers` advises sentencepiece."""
+        stored, unused = super().get_processor_dict(pretrained_model_name_or_path, **kwargs)
+        if not stored:
+            raise InputError(
+                f"{Path(pretrained_model_name_or_path, kwargs.get('subfolder') or '')} holds no processor (no "
+                f"{PROCESSOR_CONFIG}). A model's `save_pretrained` saves that model alone: save the pipeline, or the "
+                "processor too. A companion's processor is at the root of its checkpoint."
+            )
+        return stored, unused
+
+    def save_pretrained(self, save_directory: Any, push_to_hub: bool = False, **kwargs: Any) -> list[str]:
+        """Save as `transformers` does, but wholly or not at all."""
+        folder = Path(save_directory).expanduser()
+        pushing = {name: kwargs.pop(name) for name in PUSH_OPTIONS if name in kwargs}
+        repo_id = kwargs.pop("repo_id", None) or folder.resolve().name
+        with replacing(folder, lambda _: []) as draft:
+            super().save_pretrained(draft, **kwargs)
+        if push_to_hub:
+            self.push_to_hub(repo_id, **pushing)
+        return [str(folder / PROCESSOR_CONFIG)]
+
+    @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:
         """Do nothing: the stock method would make saving copy askwell's source into the checkpoint."""
 
@@ -109,14 +142,25 @@ class AskwellProcessor(ProcessorMixin):
         return {"vocab_size": len(self.words), "num_categories": len(self.categories) + 1, "fingerprint": fingerprint}
 
     def __call__(  # type: ignore[override]
-        self, scenes: Sequence[Scene], histories: Sequence[Sequence[Turn]] | None = None
+        self,
+        scenes: Sequence[Scene],
+        histories: Sequence[Sequence[Turn]] | None = None,
+        return_tensors: str | None = "pt",
     ) -> BatchFeature:
-        """The Questioner's inputs for `forward` and `generate`: the scenes, and the dialogues so far, padded left."""
+        """The Questioner's inputs for `forward` and `generate`: the scenes, and the dialogues so far, padded left.
+
+        `return_tensors` is `pt` for torch's tensors, `np` for NumPy's arrays, or None for lists.
+        """
+        if return_tensors not in ("pt", "np", None):
+            raise InputError(f"return_tensors must be 'pt', 'np' or None, not {return_tensors!r}")
         turns = with_answers(*self.encode_dialogues(histories or [()] * len(scenes))).flatten(1)
         rows = [[START, *row[row != PAD].tolist()] for row in turns]
         input_ids = _padded([row[::-1] for row in rows], PAD).flip(1)
         tensors = {name: value for name, value in vars(self.encode_scenes(scenes)).items() if value is not None}
-        return BatchFeature({"input_ids": input_ids, "attention_mask": (input_ids != PAD).long(), **tensors})
+        tensors = {"input_ids": input_ids, "attention_mask": (input_ids != PAD).long(), **tensors}
+        if return_tensors == "pt":
+            return BatchFeature(tensors)
+        return BatchFeature({name: x.numpy() if return_tensors else x.tolist() for name, x in tensors.items()})
 
     def encode_scenes(self, scenes: Sequence[Scene]) -> SceneBatch:
         """Pad the scenes' objects into one batch. It has features only if every scene has them."""

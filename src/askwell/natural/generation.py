@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-import torch
-
 from askwell.core.errors import InputError
 from askwell.core.files import progress
 from askwell.core.records import Scene
+from askwell.models._kernels.picking import seeded_draws
 from askwell.models._kernels.prepared_weights import frozen_weights
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.recurrent.decoding import DECODERS, sample_many
@@ -32,8 +31,7 @@ def generate_questions(
     # A batch has features only if all of its scenes do.
     alone = decoder == "consensus" or len({scene.features is None for scene in scenes}) > 1
     size, questions = 1 if alone else _BATCH, []
-    with frozen_weights(), torch.random.fork_rng():
-        torch.manual_seed(seed)
+    with frozen_weights(), seeded_draws(seed):
         for start in progress(range(0, len(scenes), size), "Asking"):
             batch = scenes[start : start + size]
             if decoder == "consensus":

@@ -22,7 +22,7 @@ def discriminators_of(checkpoint: Checkpoint) -> dict[str, nn.Module]:
 def judge(discriminator: nn.Module, questions: Tensor, scenes: SceneBatch) -> Tensor:
     """D1(Q) or D2(Q, I) [n], from 0 to 1, of `questions` [n, L] about n scenes."""
     seen = vars(scenes) if isinstance(discriminator, StaticDiscriminatorModel) else {}
-    return discriminator(questions, **seen).logits.sigmoid()
+    return discriminator(questions, **seen, return_dict=True).logits.sigmoid()
 
 
 def discriminator_in(checkpoint: Checkpoint, role: str) -> nn.Module:

@@ -15,6 +15,7 @@ from askwell.core.tokens import PAD, SPECIAL_TOKENS
 from askwell.data.fields import validate
 from askwell.metrics.cider import SIGMA
 from askwell.metrics.tokens import MAX_ORDER
+from askwell.models._kernels.picking import seeded_draws
 from askwell.models._kernels.prepared_weights import frozen_weights
 from askwell.models._kernels.rows import distinct_rows
 from askwell.models.checkpoint import Checkpoint
@@ -97,7 +98,7 @@ def agreement(candidates: Tensor, references: Tensor) -> Tensor:
         cosines.addmm_(units[:count], units[count:].T)
     lengths = is_word.sum(1)
     closeness = np.exp(-((lengths[:count, None] - lengths[count:]) ** 2) / (2 * SIGMA**2))
-    return (cosines * torch.from_numpy(closeness) / MAX_ORDER).to(candidates.device, torch.float32)
+    return torch.from_numpy((cosines.numpy() * closeness / MAX_ORDER).astype(np.float32)).to(candidates.device)
 
 
 def _choose(checkpoint: Checkpoint, scene: Scene, selection: Selection, count: int) -> list[Choice]:
@@ -108,7 +109,7 @@ def _choose(checkpoint: Checkpoint, scene: Scene, selection: Selection, count: i
         seen.object_mask[:] = False
     candidates, log_probs, samples = _propose(questioner, seen, selection)
     scenes = seen[candidates.new_zeros(len(candidates))]
-    likelihoods, weights = (log_probs - log_probs.max()).double().exp(), torch.ones_like(log_probs)
+    surprisals, weights = log_probs.max() - log_probs, torch.ones_like(log_probs)
     for role, exponent in selection.judges.items():
         weights *= judge(discriminator_in(checkpoint, role), candidates, scenes) ** exponent
     texts, gains = checkpoint.processor.decode_questions(candidates), agreement(candidates, samples)
@@ -119,7 +120,7 @@ def _choose(checkpoint: Checkpoint, scene: Scene, selection: Selection, count: i
     deserted = _is_deserted(checkpoint.processor, questioner, scene)
     while left and len(chosen) < count:
         fluency = selection.fluency + _FURTHER_FLUENCY * bool(chosen)
-        scores = (gains.mean(1) * likelihoods**fluency * weights).sqrt().clamp(0, 1).tolist()
+        scores = (gains.mean(1) * (-fluency * surprisals).exp() * weights).sqrt().clamp(0, 1).tolist()
         best = max(left, key=scores.__getitem__)
         chosen.append(Choice(texts[best], scores[best]))
         gains = (gains - gains[best]).clamp_min(0)
@@ -158,8 +159,7 @@ def _is_mirage(processor: AskwellProcessor, questioner: QuestionerModel, scene: 
 def _propose(questioner: QuestionerModel, seen: SceneBatch, selection: Selection) -> tuple[Tensor, Tensor, Tensor]:
     """The distinct candidates [n, L], their log-probabilities [n], and the samples [m, L] for one scene."""
     state = questioner.start(seen)
-    with torch.random.fork_rng():
-        torch.manual_seed(0)
+    with seeded_draws(0):
         samples, of_samples = sample_many(questioner, state, selection.samples)
     [beams], [of_beams] = beam_search(questioner, state, selection.beams, length_penalty=0)
     pool = torch.cat([beams, samples[: selection.candidates]])

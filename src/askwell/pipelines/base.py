@@ -1,6 +1,6 @@
 """What both pipelines share: companions, batches of records, saving and publishing."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -11,10 +11,11 @@ from transformers import Pipeline
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.hub.publish import checkpoint_around, push_checkpoint, save_checkpoint
-from askwell.models.base import AskwellModel
+from askwell.models.base import PUSH_OPTIONS, AskwellModel
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.processor import AskwellProcessor
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
+from askwell.pipelines.inputs import SizedIterator, is_single, items_of, name_of, plain
 from askwell.vision.detector import Detector
 from askwell.vision.scene_reader import SceneReader
 
@@ -31,12 +32,14 @@ class AskwellPipeline(Pipeline):
     """
 
     task_name: ClassVar[str]
+    root_models: ClassVar[tuple[type[AskwellModel], ...]] = (QuestionerModel,)
+    """The Questioners that it can run."""
     _load_processor = True  # type: ignore[assignment]
     _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False  # type: ignore[assignment]
 
     def __init__(
         self,
-        model: QuestionerModel,
+        model: AskwellModel,
         processor: AskwellProcessor,
         *,
         companions: Mapping[str, AskwellModel] | None = None,
@@ -44,33 +47,42 @@ class AskwellPipeline(Pipeline):
         detection_threshold: float | None = None,
         **options: Any,
     ) -> None:
-        if not isinstance(model, QuestionerModel):
+        if not isinstance(model, self.root_models):
             raise InputError(f"{self.task_name} needs a checkpoint with a Questioner, not a {type(model).__name__}")
         options.pop("local_files_only", None)  # `pipeline` has used it, and passes it on all the same.
         options = {"task": self.task_name, "batch_size": _BATCH_SIZE, **options}
         super().__init__(model, processor=processor, **options)
-        self.checkpoint = checkpoint_around(model, processor)
-        for role, companion in (companions or {}).items():
-            self.checkpoint.add(role, companion)
+        self.checkpoint = checkpoint_around(model, processor, companions)
         for member in self.checkpoint.to(self.device).models.values():
             member.eval()
-        self.reader = SceneReader(self.checkpoint, detector, detection_threshold, device=self.device, dtype=model.dtype)
+        threshold = plain(detection_threshold)
+        self.reader = SceneReader(self.checkpoint, detector, threshold, device=self.device, dtype=model.dtype)
 
     @classmethod
     def load(cls, source: AnyPath, dtype: torch.dtype = torch.float32, **options: Any) -> Self:
         """The pipeline of a shipped name, a folder or a Hub id, as the commands' `--model` takes them."""
-        loaded = Checkpoint.load(source, dtype)
-        return cls(loaded.get(ROOT_MODEL, QuestionerModel), loaded.processor, **options)
+        place = {name: options.pop(name) for name in ("subfolder", "revision", "token") if name in options}
+        loaded = Checkpoint.load(source, dtype, **place)
+        root = loaded.get(ROOT_MODEL, AskwellModel)
+        companions = loaded.models | dict(options.pop("companions", None) or {})
+        return cls(root, loaded.processor, companions=companions, **options)
 
     def __call__(self, inputs: Any, **options: Any) -> Any:  # type: ignore[override]
-        """One result for one input, a list for a list, and an iterator for a generator or a torch dataset."""
-        if isinstance(inputs, list | tuple):
-            return super().__call__(list(inputs), **options) if inputs else []
-        return super().__call__(inputs, **options)
+        """One result for one input, and a list for a list, a column or an array of photos.
+
+        A generator or a dataset gets an iterator, which reads one batch at a time.
+        """
+        if is_single(inputs):
+            return super().__call__(inputs, **options)
+        results = iter(super().__call__(items_of(inputs), **options))
+        if isinstance(inputs, Sequence) or hasattr(inputs, "__array__"):
+            return list(results)
+        return SizedIterator(results, len(inputs)) if isinstance(inputs, Sized) else results
 
     def run_single(self, inputs: Any, preprocess_params: Any, forward_params: Any, postprocess_params: Any) -> Any:
         """A single input is a batch of one."""
-        return next(self.get_iterator([inputs], 0, 1, preprocess_params, forward_params, postprocess_params))
+        [output] = self.forward([self.preprocess(inputs, **preprocess_params)], **forward_params)
+        return self.postprocess(output, **postprocess_params)
 
     def get_iterator(
         self,
@@ -82,16 +94,30 @@ class AskwellPipeline(Pipeline):
         postprocess_params: Any,
     ) -> Iterator[Any]:
         """Batch records as lists. The stock batching pads tensors, which the processor does better here."""
-        if not isinstance(batch_size, int) or batch_size < 1:
+        if not isinstance(batch_size := plain(batch_size), int) or batch_size < 1:
             raise InputError(f"batch_size must be a whole number from 1, not {batch_size!r}")
-        records = (self.preprocess(given, **preprocess_params) for given in inputs)
+        records = self._records(inputs, preprocess_params)
         while batch := list(islice(records, batch_size)):
             for output in self.forward(batch, **forward_params):
                 yield self.postprocess(output, **postprocess_params)
 
-    def save_pretrained(self, save_directory: AnyPath, **kwargs: Any) -> None:
-        """Save the whole checkpoint: the Questioner, its processor and its companions."""
-        save_checkpoint(self.checkpoint, Path(save_directory))
+    def _records(self, inputs: Iterable[Any], options: Mapping[str, Any]) -> Iterator[Any]:
+        for index, given in enumerate(inputs):
+            try:
+                yield self.preprocess(given, **options)
+            except InputError as error:
+                name = name_of(given)
+                raise InputError(f"input {index}{'' if name in str(error) else f' ({name})'}: {error}") from error
+
+    def save_pretrained(self, save_directory: AnyPath, push_to_hub: bool = False, **options: Any) -> None:  # type: ignore[override]
+        """Save the whole checkpoint: the Questioner, its processor and its companions.
+
+        With `push_to_hub`, also publish it to `repo_id`, by default the folder's name, with that method's options.
+        """
+        save_checkpoint(self.checkpoint, save_directory)
+        if push_to_hub:
+            repo_id = options.get("repo_id") or Path(save_directory).resolve().name
+            self.push_to_hub(repo_id, **{name: options[name] for name in PUSH_OPTIONS if name in options})
 
     def push_to_hub(self, repo_id: str, **options: Any) -> str:  # type: ignore[override]
         """Publish the whole checkpoint and its card in one commit. It takes the options of `transformers`."""
@@ -101,4 +127,4 @@ class AskwellPipeline(Pipeline):
         """The options that were set. One that isn't among `names` is refused."""
         if unknown := sorted(set(options) - set(names)):
             raise InputError(f"{self.task_name} has no option {unknown[0]!r}; it has {', '.join(names)}")
-        return {name: value for name, value in options.items() if value is not None}
+        return {name: plain(value) for name, value in options.items() if value is not None}

@@ -57,7 +57,7 @@ class TrainingState:
         self.best_weights = groups.pop("best", {})
         moments = {int(index): values for index, values in groups.items()}
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
-        if scaler := self.optimizer.scaler:
+        if (scaler := self.optimizer.scaler) and "scaler" in plain:  # A run in another precision saved none.
             scaler.load_state_dict(plain["scaler"])
         for name in _PLAIN_FIELDS:
             setattr(self, name, plain[name])

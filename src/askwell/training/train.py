@@ -3,11 +3,12 @@
 import json
 import sys
 from contextlib import ExitStack
+from datetime import timedelta
 from typing import Any
 
 import torch
 from accelerate import Accelerator
-from accelerate.utils import AutocastKwargs, DistributedDataParallelKwargs
+from accelerate.utils import AutocastKwargs, DistributedDataParallelKwargs, InitProcessGroupKwargs
 
 from askwell.core.files import atomic_path
 from askwell.hub.publish import publish
@@ -57,6 +58,8 @@ def _accelerator(recipe: Recipe) -> Accelerator:
         log_with=list(recipe.report_to) or None,
         project_dir=recipe.output / output.WORK / ".trackers",
         kwargs_handlers=[
+            # The others wait while the main process simulates or looks at photos. NCCL would give up in 10 minutes.
+            InitProcessGroupKwargs(timeout=timedelta(days=7)),
             DistributedDataParallelKwargs(find_unused_parameters=True),  # Parts that take turns rest in between.
             AutocastKwargs(cache_enabled=False),  # A weight cast for a rollout must not be reused for the gradient.
         ],

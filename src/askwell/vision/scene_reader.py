@@ -11,6 +11,7 @@ from PIL.Image import Image
 
 from askwell.core.errors import InputError
 from askwell.core.records import Scene
+from askwell.data.photo_sources import is_photo_dict
 from askwell.data.photos import load_photo
 from askwell.data.scene_dicts import scene_from_dict
 from askwell.models.checkpoint import Checkpoint
@@ -66,7 +67,7 @@ class SceneReader:
 
         What a dict states is kept. Only `objects` or `features` that are wanted and missing come from its photo.
         """
-        if isinstance(given, Mapping):
+        if isinstance(given, Mapping) and not is_photo_dict(given):
             scene, has_objects = replace(scene_from_dict(given), features=_features_in(given)), "objects" in given
             if not has_objects and scene.image is None and scene.features is None:
                 raise InputError("scene: needs `objects` or an `image`")

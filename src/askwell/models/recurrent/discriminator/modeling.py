@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from transformers.utils import ModelOutput
+from transformers.utils import ModelOutput, can_return_tuple
 
 from askwell.core.batches import SceneBatch
 from askwell.core.tokens import PAD, UNKNOWN
-from askwell.models.base import AskwellModel
+from askwell.models.recurrent.base import RecurrentModel
 from askwell.models.recurrent.discriminator.configuration import (
     DiscriminatorConfig,
     DynamicDiscriminatorConfig,
@@ -46,11 +46,11 @@ class QuestionReader(nn.Module):
         """[n, L] to [n, size]."""
         questions = questions.masked_fill(questions == UNKNOWN, PAD)
         words = nn.functional.embedding_bag(questions, self.lstm.embeddings.weight, mode="sum", padding_idx=PAD)
-        words = words / (questions != PAD).sum(1, keepdim=True).clamp_min(1).sqrt()
+        words = words / (questions != PAD).sum(1, keepdim=True).clamp_min(1).sqrt().to(words.dtype)
         return self.dropout(torch.cat([self.lstm.encode(questions).to(words.dtype), words], dim=-1))
 
 
-class DynamicDiscriminatorModel(AskwellModel):
+class DynamicDiscriminatorModel(RecurrentModel):
     """D1(Q): did a person write this question, or the Questioner?"""
 
     config: DynamicDiscriminatorConfig
@@ -61,6 +61,7 @@ class DynamicDiscriminatorModel(AskwellModel):
         self.head = nn.Linear(self.reader.size, 1)
         self.post_init()
 
+    @can_return_tuple
     def forward(self, input_ids: Tensor, labels: Tensor | None = None) -> DiscriminatorOutput:
         """Judge `input_ids` [n, L], from `processor.encode_questions`.
 
@@ -70,7 +71,7 @@ class DynamicDiscriminatorModel(AskwellModel):
         return DiscriminatorOutput(loss=None if labels is None else focal_loss(logits, labels, gamma=0), logits=logits)
 
 
-class StaticDiscriminatorModel(AskwellModel):
+class StaticDiscriminatorModel(RecurrentModel):
     """D2(Q, I): is this a natural question about this image, or a descriptive one?
 
     The logit is w . q + (P q) . c, for the question's vector q and the image's context c.
@@ -88,6 +89,7 @@ class StaticDiscriminatorModel(AskwellModel):
             self.projection = nn.Linear(self.reader.size, config.context_size, bias=False)
         self.post_init()
 
+    @can_return_tuple
     def forward(
         self,
         input_ids: Tensor,

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor
-from transformers.utils import ModelOutput
+from transformers.utils import ModelOutput, can_return_tuple
 
 from askwell.core.batches import Batch, SceneBatch
 from askwell.core.tokens import NO_ANSWER
-from askwell.models.base import AskwellModel
+from askwell.models.recurrent.base import RecurrentModel
 from askwell.models.recurrent.guesser.configuration import GuesserConfig
 from askwell.models.recurrent.guesser.trackers import BayesTracker, FlatTracker
 
@@ -33,7 +33,7 @@ class GuesserState(Batch):
     object_mask: Tensor  # [B, N]
 
 
-class GuesserModel(AskwellModel):
+class GuesserModel(RecurrentModel):
     """Says how likely each object is to be the target, given the dialogue."""
 
     config: GuesserConfig
@@ -44,6 +44,7 @@ class GuesserModel(AskwellModel):
         self.tracker = FlatTracker(config) if config.tracker == "flat" else BayesTracker(config)
         self.post_init()
 
+    @can_return_tuple
     def forward(
         self,
         questions: Tensor,

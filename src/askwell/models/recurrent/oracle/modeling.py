@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from torch import Tensor, nn
-from transformers.utils import ModelOutput
+from transformers.utils import ModelOutput, can_return_tuple
 
 from askwell.core.batches import SceneBatch
 from askwell.core.tokens import NO_ANSWER
-from askwell.models.base import AskwellModel
+from askwell.models.recurrent.base import RecurrentModel
 from askwell.models.recurrent.oracle.configuration import OracleConfig
 from askwell.models.recurrent.oracle.network import AnswerNetwork
 
@@ -20,7 +20,7 @@ class OracleOutput(ModelOutput):
     logits: Tensor | None = None
 
 
-class OracleModel(AskwellModel):
+class OracleModel(RecurrentModel):
     """Answers questions about an object, from its category and box. It sees no pixels."""
 
     config: OracleConfig
@@ -31,6 +31,7 @@ class OracleModel(AskwellModel):
         self.network = AnswerNetwork(config)
         self.post_init()
 
+    @can_return_tuple
     def forward(
         self,
         questions: Tensor,

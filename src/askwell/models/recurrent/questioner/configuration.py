@@ -32,6 +32,7 @@ class QuestionerConfig(AskwellConfig):
     """
 
     model_type = "askwell_questioner"
+    keys_to_ignore_at_inference = ["cache"]  # noqa: RUF012
 
     views: list[str] = field(default_factory=lambda: ["backbone"])
     feature_size: int = 1000

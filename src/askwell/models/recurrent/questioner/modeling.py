@@ -1,26 +1,44 @@
 """The Questioner: an LSTM over the dialogue, with its view of the scene joined to every step."""
 
+import warnings
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from transformers import GenerationMixin, LogitsProcessorList
-from transformers.utils import ModelOutput
+from transformers.utils import ModelOutput, can_return_tuple
 
 from askwell.core.batches import Batch, SceneBatch
 from askwell.core.rollout import Rollout, TokenScores
-from askwell.core.tokens import NEVER_ASKED, PAD, QUESTION_MARK, SPECIAL_TOKENS, START, STOP, UNKNOWN, with_answers
+from askwell.core.tokens import (
+    ANSWER_TOKENS,
+    NEVER_ASKED,
+    PAD,
+    QUESTION_MARK,
+    SPECIAL_TOKENS,
+    START,
+    STOP,
+    UNKNOWN,
+    with_answers,
+)
 from askwell.models._kernels.prepared_weights import linear
 from askwell.models._kernels.rows import round_rows
 from askwell.models._kernels.token_scores import rate_choices
-from askwell.models.base import AskwellModel
+from askwell.models.recurrent.base import RecurrentModel
+from askwell.models.recurrent.guesser.modeling import GuesserModel
 from askwell.models.recurrent.lstm import Memory, WordLSTM
 from askwell.models.recurrent.questioner.configuration import QuestionerConfig
+from askwell.models.recurrent.questioner.generation import beliefs_during, guesser_beside, pad_after_end
 from askwell.models.recurrent.questioner.rules import QuestionRules
 from askwell.models.recurrent.questioner.views import ConceptsView, area_shares, build_views, category_mass, tags
 
 IGNORED = -100
+_NO_BELIEF = (
+    "This Questioner asks according to a Guesser's belief: pass that model's `beliefs` as `belief=`. "
+    "Without, it weights the objects by their area, whatever the answers were."
+)
 
 
 @dataclass
@@ -58,11 +76,12 @@ class QuestionerOutput(ModelOutput):
     cache: tuple[Tensor, ...] | None = None
 
 
-class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
+class QuestionerModel(RecurrentModel, GenerationMixin):  # type: ignore[misc]
     """Writes questions from a view of a scene and the dialogue so far."""
 
     config: QuestionerConfig
     _is_stateful = True
+    accepts_loss_kwargs = True
 
     def __init__(self, config: QuestionerConfig) -> None:
         super().__init__(config)
@@ -83,8 +102,10 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
             eos_token_id=[QUESTION_MARK, STOP],
             max_new_tokens=config.max_question_length,
         )
+        self.loss_type = "ForCausalLM"  # So that `Trainer` counts the labels after the first.
         self.post_init()
 
+    @can_return_tuple
     def forward(
         self,
         input_ids: Tensor,
@@ -97,36 +118,63 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         cache: tuple[Tensor, ...] | None = None,
         labels: Tensor | None = None,
         use_cache: bool = True,
+        num_items_in_batch: Tensor | int | None = None,
         **kwargs: Any,
     ) -> QuestionerOutput:
         """Predict the token after each of `input_ids` [B, T], as a causal language model does.
 
-        The scene arguments come from the processor. `belief` [B, N] is for the `objects` view. With `labels` [B, T],
-        the loss is the mean cross-entropy (eq. 1) without padding, answers and -100.
+        The scene arguments come from the processor. `belief` is for the `objects` view: the Guesser's `beliefs`
+        [B, J + 1, N] before each turn and after the last, or one [B, N] for all turns.
+
+        With `labels` [B, T], the loss is the mean cross-entropy (eq. 1) without padding, answers and -100. `Trainer`
+        passes `num_items_in_batch`, to have it weighted among the batches that it accumulates.
         """
         if attention_mask is not None:
             input_ids = input_ids.masked_fill(attention_mask[:, -input_ids.shape[1] :] == 0, PAD)
-        scenes = SceneBatch(categories, spatial, object_mask.bool(), features)
-        sight = self.look(scenes, None if belief is None else belief[:, None]).flatten()
-        rows, mask = _row_ids(input_ids), input_ids != PAD
-        hidden, memory = self.lstm(input_ids, None if cache is None else Memory(*cache[:2]), sight.gates, rows)
         tokens = input_ids if cache is None else torch.cat([cache[2], input_ids], dim=1)
+        scenes, mask = SceneBatch(categories, spatial, object_mask.bool(), features), input_ids != PAD
+        if belief is None and self.reads_belief and torch.isin(tokens, tokens.new_tensor(ANSWER_TOKENS)).any():
+            warnings.warn(_NO_BELIEF, stacklevel=2)
+        beliefs = belief[:, None] if belief is not None and belief.dim() == 2 else belief
+        sight, seen = self._sights(tokens, scenes, beliefs)
+        seen = seen[:, -input_ids.shape[1] :]
+        hidden, memory = self.lstm(input_ids, None if cache is None else Memory(*cache[:2]), sight.gates, seen)
         said = self._prefixes(tokens, nn.functional.pad(mask, (tokens.shape[1] - mask.shape[1], 0)).nonzero())
-        found = self._logits(self.dropout(hidden), said, sight.mentions, rows[mask])
+        found = self._logits(self.dropout(hidden), said, sight.mentions, seen[mask])
         logits = found.new_zeros(*input_ids.shape, found.shape[-1]).index_put((mask,), found)
         loss = None
         if labels is not None:
             given = torch.isin(labels[:, 1:], labels.new_tensor([token for token in NEVER_ASKED if token != UNKNOWN]))
             targets = labels[:, 1:].masked_fill(given | ~mask[:, :-1], IGNORED)
             loss = nn.functional.cross_entropy(logits[:, :-1].flatten(0, 1).float(), targets.flatten())
+            if num_items_in_batch is not None:
+                loss = loss * (labels[:, 1:] != IGNORED).sum() / num_items_in_batch
         return QuestionerOutput(
             loss=loss, logits=logits, cache=(memory.hidden, memory.cell, tokens) if use_cache else None
         )
 
-    def generate(self, *args: Any, logits_processor: Any = None, **kwargs: Any) -> Any:  # type: ignore[override]
-        """Write the next question, or the stop token, after the processor's `input_ids`, under `QuestionRules`."""
+    def generate(self, inputs: Tensor | None = None, *args: Any, logits_processor: Any = None, **kwargs: Any) -> Any:  # type: ignore[override]
+        """Write the next question, or the stop token, after the processor's `input_ids`, under `QuestionRules`.
+
+        A Questioner that reads a belief gets it from the Guesser that it was saved with, unless `belief` is given.
+        """
+        prompt = kwargs.get("input_ids") if inputs is None else inputs
+        if self.reads_belief and kwargs.get("belief") is None and prompt is not None and self._guesser is not None:
+            scenes = SceneBatch(kwargs["categories"], kwargs["spatial"], kwargs["object_mask"].bool())
+            kwargs["belief"] = beliefs_during(self._guesser, prompt, scenes)
         processors = LogitsProcessorList([self.rules, *(logits_processor or ())])
-        return super().generate(*args, logits_processor=processors, **kwargs)  # type: ignore[misc]
+        output: Any = super().generate(inputs, *args, logits_processor=processors, **kwargs)  # type: ignore[misc]
+        sequences = output if isinstance(output, Tensor) else output.sequences
+        pad_after_end(sequences, 1 if prompt is None else prompt.shape[1], [QUESTION_MARK, STOP])
+        return output
+
+    def get_output_embeddings(self) -> nn.Linear:
+        """The layer that scores the words."""
+        return self.head
+
+    def set_output_embeddings(self, new_embeddings: nn.Linear) -> None:
+        """Replace the layer that scores the words."""
+        self.head = new_embeddings
 
     @property
     def rules(self) -> QuestionRules:
@@ -206,18 +254,24 @@ class QuestionerModel(AskwellModel, GenerationMixin):  # type: ignore[misc]
         return TokenScores(log_probs, entropies[: len(hidden)].mean(), hidden)
 
     def _lay_out(self, rollout: Rollout) -> tuple[Tensor, Sight, Tensor]:
-        """The flat dialogues [B, T], all sights, and the sight [B, T] under which each token is read.
+        """The flat dialogues [B, T], and their `_sights`."""
+        tokens = nn.functional.pad(with_answers(rollout.questions, rollout.answers).flatten(1), (1, 0), value=START)
+        beliefs = rollout.beliefs if rollout.own_beliefs is None else rollout.own_beliefs
+        return tokens, *self._sights(tokens, rollout.scenes, beliefs)
+
+    def _sights(self, tokens: Tensor, scenes: SceneBatch, beliefs: Tensor | None) -> tuple[Sight, Tensor]:
+        """All sights, and the one [B, T] under which each of `tokens` is read.
 
         A turn's `?` and answer are read under the belief that the answer leads to.
         """
-        tokens = nn.functional.pad(with_answers(rollout.questions, rollout.answers).flatten(1), (1, 0), value=START)
-        sight = self.look(rollout.scenes, rollout.beliefs if rollout.own_beliefs is None else rollout.own_beliefs)
+        sight = self.look(scenes, beliefs)
         count = sight.gates.shape[1]
-        return (
-            tokens,
-            sight.flatten(),
-            _row_ids(tokens) * count + (tokens == QUESTION_MARK).cumsum(1).clamp_max(count - 1),
-        )
+        return sight.flatten(), _row_ids(tokens) * count + (tokens == QUESTION_MARK).cumsum(1).clamp_max(count - 1)
+
+    @cached_property
+    def _guesser(self) -> GuesserModel | None:
+        """It is no submodule, so it is neither trained nor saved with the Questioner."""
+        return guesser_beside(self.origin)
 
     def _prefixes(self, tokens: Tensor, places: Tensor) -> Tensor | None:
         """[n, T]: for each (row, column) of `places` [n, 2], that row of `tokens` up to the column."""

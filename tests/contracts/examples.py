@@ -1,0 +1,72 @@
+"""A tiny example of every model and of every kind of checkpoint. A new one is added here, and inherits all tests.
+
+A model's example is `(processor) -> (model, inputs)`, where `model(**inputs)` works on a batch of four. If the model
+has a loss, `inputs` holds `labels`, and every input has one row for each of the four.
+A pipeline's example is `(folder) -> checkpoint`, with options that change its result.
+"""
+
+from functools import partial
+
+import torch
+
+import askwell
+from askwell.core.records import Turn
+from askwell.core.tokens import NEVER_ASKED
+from askwell.models.building import build_model
+from tests.tiny import LISTENER, QUESTIONER, QUESTIONS, RELATIONAL, random_scenes
+from tests.tiny_checkpoints import save_game, save_natural
+
+SCENES = random_scenes(4)
+TURNS = [Turn(question, answer) for question, answer in zip(QUESTIONS, ["yes", "no", "n/a", "no", "yes"], strict=True)]
+DIALOGUES = [TURNS[start : start + 2] for start in range(4)]
+ALL_VIEWS = {"views": ["backbone", "tags", "objects", "areas"], "feature_size": 6}
+
+
+def seen(processor):
+    return vars(processor.encode_scenes(SCENES)) | {"features": torch.randn(len(SCENES), 6)}
+
+
+def questioner(processor, **settings):
+    model = build_model(askwell.QuestionerModel, processor, QUESTIONER | ALL_VIEWS | settings)
+    inputs = dict(processor(SCENES, [TURNS[:count] for count in (1, 2, 5, 4)])) | seen(processor)
+    labels = inputs["input_ids"].masked_fill(torch.isin(inputs["input_ids"], torch.tensor(NEVER_ASKED)), -100)
+    return model, inputs | {"labels": labels, "belief": inputs["object_mask"] / inputs["object_mask"].sum(1, True)}
+
+
+def oracle(processor, **settings):
+    questions, answers = processor.encode_dialogues(DIALOGUES)
+    inputs = seen(processor) | {"questions": questions, "targets": torch.tensor([0, 1, 1, 0]), "labels": answers}
+    return build_model(askwell.OracleModel, processor, LISTENER | settings), inputs
+
+
+def guesser(processor, **settings):
+    questions, answers = processor.encode_dialogues(DIALOGUES)
+    inputs = seen(processor) | {"questions": questions, "answers": answers, "labels": torch.tensor([0, 1, 1, 0])}
+    return build_model(askwell.GuesserModel, processor, LISTENER | settings), inputs
+
+
+def dynamic_discriminator(processor, model_class=askwell.DynamicDiscriminatorModel, **settings):
+    model = build_model(model_class, processor, {"embedding_size": 4, "hidden_size": 4, "dropout": 0} | settings)
+    return model, {"input_ids": processor.encode_questions(QUESTIONS[:4]), "labels": torch.tensor([0, 1, 1, 0])}
+
+
+def static_discriminator(processor):
+    model, inputs = dynamic_discriminator(processor, askwell.StaticDiscriminatorModel, context_size=8, **ALL_VIEWS)
+    return model, inputs | seen(processor)
+
+
+MODELS = {
+    "questioner": questioner,
+    "copying questioner": partial(questioner, copy_labels=True, coverage=True, concepts=3, output_size=4),
+    "oracle": oracle,
+    "relational oracle": partial(oracle, **RELATIONAL),
+    "flat guesser": guesser,
+    "bayes guesser": partial(guesser, tracker="bayes", **RELATIONAL),
+    "dynamic discriminator": dynamic_discriminator,
+    "static discriminator": static_discriminator,
+}
+
+PIPELINES = {
+    "game": ("guess-what", save_game, {"max_questions": 2, "num_candidates": 3, "confidence": 0.75}),
+    "natural": ("visual-question-generation", save_natural, {"num_questions": 3}),
+}
