@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint game-table game-parts natural-table
+.PHONY: demo test lint gpu-check game-table game-parts natural-table
 
 demo: .venv/installed
 	$(BIN)/askwell demo
@@ -15,6 +15,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# It installs nothing, so it works offline: it uses .venv if there is one, and else $(PYTHON) with askwell and pytest.
+gpu-check:
+	$(firstword $(wildcard $(BIN)/python) $(PYTHON)) benchmarks/gpu_check.py $(OPTIONS)
 
 # The tables of docs/results.md. They need the data/ folder that docs/training.md describes, and they can be resumed.
 game-table: .venv/installed

@@ -13,6 +13,15 @@ settings.register_profile("askwell", derandomize=True, deadline=None, max_exampl
 settings.load_profile("askwell")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--device", default="cuda", help="where the tests marked gpu run; cpu rehearses them")
+
+
+@pytest.fixture
+def device(request):
+    return request.config.getoption("device")
+
+
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("gpu") and not torch.cuda.is_available():
+    if item.get_closest_marker("gpu") and item.config.getoption("device") != "cpu" and not torch.cuda.is_available():
         pytest.skip("needs a CUDA device")

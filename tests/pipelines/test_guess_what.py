@@ -103,13 +103,6 @@ def test_dtype_reaches_the_companions_and_the_detector(folder, game):
     assert sum(half(noise_photo(), num_candidates=4)["belief"]) == pytest.approx(1)
 
 
-@pytest.mark.gpu
-def test_a_gpu_plays_as_the_cpu_does(folder, game):
-    on_gpu = pipeline("guess-what", model=folder, device="cuda")
-    assert on_gpu(SCENE, history=HISTORY)["belief"] == pytest.approx(game(SCENE, history=HISTORY)["belief"], abs=1e-2)
-    assert on_gpu.answer(noise_photo(), "is it a dog?", 0) in ANSWERS
-
-
 def test_a_saved_pipeline_is_a_whole_checkpoint_without_source_code(game, tmp_path):
     game.save_pretrained(tmp_path)
     assert pipeline("guess-what", model=str(tmp_path))(SCENE, history=HISTORY) == game(SCENE, history=HISTORY)

@@ -2,7 +2,7 @@ import pytest
 import torch
 from transformers import pipeline
 
-from askwell import InputError, checkpoint
+from askwell import InputError
 from askwell.natural.spelling import as_typed
 from tests.tiny_checkpoints import SCENE, save_natural
 from tests.tiny_vision import noise_photo
@@ -73,21 +73,3 @@ def test_a_bad_count_is_refused(ask, count):
 )
 def test_questions_are_spelt_as_people_type_them(words, typed):
     assert as_typed(words) == typed
-
-
-@pytest.mark.gpu
-@pytest.mark.parametrize("dtype", ["float32", "bfloat16", "float16"])
-def test_the_shipped_checkpoint_asks_on_a_gpu(dtype):
-    on_gpu = pipeline(TASK, model=checkpoint("natural"), device="cuda", dtype=dtype)
-    found = [item["question"] for item in on_gpu(SCENE, num_questions=3)]
-    assert len(set(found)) == 3
-    assert any("dog" in question for question in found)
-
-
-@pytest.mark.gpu
-def test_a_gpu_sees_a_photo_as_the_cpu_does(folder, ask):
-    on_gpu = pipeline(TASK, model=folder, device="cuda")
-    found, expected = on_gpu.reader.read(noise_photo()), ask.reader.read(noise_photo())
-    assert found.features == pytest.approx(expected.features, abs=1e-2)
-    assert sorted(item.label for item in found.objects) == sorted(item.label for item in expected.objects)
-    assert on_gpu(noise_photo())[0]["question"].endswith("?")

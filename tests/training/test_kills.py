@@ -1,9 +1,6 @@
 import itertools
-import multiprocessing
-import signal
 
 import torch
-from safetensors.torch import load_file
 
 from askwell.recipes import train
 from tests.training import victim
@@ -15,21 +12,9 @@ def test_a_run_that_is_killed_again_and_again_ends_like_an_unbroken_one(tmp_path
     stages = all_kinds_of_stages(tmp_path)
     recipe, unbroken, broken = write_recipe(tmp_path, stages), tmp_path / "unbroken", tmp_path / "run"
     train(recipe, [f"output={unbroken}"])
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([victim.__name__])
+    moments = itertools.cycle([("step", 3), ("state", 2), ("result", 1), ("step", 3)])
 
-    resumed = set()
-    for moment, call in itertools.islice(itertools.cycle([("step", 3), ("state", 2), ("result", 1), ("step", 3)]), 60):
-        process = context.Process(target=victim.train_until, args=(recipe, moment, call))
-        process.start()
-        process.join()
-        if process.exitcode == 0:
-            break
-        assert process.exitcode == -signal.SIGKILL
-        assert not (broken / "processor_config.json").exists()
-        for path in broken.glob("training/*/state.safetensors"):
-            assert load_file(path)
-            resumed.add(path.parent.name)
+    resumed = victim.kill_until_done(recipe, broken, moments)
 
     assert resumed == {name for name, stage in stages.items() if "steps" in stage}
     torch.testing.assert_close(weights_in(broken), weights_in(unbroken), atol=0, rtol=0)

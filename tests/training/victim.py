@@ -1,11 +1,13 @@
 """Runs a recipe in a process that is killed at a chosen moment."""
 
 import itertools
+import multiprocessing
 import os
 import signal
 from pathlib import Path
 
 import torch
+from safetensors.torch import load_file
 
 from askwell.models.checkpoint import Checkpoint
 from askwell.recipes import train
@@ -39,3 +41,21 @@ def train_until(recipe, moment, call):
 
     setattr(owner, name, fatal)
     train(recipe)
+
+
+def kill_until_done(recipe, output, moments):
+    """Train in one process after another, each killed at its moment. Returns the stages that left a state."""
+    context, resumed = multiprocessing.get_context("forkserver"), set()
+    context.set_forkserver_preload([__name__])
+    for moment, call in itertools.islice(moments, 100):
+        process = context.Process(target=train_until, args=(recipe, moment, call))
+        process.start()
+        process.join()
+        if process.exitcode == 0:
+            return resumed
+        assert process.exitcode == -signal.SIGKILL
+        assert not (output / "processor_config.json").exists()
+        for path in output.glob("training/*/state.safetensors"):
+            assert load_file(path)
+            resumed.add(path.parent.name)
+    raise AssertionError("the run never ended")
