@@ -8,7 +8,7 @@ from pathlib import Path
 
 from transformers import pipeline
 
-from askwell.app.example import example_scene
+from askwell.app.example import example_photo, example_scene
 from askwell.data.scene_dicts import parse_history, scene_from_dict
 from askwell.game.evaluation.transcripts import Transcript
 from askwell.models.checkpoint import locate
@@ -18,7 +18,7 @@ from askwell.plots.saving import save_figure
 
 def play(model: str, target: int) -> Transcript:
     """One game, with the model's own Oracle answering about the street's object number `target`."""
-    game, scene = pipeline("guess-what", model=str(locate(model))), example_scene()
+    game, scene = pipeline("guess-what", model=str(locate(model))), example_scene() | {"image": example_photo()}
     history, replies = [], [game(scene)]
     while question := replies[-1]["question"]:
         history.append({"question": question, "answer": game.answer(scene, question, target=target)})

@@ -1,13 +1,19 @@
 import csv
 import json
+import shutil
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
+import openpyxl
 import pytest
 from PIL import Image
 
 from askwell.app.studies.design import create_guessing_study, create_rating_study
-from askwell.app.studies.report import export_responses, summarise
+from askwell.app.studies.export import export_responses
+from askwell.app.studies.report import summarise
 from askwell.app.studies.responses import Responses
 from askwell.app.studies.study import Study
 from askwell.cli import study as commands
@@ -50,24 +56,64 @@ def rating(tmp_path):
     return create_rating_study(tmp_path / "rating", systems, tmp_path / "photos")
 
 
-def respond(study, values):
+def respond(study, values, prefix="+p"):
     """`values` lists, for each item, what one participant after another said."""
-    responses = Responses(study.folder)
+    responses = Responses(study)
     for item, given in values.items():
         for participant, value in enumerate(given):
-            responses.record(responses.join(f"+p{participant}"), item, value)
+            with responses.participant(f"{prefix}{participant}") as person:
+                person.respond(item, value)
     return responses.all()
 
 
+def take_part(study, code, screens=None):
+    """The items that `code` responds to before they stop, with the next one on screen."""
+    items = []
+    with Responses(study).participant(code) as person:
+        while (item := person.show_next()) is not None and len(items) != screens:
+            person.respond(item, 1)
+            items.append(item)
+    return items
+
+
 def test_a_guesser_sees_each_image_once_and_the_systems_equally_often(guessing):
-    items = [guessing.items[position] for position in guessing.schedule(1)]
+    items = [guessing.items[position] for position in take_part(guessing, "first")]
     assert sorted(item.image_id for item in items) == ["1", "2", "3", "4"]
     assert Counter(item.systems[0] for item in items) == {"a": 2, "b": 2}
 
 
 def test_guessers_in_a_row_cover_every_dialogue_in_orders_of_their_own(guessing):
-    assert sorted(guessing.schedule(1) + guessing.schedule(2)) == list(range(8))
-    assert len({tuple(guessing.schedule(participant)) for participant in (1, 3, 5, 7)}) > 1
+    seen = [take_part(guessing, f"p{number}") for number in range(8)]
+    assert sorted(seen[0] + seen[1]) == list(range(8))
+    assert len({tuple(items) for items in seen[::2]}) > 1
+
+
+@pytest.mark.parametrize("idle", [1, 2, 3])
+def test_codes_that_never_respond_take_no_place(guessing, idle):
+    first = take_part(guessing, "first")
+    for number in range(idle):
+        take_part(guessing, f"idle {number}", screens=0)
+    assert sorted(first + take_part(guessing, "second")) == list(range(8))
+
+
+def test_the_next_guesser_fills_in_for_one_who_stopped(guessing):
+    seen = take_part(guessing, "stopped", screens=2) + take_part(guessing, "second") + take_part(guessing, "third")
+    assert (set(seen), len(seen)) == (set(range(8)), 10)
+
+
+def test_guessers_at_the_same_time_get_different_dialogues_and_keep_them(tmp_path, transcripts):
+    responses = Responses(create_guessing_study(tmp_path / "one", transcripts, size=1))
+
+    def shown(code):
+        with responses.participant(code) as person:
+            return person.show_next()
+
+    first = shown("first")
+    with responses.participant("idle"):
+        pass
+    assert shown("third") != first
+    respond(responses.study, {first: [1]})
+    assert shown("first") == first
 
 
 def test_a_game_is_won_by_a_majority_and_not_by_a_tie(guessing):
@@ -100,16 +146,110 @@ def test_exported_cells_cannot_run_as_formulas(rating, tmp_path):
     ]
 
 
-def test_a_participant_resumes_after_a_restart_and_cannot_respond_twice(guessing):
-    before = Responses(guessing.folder)
-    ada, other = before.join("Ada L"), before.join("other")
-    before.record(ada, 3, 1)
-    before.record(ada, 3, 0)
-    after = Responses(guessing.folder)
-    assert (after.join(" ada  l "), after.join("other"), after.join("third")) == (ada, other, other + 1)
-    assert (after.answered(ada), after.answered(other)) == ({3}, set())
-    assert [response.value for response in after.all()] == [1]
-    assert Study.load(guessing.folder).schedule(ada) == guessing.schedule(ada)
+def test_every_box_that_counts_for_the_model_counts_for_people(tmp_path):
+    (scene,) = random_scenes(1, most=2)
+    write_transcripts([Transcript("a", "1", scene, "t", (1, 0), (), [[0.9, 0.1]])], tmp_path / "a.jsonl")
+    study = create_guessing_study(tmp_path / "pixels", {"a": tmp_path / "a.jsonl"})
+    assert summarise(study, respond(study, {0: [0]}))["systems"]["a"]["won"] == 1
+
+
+def test_the_report_shows_votes_ties_and_what_nobody_covered(guessing, capsys):
+    respond(guessing, {0: [1, 0], 1: [1, 1], 2: [0]})
+    commands.report(guessing.folder, as_json=True)
+    summary = json.loads(capsys.readouterr().out)
+    assert [item["outcome"] for item in summary["votes"]] == ["tie", "won", "lost", *["uncovered"] * 5]
+    a, b = summary["systems"].values()
+    assert (a["items"], a["ties"], a["uncovered"], a["common"]["items"], b["uncovered"]) == (2, 1, 2, 1, 3)
+    commands.report(guessing.folder)
+    printed, (first, _, second) = " ".join(capsys.readouterr().out.split()), guessing.items[:3]
+    assert f"{first.image_id} 1/2 tie 2/2 won {second.image_id} 0/1 lost uncovered" in printed
+    assert "judged on different images" in printed
+
+
+def test_a_workbook_keeps_codes_and_formulas_as_text(rating, tmp_path):
+    position = [item.question for item in rating.items].index("=1+1?")
+    for prefix in ("00", "P0", "=A"):
+        respond(rating, {position: [3]}, prefix)
+    commands.report(rating.folder, export=tmp_path / "r.XLSX")
+    _, *rows = openpyxl.load_workbook(tmp_path / "r.XLSX").active.iter_rows()
+    assert [(row[0].value, row[4].value, row[5].value) for row in rows] == [
+        (code, "=1+1?", 3) for code in ("000", "P00", "=A0")
+    ]
+    assert {cell.data_type for row in rows for cell in row[:5]} == {"s"}
+    with pytest.warns(UserWarning, match="'000' as a number"):
+        commands.report(rating.folder, export=tmp_path / "r.csv")
+    with pytest.raises(InputError, match=r"\.xlsx or \.csv"):
+        commands.report(rating.folder, export=tmp_path / "r.xls")
+
+
+@pytest.mark.parametrize(
+    "first, again",
+    [
+        ("Ada L", " ada  l "),
+        ("Jos\u00e9", "Jose\u0301"),
+        ("P01", "\u200e\uff50\uff10\uff11"),
+        ("\u0639\u0644\u06cc\u200c\u0631\u0636\u0627", "\u0639\u0644\u06cc\u0631\u0636\u0627"),
+    ],
+)
+def test_spellings_of_a_code_are_one_participant_who_keeps_the_first(guessing, first, again):
+    before, after = take_part(guessing, first, screens=1), take_part(Study.load(guessing.folder), again)
+    assert len(before + after) == 4
+    assert {response.participant for response in Responses(guessing).all()} == {first}
+
+
+@pytest.mark.parametrize("code", ["", " \u200c ", "x" * 61, "a\x00b", "\ud800"])
+def test_an_unusable_code_is_refused(guessing, code):
+    with pytest.raises(InputError, match="name or code"):
+        take_part(guessing, code)
+
+
+def test_responses_belong_to_their_study(guessing, transcripts, tmp_path):
+    take_part(guessing, "first")
+    other = create_guessing_study(tmp_path / "other", transcripts)
+    shutil.copy(guessing.folder / "responses.sqlite", other.folder)
+    with pytest.raises(InputError, match="responses to another study"):
+        commands.report(other.folder)
+
+
+@pytest.fixture
+def released(tmp_path):
+    """Folders of version 1, in which `P01` and `007` gave four responses and `p03` two."""
+    stored = Path(__file__).parents[1] / "released" / "stored"
+    return {kind: Study.load(shutil.copytree(stored / kind, tmp_path / kind)) for kind in ("guessing", "rating")}
+
+
+@pytest.mark.parametrize("kind", ["guessing", "rating"])
+def test_a_released_study_is_read_unchanged_and_upgraded_whole(released, kind):
+    study, responses = released[kind], Responses(released[kind])
+    stored, before = responses.path.read_bytes(), responses.all()
+    assert (len(before), responses.path.read_bytes()) == (10, stored)
+    take_part(study, "newcomer")
+    assert (take_part(study, "P01"), len(take_part(study, "P03"))) == ([], 2)
+    assert responses.all()[:10] == before
+    resumed = [study.items[item] for code, item, *_ in responses.all() if code == "p03"]
+    assert len({(item.subject, item.question) for item in resumed}) == 4
+    with responses.writing() as database:
+        assert database.execute("PRAGMA user_version").fetchone() == (2,)
+
+
+def test_two_spellings_in_a_released_study_stay_two_participants(released):
+    responses, names = Responses(released["guessing"]), ["jos\u00e9", "jose\u0301"]
+    with closing(sqlite3.connect(responses.path)) as database, database:
+        database.executemany("UPDATE participants SET name = ? WHERE number = ?", zip(names, (1, 3), strict=True))
+    assert [len(take_part(responses.study, name.title())) for name in names] == [0, 2]
+
+
+def test_a_released_study_with_anothers_responses_is_named(released):
+    shutil.copy(released["guessing"].folder / "responses.sqlite", released["rating"].folder)
+    with pytest.raises(InputError, match="responses to another study"):
+        commands.report(released["rating"].folder)
+
+
+def test_a_study_from_a_later_version_is_refused(guessing):
+    path = guessing.folder / "study.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 3}))
+    with pytest.raises(InputError, match=r"3 is newer than this askwell reads \(2\)"):
+        Study.load(guessing.folder)
 
 
 def test_a_new_study_never_replaces_a_folder(guessing, transcripts):

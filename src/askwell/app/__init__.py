@@ -23,7 +23,7 @@ def serve(
     """
     if find_spec("gradio") is None:
         raise InputError('the web page needs the `app` extra: run `pip install ".[app]"` in your clone of askwell')
-    from askwell.app.page import build_page, launch
+    from askwell.app.page import addresses, build_page, launch
     from askwell.app.studies.study import Study
     from askwell.pipelines.guess_what import GuessWhatPipeline
     from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
@@ -32,5 +32,8 @@ def serve(
     player = None if game is None else GuessWhatPipeline.load(game, device=device)
     asker = None if natural is None else VisualQuestionGenerationPipeline.load(natural, device=device)
     page = build_page(player, asker, opened)
-    print(f"askwell is at {launch(page, host, port)} (Ctrl+C stops it)", flush=True)
+    address = launch(page, host, port)
+    print(f"askwell is at {address} (Ctrl+C stops it)", flush=True)
+    for path, study in addresses(opened).items():
+        print(f"The study in {study.folder} is at {address}{path}", flush=True)
     page.block_thread()

@@ -68,14 +68,19 @@ _OBJECTS = [
 
 
 def example_scene() -> dict[str, Any]:
-    """The drawing and its objects, as a scene dict."""
+    """The drawing's objects, as a scene dict."""
+    corners = ("xmin", "ymin", "xmax", "ymax")
+    objects = [{"label": label, "box": dict(zip(corners, box, strict=True))} for label, box, _ in _OBJECTS]
+    return {"width": WIDTH, "height": HEIGHT, "objects": objects}
+
+
+def example_photo() -> Image.Image:
+    """The drawing."""
     canvas = Image.new("RGB", (2 * WIDTH, 2 * HEIGHT), "#bbdefb")  # drawn large and halved, for smooth edges
     _draw(canvas, _BACKDROP, (0, 0, WIDTH, HEIGHT), "white")
     for label, box, colour in _OBJECTS:
         _draw(canvas, _FIGURES[label], box, colour)
-    corners = ("xmin", "ymin", "xmax", "ymax")
-    objects = [{"label": label, "box": dict(zip(corners, box, strict=True))} for label, box, _ in _OBJECTS]
-    return {"width": WIDTH, "height": HEIGHT, "objects": objects, "image": canvas.reduce(2)}
+    return canvas.reduce(2)
 
 
 def _draw(canvas: Image.Image, shapes: list[_Shape], box: tuple[int, ...], colour: str) -> None:

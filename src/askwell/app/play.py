@@ -1,177 +1,146 @@
 """The Play tab: answer the Questioner yourself, or pick a target and watch the Oracle answer."""
 
 import threading
-import time
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
-import gradio as gr
+from pydantic import AfterValidator
 
 from askwell.app import render
-from askwell.app.example import example_scene
-from askwell.app.widgets import (
-    KEEP_SECONDS,
-    MAX_UPLOAD_MB,
-    QUIET,
-    board_widget,
-    html_widget,
-    photo_buttons,
-    read_upload,
-)
-from askwell.core.errors import InputError
+from askwell.app.example import example_photo, example_scene
+from askwell.app.photos import MAX_UPLOAD_MB, data_url, open_photo, to_jpeg
+from askwell.app.screens import Fields, Screen, Step, View
 
-ANSWER_MODE, WATCH_MODE = "I answer", "Watch the models"
 PAUSE_SECONDS = 0.9
 _WELCOME = f"Upload a photo (up to {MAX_UPLOAD_MB} MB) with a few objects, and askwell finds the one that you think of."
 
-Updates = dict[Any, Any]
+
+def _without_photo(scene: dict[str, Any]) -> dict[str, Any]:
+    """A pipeline opens a scene's `image` as a path or an address, which a browser must not get to choose."""
+    return {key: value for key, value in scene.items() if key != "image"}
 
 
 @dataclass(frozen=True)
-class Position:
-    """One visitor's game. `reply` is what the pipeline made of `history`; `target` is known only when watching."""
+class Game:
+    """One visitor's game. There is one if the photo has a `size`.
 
-    jpeg: bytes
-    reply: dict[str, Any]
+    `scene` is None until the photo has been looked at, and `move` is what the pipeline made of `history`.
+    `target` is known only when watching.
+    """
+
+    photo: str | None = None
+    size: tuple[int, int] | None = None
+    watching: bool = False
+    scene: Annotated[dict[str, Any], AfterValidator(_without_photo)] | None = None
     history: list[dict[str, str]] = field(default_factory=list)
+    move: dict[str, Any] | None = None
     target: int | None = None
 
     @property
-    def scene(self) -> dict[str, Any]:
-        """The scene with its detected objects."""
-        return self.reply["scene"]
-
-    @property
     def question(self) -> str | None:
-        """The question that waits for its answer, or None when the game is over."""
-        return self.reply["question"]
+        """The question that waits for its answer."""
+        return self.move["question"] if self.move else None
 
 
-class Players:
-    """The moves of a game, made by a `guess-what` pipeline that all visitors share, one call at a time."""
+class PlayView(View[Game]):
+    """The tab for a `guess-what` pipeline, which all visitors share, one call at a time."""
+
+    needs_photo = ("look",)
 
     def __init__(self, pipeline: Any) -> None:
+        actions = {"upload": self.upload, "example": self.example, "look": self.look, "answer": self.answer}
+        actions |= {"undo": self.undo, "restart": self.restart, "mode": self.restart}
+        super().__init__("play", Game, actions | {"watch": self.watch, "oracle": self.oracle})
         self._pipeline, self._lock = pipeline, threading.Lock()
 
-    def start(self, source: Any) -> Position:
-        """The first position on a photo or a scene dict."""
+    def upload(self, _: Game, fields: Fields) -> Game:
+        """Show the photo. Looking at it takes longer, and comes next."""
+        photo = open_photo(fields["file"], fields["name"])
+        return Game(data_url(to_jpeg(photo)), photo.size, fields["mode"] == "watch")
+
+    def example(self, _: Game, fields: Fields) -> Game:
+        """Start a game on the drawn street."""
+        photo = example_photo()
+        return self._moved(Game(data_url(to_jpeg(photo)), photo.size, fields["mode"] == "watch", example_scene()))
+
+    def look(self, game: Game, _: Fields) -> Game:
+        """Find the photo's objects."""
+        photo = open_photo(game.photo)
         with self._lock:
-            reply = self._pipeline(source)
-        return Position(render.to_jpeg(source["image"] if isinstance(source, dict) else source), reply)
+            scene = self._pipeline(photo)["scene"]
+        return self._moved(replace(game, scene=scene))
 
-    def replay(self, position: Position, history: list[dict[str, str]]) -> Position:
-        """The position on the same scene after `history`."""
+    def answer(self, game: Game, fields: Fields) -> Game:
+        """Answer the open question."""
+        if game.question is None:
+            return game
+        turn = {"question": game.question, "answer": fields["value"]}
+        return self._moved(replace(game, history=[*game.history, turn]))
+
+    def undo(self, game: Game, _: Fields) -> Game:
+        """Take the last answer back."""
+        return self._moved(replace(game, history=game.history[:-1]))
+
+    def restart(self, game: Game, fields: Fields) -> Game:
+        """A new game on the same objects, in the mode that is chosen."""
+        return self._moved(replace(game, watching=fields["mode"] == "watch", history=[], target=None))
+
+    def watch(self, game: Game, fields: Fields) -> Game:
+        """A new game in which the Oracle answers about the clicked object."""
+        return self._moved(replace(game, history=[], target=int(fields["value"])))
+
+    def oracle(self, game: Game, _: Fields) -> Game:
+        """The Oracle answers the open question."""
         with self._lock:
-            return replace(position, history=history, reply=self._pipeline(position.scene, history=history))
+            answer = self._pipeline.answer(game.scene, game.question, target=game.target)
+        return self.answer(game, {"value": answer})
 
-    def answer(self, position: Position, answer: str) -> Position:
-        """The position after the open question gets `answer`."""
-        if position.question is None:
-            return position
-        return self.replay(position, [*position.history, {"question": position.question, "answer": answer}])
+    def _moved(self, game: Game) -> Game:
+        if game.scene is None:
+            return game
+        with self._lock:
+            move = self._pipeline({"scene": game.scene}, history=game.history)
+        return replace(game, move={key: value for key, value in move.items() if key != "scene"})
 
-    def self_play(self, position: Position, target: int) -> Iterator[Position]:
-        """Every position of a new game in which the Oracle answers about `target`."""
-        position = replace(self.replay(position, []), target=target)
-        yield position
-        while position.question is not None:
-            with self._lock:
-                answer = self._pipeline.answer(position.scene, position.question, target=target)
-            position = self.answer(position, answer)
-            yield position
+    def draw(self, state: Game) -> Screen:
+        """The photo with its objects, and beside it the question."""
+        game, fields = state, {"mode": "watch" if state.watching else "answer"}
+        answering = game.question is not None and not game.watching
+        enabled = ["upload", "example", "mode", "watch", *["answer"] * answering]
+        enabled += ["undo"] * (bool(game.history) and not game.watching)
+        enabled += ["restart"] * (bool(game.history) or game.target is not None)
+        slots = {"status": _status(game), "dialogue": render.dialogue(game.history)} | _board(game)
+        ratio = game.size and game.size[0] / game.size[1]
+        return Screen(slots, ["answers"] * answering, enabled, fields, ratio, _next_step(game))
 
 
-def _status(position: Position, watching: bool) -> str:
-    if watching and position.target is None:
+def _next_step(game: Game) -> Step | None:
+    if game.size is not None and game.scene is None:
+        return Step("look", "Looking for objects\u2026")
+    return Step("oracle", pause=PAUSE_SECONDS) if game.target is not None and game.question else None
+
+
+def _status(game: Game) -> str:
+    if game.scene is None or game.move is None:
+        return render.message(_WELCOME) if game.size is None else ""
+    if game.watching and game.target is None:
         return render.message("Click an object. The Oracle knows your choice, and the Questioner has to find it.")
-    if position.question is not None:
-        hint = "Think of one of the outlined objects." if not (watching or position.history) else ""
-        number = f"{hint} Question {len(position.history) + 1}:".strip()
-        return render.message(number) + render.message(position.question, "prompt")
-    guess = render.object_name(position.scene, position.reply["guess"])
-    if position.target is None:
-        note = "Game over." if len(position.scene["objects"]) > 1 else "There is only one object to choose from."
+    if game.question is not None:
+        advice = "" if game.watching or game.history else "Think of one of the outlined objects. "
+        return render.message(f"{advice}Question {len(game.history) + 1}:") + render.message(game.question, "prompt")
+    guess = render.object_name(game.scene, game.move["guess"])
+    if game.target is None:
+        note = "Game over." if len(game.scene["objects"]) > 1 else "There is only one object to choose from."
         return render.message(note) + render.message(f"My guess: {guess}", "prompt")
-    target = render.object_name(position.scene, position.target)
-    verdict = "Right." if position.reply["guess"] == position.target else f"Wrong: the target was {target}."
+    target = render.object_name(game.scene, game.target)
+    verdict = "Right." if game.move["guess"] == game.target else f"Wrong: the target was {target}."
     return render.message(f"{verdict} Click an object to watch again.") + render.message(f"Guess: {guess}", "prompt")
 
 
-def _board(position: Position, watching: bool) -> str:
-    if watching and position.target is None:
-        return render.board(position.scene, position.jpeg, clickable=True)
-    over = position.question is None
-    marks = {"target": position.target, "guess": position.reply["guess"] if over else None}
-    return render.board(position.scene, position.jpeg, position.reply["belief"], marks, clickable=watching and over)
-
-
-class PlayTab:
-    """Lays out the tab for a `guess-what` pipeline. A visitor's `Position` lives in their own session's state."""
-
-    def __init__(self, pipeline: Any) -> None:
-        self.players = Players(pipeline)
-        self.state = gr.State(None, time_to_live=KEEP_SECONDS)
-        upload, example = photo_buttons()
-        with gr.Row():
-            with gr.Column(scale=3):
-                self.board = board_widget(render.EMPTY_BOARD)
-            with gr.Column(scale=2):
-                self.status = html_widget(render.message(_WELCOME))
-                with gr.Row(visible=False) as self.answers:
-                    button = partial(gr.Button, variant="primary", min_width=80)
-                    answers = {answer: button(name) for answer, name in render.ANSWER_NAMES.items()}
-                self.dialogue = html_widget()
-                with gr.Row():
-                    self.undo = gr.Button("Undo", size="md", min_width=80, interactive=False)
-                    self.restart = gr.Button("Start again", size="md", min_width=80, interactive=False)
-                self.mode = mode = gr.Radio([ANSWER_MODE, WATCH_MODE], value=ANSWER_MODE, label="Who answers?")
-
-        outputs = [self.state, self.board, self.status, self.answers, self.dialogue, self.undo, self.restart, mode]
-        common = {"outputs": outputs, "concurrency_limit": None, **QUIET}
-        watching = self.board.select(self.watch, self.state, **common)
-        common["cancels"] = watching
-        upload.upload(self.open, [mode, upload], **common)
-        example.click(self.open, mode, **common)
-        for answer, control in answers.items():
-            control.click(self.move(partial(self.players.answer, answer=answer)), [self.state, mode], **common)
-        self.undo.click(self.move(lambda now: self.players.replay(now, now.history[:-1])), [self.state, mode], **common)
-        anew = self.move(lambda now: replace(self.players.replay(now, []), target=None))
-        gr.on([self.restart.click, mode.change], anew, [self.state, mode], **common)
-
-    def open(self, mode: str, path: str | None = None) -> Iterator[Updates]:
-        """Start a game on the upload at `path`, or on the example."""
-        busy = {self.status: render.message("Looking for objects\u2026"), self.mode: gr.update(interactive=False)}
-        yield self.show(None, mode) | busy
-        try:
-            yield self.show(self.players.start(example_scene() if path is None else read_upload(path)), mode)
-        except InputError as error:
-            yield self.show(None, mode) | {self.status: render.message(str(error), "problem")}
-
-    def move(self, change: Callable[[Position], Position]) -> Callable[[Position | None, str], Updates]:
-        """The handler that applies `change` to the visitor's game, if they have one."""
-        return lambda position, mode: self.show(position and change(position), mode)
-
-    def watch(self, position: Position | None, click: gr.SelectData) -> Iterator[Updates]:
-        """Show self-play about the clicked object, a turn at a time."""
-        if position is None or click.index not in range(len(position.scene["objects"])):
-            yield self.show(position, WATCH_MODE)
-            return
-        for step in self.players.self_play(position, click.index):
-            yield self.show(step, WATCH_MODE)
-            time.sleep(0 if step.question is None else PAUSE_SECONDS)
-
-    def show(self, position: Position | None, mode: str) -> Updates:
-        """Every component's state for a position."""
-        watching, history = mode == WATCH_MODE, position.history if position else []
-        return {
-            self.state: position,
-            self.board: _board(position, watching) if position else render.EMPTY_BOARD,
-            self.status: _status(position, watching) if position else render.message(_WELCOME),
-            self.answers: gr.update(visible=bool(position and position.question and not watching)),
-            self.dialogue: render.dialogue(history),
-            self.undo: gr.update(interactive=bool(history) and not watching),
-            self.restart: gr.update(interactive=bool(history)),
-            self.mode: gr.update(interactive=True),
-        }
+def _board(game: Game) -> dict[str, str]:
+    if game.scene is None or game.move is None:
+        return {}
+    if game.watching and game.target is None:
+        return render.board(game.scene, action="watch")
+    marks = {"target": game.target, "guess": None if game.question else game.move["guess"]}
+    return render.board(game.scene, game.move["belief"], marks, "watch" if game.watching else None)

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -46,16 +47,17 @@ def rating(
 
 def report(
     folder: Annotated[Path, typer.Argument(help="A study's folder.")],
-    export: Annotated[Path | None, typer.Option(help="Also write every response to this CSV file.")] = None,
+    export: Annotated[Path | None, typer.Option(help="Also write every response to this .xlsx or .csv file.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
-    """Print each system's figures, with 95% intervals and the participants' agreement."""
-    from askwell.app.studies.report import export_responses, summarise
+    """Print each system's figures, with 95% intervals and the participants' agreement, and then every item's votes."""
+    from askwell.app.studies.export import export_responses
+    from askwell.app.studies.report import summarise
     from askwell.app.studies.responses import Responses
     from askwell.app.studies.study import Study
 
     study = Study.load(folder)
-    responses = Responses(study.folder).all()
+    responses = Responses(study).all()
     if export is not None:
         export_responses(study, responses, export)
     summary = summarise(study, responses)
@@ -64,20 +66,46 @@ def report(
     elif not responses:
         print(f"{folder}: nobody has responded yet")
     else:
-        print_table([{"system": system} | _cells(figures) for system, figures in summary["systems"].items()])
-        print(f"Participants: {summary['participants']}. Intervals are 95%; agreement is Krippendorff's alpha.")
+        _print_systems(summary)
+        _print_votes(summary)
+
+
+def _print_systems(summary: dict[str, Any]) -> None:
+    systems = summary["systems"]
+    print_table([{"system": name} | _cells(own) | {"uncovered": own["uncovered"]} for name, own in systems.items()])
+    print(f"Participants: {summary['participants']}. Intervals are 95%; agreement is Krippendorff's alpha.")
+    print(f"Finished: {summary['finished']}. Nobody has responded to what is uncovered, and it counts for nothing.")
+    if any(own["common"]["items"] != own["items"] for own in systems.values()):
+        print("\nThe systems were judged on different images. On those that all have a response for:")
+        print_table([{"system": name} | _cells(own["common"]) for name, own in systems.items()])
 
 
 def _cells(figures: dict[str, Any]) -> dict[str, object]:
-    if "won" in figures:
-        success = with_interval(figures["success"], figures["interval"])
-        own = {"games": figures["items"], "responses": figures["responses"], "won": figures["won"], "won %": success}
-    else:
+    agreement = {"agreement": with_interval(figures["agreement"], None, scale=1, digits=2)}
+    if "won" not in figures:
         mean = with_interval(figures["mean"], figures["interval"], scale=1, digits=2)
-        own = {"questions": figures["items"], **figures["counts"], "mean": mean}
-    return own | {"agreement": with_interval(figures["agreement"], None, scale=1, digits=2)}
+        return {"questions": figures["items"], **figures["counts"], "mean": mean, **agreement}
+    counts = {"games": figures["items"], "responses": figures["responses"], "won": figures["won"]}
+    success = with_interval(figures["success"], figures["interval"])
+    return {**counts, "won %": success, **agreement, "ties": figures["ties"]}
+
+
+def _print_votes(summary: dict[str, Any]) -> None:
+    guessing = summary["kind"] == "guessing"
+    images: dict[str, dict[str, str]] = defaultdict(dict)
+    for item in summary["votes"]:
+        cell = (
+            f"{item['right']}/{item['responses']} {item['outcome']:4}"
+            if guessing
+            else " ".join(map(str, item["grades"]))
+        )
+        images[item["image_id"]] |= dict.fromkeys(item["systems"], cell if item["responses"] else "uncovered")
+    print("\nRight votes of all, for each dialogue:" if guessing else "\nThe grades of each question:")
+    print_table(
+        [{"": image_id} | {name: cells[name] for name in summary["systems"]} for image_id, cells in images.items()]
+    )
 
 
 def _announce(study: "Study") -> None:
-    print(f"{study.folder}: {len(study.schedule(0))} screens for each participant, from {', '.join(study.systems)}")
+    print(f"{study.folder}: {len(study.screens)} screens for each participant, from {', '.join(study.systems)}")
     print(f"Serve it with: askwell app --studies-only --study {shlex.quote(str(study.folder))}")

@@ -73,13 +73,13 @@ def check_not_lfs_pointer(path: Path) -> None:
             raise InputError(f"{path}: is a Git LFS pointer, not the file itself; run `git lfs pull` in its repository")
 
 
-def check_format_version(version: object, source: object) -> None:
+def check_format_version(version: object, source: object, newest: int = FORMAT_VERSION) -> None:
     """Refuse `source` unless its `format_version` is one that this askwell reads."""
     if not isinstance(version, int) or isinstance(version, bool) or version < 1:
         raise InputError(f"{source}: format_version should be a whole number from 1, not {version!r}")
-    if version > FORMAT_VERSION:
+    if version > newest:
         raise InputError(
-            f"{source}: format_version {version} is newer than this askwell reads ({FORMAT_VERSION}); upgrade askwell"
+            f"{source}: format_version {version} is newer than this askwell reads ({newest}); upgrade askwell"
         )
 
 

@@ -3,17 +3,18 @@
 import json
 import random
 import re
+import uuid
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from askwell.app.render import to_jpeg
-from askwell.app.studies.study import Item, Kind, Study, photo_path
+from askwell.app.photos import to_jpeg
+from askwell.app.studies.study import STUDY_VERSION, Item, Kind, Study, photo_path
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, atomic_path, progress
-from askwell.core.records import FORMAT_VERSION
+from askwell.core.records import Scene
 from askwell.data.photo_folder import PhotoFolder
 from askwell.data.photos import load_photo
 from askwell.data.predictions import read_predictions
@@ -44,9 +45,11 @@ def create_guessing_study(
     for subject, key in enumerate(progress(keys, "Copying photos")):
         for system, played in games.items():
             scene = played[key].scene if album is None else album.attach(played[key].scene)
-            shown = {name: value for name, value in scene_to_dict(scene).items() if name != "image"}
+            shown, (target, *others) = _outlines(scene), played[key].correct
             history = [turn._asdict() for turn in played[key].turns]
-            items.append(Item(subject, key[0], [system], scene=shown, history=history, target=played[key].target))
+            items.append(
+                Item(subject, key[0], [system], scene=shown, history=history, target=target, also_correct=others)
+            )
         if scene.image is not None:
             jpegs.append(to_jpeg(scene.image))
     return _save(folder, "guessing", list(games), items, jpegs, seed)
@@ -80,6 +83,13 @@ def create_rating_study(
     return _save(folder, "rating", list(questions), items, jpegs, seed)
 
 
+def _outlines(scene: Scene) -> dict[str, Any]:
+    """What a participant is shown of a scene. Scores or embeddings would tell them which system saw it."""
+    whole = scene_to_dict(scene)
+    objects = [{"label": item.get("label") or "", "box": item["box"]} for item in whole["objects"]]
+    return {"width": whole["width"], "height": whole["height"], "objects": objects}
+
+
 def _uniform(question: str) -> str:
     """The question in one style of case, spacing and final mark, any of which could tell a rater who wrote it."""
     return re.sub(r" (?=[,']|n't)", "", " ".join(question.lower().split())).rstrip(" ?.!") + "?"
@@ -106,7 +116,7 @@ def _check_new(folder: AnyPath) -> None:
 def _save(
     folder: AnyPath, kind: Kind, systems: list[str], items: Sequence[Item], jpegs: Sequence[bytes], seed: int
 ) -> Study:
-    document = {"format_version": FORMAT_VERSION, "kind": kind, "systems": systems, "seed": seed}
+    document = {"format_version": STUDY_VERSION, "id": uuid.uuid4().hex, "kind": kind, "systems": systems, "seed": seed}
     with atomic_path(folder) as draft:
         photo_path(draft, 0).parent.mkdir(parents=True)
         for subject, jpeg in enumerate(jpegs):

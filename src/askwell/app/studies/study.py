@@ -1,17 +1,22 @@
 """A study is a folder: `study.json` with what participants are shown, `photos/`, and `responses.sqlite`."""
 
-import random
+import hashlib
+import json
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, TypeAdapter
 
 from askwell.core.errors import InputError
-from askwell.core.files import AnyPath, check_format_version
+from askwell.core.files import AnyPath, check_format_version, user_path
 from askwell.data.fields import validate
 from askwell.data.text import read_json
+
+STUDY_VERSION = 2
+"""Of `study.json` and `responses.sqlite`. Version 1 has no `id` and no `also_correct`, and is read as it is."""
 
 Kind = Literal["guessing", "rating"]
 GRADES = {1: "Poor", 2: "Fair", 3: "Good"}
@@ -22,6 +27,7 @@ class Item:
     """What one screen shows: a dialogue about `scene` with its `target`, or a `question` to rate.
 
     Items of one `subject` are about the same picture. A question that several `systems` wrote is one item.
+    A detector may put several boxes on the target: `target` is the best, and the others are `also_correct`.
     """
 
     subject: int
@@ -31,47 +37,66 @@ class Item:
     scene: dict[str, Any] = field(default_factory=dict)
     history: list[dict[str, str]] = field(default_factory=list)
     target: int | None = None
+    also_correct: list[int] = field(default_factory=list)
+
+    def is_right(self, clicked: int) -> bool:
+        """Whether the object counts as the target, as it does for the model."""
+        return clicked == self.target or clicked in self.also_correct
 
 
 @dataclass(frozen=True)
 class Study:
-    """The fixed part of a study. An item is known by its position in `items`."""
+    """The fixed part of a study. An item is known by its position in `items`. `id` is drawn when the study is made."""
 
     folder: Path
     kind: Kind
     systems: list[str]
     items: Annotated[list[Item], Field(min_length=1)]
     seed: int
+    id: str = ""
 
     @classmethod
     def load(cls, folder: AnyPath) -> Self:
         """Read a folder that `askwell study guessing` or `askwell study rating` made."""
-        path = Path(folder).expanduser() / "study.json"
+        path = user_path(folder) / "study.json"
         document = read_json(path)
         if not isinstance(document, dict):
             raise InputError(f"{path}: is not a study")
-        check_format_version(document.get("format_version"), path)
+        check_format_version(document.get("format_version"), path, STUDY_VERSION)
         return validate(TypeAdapter(cls), document | {"folder": path.parent}, path)
 
-    def photo(self, item: Item) -> bytes | None:
-        """The item's photo as JPEG, if it has one."""
-        path = photo_path(self.folder, item.subject)
-        return path.read_bytes() if path.exists() else None
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything that participants are shown, and when the study is made anew."""
+        shown = [(item.subject, item.image_id, item.question, item.scene, item.history) for item in self.items]
+        return hashlib.sha256(json.dumps([self.id, self.kind, shown], sort_keys=True).encode()).hexdigest()
 
-    def schedule(self, participant: int) -> list[int]:
-        """The items of the participant who arrived as number `participant`, in an order of their own.
+    @cached_property
+    def screens(self) -> list[list[int]]:
+        """For each screen that a participant gets, the items that can fill it.
 
-        Raters get every item. A second dialogue about a picture would give its target away, so guessers get one,
-        in a Latin square: each sees the systems equally often, and S in a row see all dialogues of S systems.
+        Raters get every item. A second dialogue about a picture would give its target away, so guessers get one.
         """
-        positions = list(range(len(self.items)))
-        if self.kind == "guessing":
-            by_subject = defaultdict(list)
-            for position, item in enumerate(self.items):
-                by_subject[item.subject].append(position)
-            positions = [choices[(subject + participant) % len(choices)] for subject, choices in by_subject.items()]
-        random.Random(f"{self.seed}/{participant}").shuffle(positions)
-        return positions
+        screens = defaultdict(list)
+        for position, item in enumerate(self.items):
+            screens[item.subject if self.kind == "guessing" else position].append(position)
+        return list(screens.values())
+
+    def accepts(self, item: int, value: int) -> bool:
+        """Whether the study has that item, and `value` is one of its objects or a grade."""
+        if item not in range(len(self.items)):
+            return False
+        return value in (GRADES if self.kind == "rating" else range(len(self.items[item].scene["objects"])))
+
+    def photo(self, item: Item) -> bytes | None:
+        """The item's photo as JPEG. A guessing study may have been made without any."""
+        path = photo_path(self.folder, item.subject)
+        if self.kind == "guessing" and not any(path.parent.glob("*.jpg")):
+            return None
+        try:
+            return path.read_bytes()
+        except OSError as error:
+            raise InputError(f"{path}: can't be read: {error.strerror}") from None
 
 
 def photo_path(folder: Path, subject: int) -> Path:

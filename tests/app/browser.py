@@ -1,0 +1,107 @@
+"""Headless Chromium on a page whose server can be slowed or held up."""
+
+import shutil
+import threading
+import time
+from contextlib import contextmanager
+
+import pytest
+
+playwright = pytest.importorskip("playwright.sync_api")
+pytest.importorskip("gradio")
+
+from askwell.app.page import build_page, launch  # noqa: E402
+from askwell.app.screens import View  # noqa: E402
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
+MARKUP = "<img src=x class=injected>{{value}}${1+1}`"
+
+expect = playwright.expect
+expect.set_options(timeout=30_000)
+both_speeds = pytest.mark.parametrize("delay", [0, 0.7], ids=["fast", "slow"])
+
+
+class Site:
+    """One server and one browser. Each reply waits `delay` seconds, and `hold` keeps one back for as long as needed."""
+
+    def __init__(self, context, address):
+        self.context, self.address, self.delay, self.requested, self._gates = context, address, 0, [], {}
+        context.on("request", lambda request: self.requested.append(request.url))
+
+    def visit(self, path="", size=DESKTOP):
+        page = self.context.new_page()
+        page.set_viewport_size(size)
+        page.goto(self.address + path)
+        return page
+
+    def slow_down(self, action):
+        time.sleep(self.delay)
+        if gate := self._gates.pop(action, None):
+            gate.wait(60)
+
+    @contextmanager
+    def hold(self, page, action):
+        """The next reply to `action` arrives only when the block ends, and has been dealt with after it."""
+        self._gates[action] = gate = threading.Event()
+        with page.expect_request(lambda request: f'"do":"{action}"' in (request.post_data or "")) as held:
+            try:
+                yield held
+            finally:
+                gate.set()
+        held.value.response().finished()
+        page.wait_for_timeout(300)
+
+    def end_test(self):
+        """No visit may ask another host for anything, or turn text into markup."""
+        self.delay = 0
+        self.context.set_offline(False)
+        injected = sum(page.locator(".injected").count() for page in self.context.pages)
+        for page in self.context.pages:
+            page.close()
+        assert not injected
+        assert [url for url in self.requested if not url.startswith((self.address, "data:", "blob:"))] == []
+
+
+@contextmanager
+def serving(*parts):
+    """The `Site` of `build_page(*parts)`."""
+    if CHROMIUM is None:
+        pytest.skip("needs Chromium on the PATH")
+    page, reply = build_page(*parts), View.reply
+
+    def late_reply(view, request):
+        result = reply(view, request)
+        site.slow_down(request["do"])
+        return result
+
+    address = launch(page, "127.0.0.1", None)
+    try:
+        with pytest.MonkeyPatch.context() as patch, playwright.sync_playwright() as driver:
+            site = Site(driver.chromium.launch(executable_path=CHROMIUM, args=FLAGS).new_context(), address)
+            patch.setattr(View, "reply", late_reply)
+            yield site
+    finally:
+        page.close(verbose=False)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def press(page, name):
+    button(page, name).click()
+
+
+def press_twice(page, name):
+    """Two clicks on one spot, 150 ms apart. The page times them, so that a busy machine can't stretch the gap."""
+    expect(button(page, name)).to_be_enabled()
+    button(page, name).evaluate(
+        """async (control) => {
+            const {x, y, width, height} = control.getBoundingClientRect();
+            control.click();
+            await new Promise((wake) => setTimeout(wake, 150));
+            document.elementFromPoint(x + width / 2, y + height / 2).click();
+        }"""
+    )
