@@ -50,7 +50,7 @@ def test_a_named_photo_that_is_bad_fails_the_command_but_loses_no_other(natural,
 
 
 def test_the_output_never_replaces_a_photo(natural, album):
-    with pytest.raises(InputError, match="is one of the photos"):
+    with pytest.raises(InputError, match="is part of the input"):
         run("ask", album, "--model", natural, "--output", album / "a.png")
 
 

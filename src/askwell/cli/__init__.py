@@ -23,13 +23,21 @@ from askwell.cli import (
     study,
     train,
 )
+from askwell.cli.guard import GuardedCommand
 from askwell.core.errors import InputError
 
 __all__ = ["main"]
 
 
+class _Group(typer.Typer):
+    """Commands that never write over their own inputs."""
+
+    def command(self, name: str | None = None, **options: Any) -> Any:
+        return super().command(name, **{"cls": GuardedCommand} | options)
+
+
 def _group(summary: str) -> typer.Typer:
-    return typer.Typer(help=summary, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    return _Group(help=summary, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
 command = _group("Make machines ask good questions about images.")

@@ -1,7 +1,6 @@
 """`askwell ask`: natural questions about photos."""
 
 import json
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from askwell.cli.placement import Device, Precision, placement
 from askwell.core.errors import InputError
 from askwell.core.files import atomic_path, progress, user_path
 from askwell.core.records import FORMAT_VERSION
+from askwell.data.inputs import check_not_input
 from askwell.data.photos import find_photos, image_id_of, load_photo
 
 if TYPE_CHECKING:
@@ -44,8 +44,8 @@ def ask(
     from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
 
     found = [photo for place in photos for photo in _photos_at(place)]
-    if output is not None and os.path.realpath(user_path(output)) in {os.path.realpath(photo.place) for photo in found}:
-        raise InputError(f"{output}: is one of the photos; choose another output")
+    if output is not None:
+        check_not_input(output, [photo.place for photo in found])  # A link in a folder may lead anywhere.
     options = {"detector": detector, "num_questions": num_questions, **placement(device, dtype)}
     records = _records(VisualQuestionGenerationPipeline.load(model, **options), found)
     if output is None:

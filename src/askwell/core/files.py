@@ -1,21 +1,26 @@
 """Paths, safe writing, stored files' versions, and the progress of long work."""
 
+import os
+import re
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from os import PathLike
 from pathlib import Path
 from typing import TypeVar
 
 from tqdm import tqdm
 
-from askwell.core.errors import InputError
+from askwell.core.errors import InputError, WriteError
 from askwell.core.records import FORMAT_VERSION
 
 T = TypeVar("T")
 AnyPath = str | PathLike[str]
+
+_RUST_ERROR = re.compile(r"\(os error ([0-9]+)\)")
+"""How safetensors and tokenizers, which raise no `OSError`, quote one."""
 
 
 def user_path(path: AnyPath) -> Path:
@@ -33,23 +38,54 @@ def atomic_path(path: AnyPath) -> Iterator[Path]:
     """Yield a path of the same name at which to create a file or a folder, and move that to `path` on success.
 
     Nothing exists at the yielded path yet. What was at `path` is replaced on success and untouched on failure.
+    The content reaches the disk before its name does, so a power cut leaves the old version or the new one.
     """
     target = user_path(path).resolve()
     if target.exists() and not (target.is_file() or target.is_dir()):
         raise InputError(f"{path}: can't be written: it is neither a file nor a folder")
     if Path.cwd().is_relative_to(target):
         raise InputError(f"{path}: can't be written: that would replace the current folder")
-    try:
+    with writing(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         staging = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
-    except OSError as error:
-        raise InputError(f"{path}: can't be written: {error.strerror}") from None
+        try:
+            draft = staging / Path(Path(path).name or target.name)
+            yield draft
+            sync(draft, *draft.rglob("*"))
+            _move(draft, target)
+            sync(target.parent)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+
+
+@contextmanager
+def writing(path: AnyPath) -> Iterator[None]:
+    """Turn a failure of the file system into a `WriteError` that names `path`."""
     try:
-        draft = staging / Path(Path(path).name or target.name)
-        yield draft
-        _move(draft, target)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
+        yield
+    except Exception as error:
+        cause = error.__cause__ if isinstance(error, WriteError) and ".partial-" in str(error) else error
+        if isinstance(cause, InputError) or not (number := _error_number(cause)):
+            raise
+        raise WriteError(f"{path}: can't be written: {os.strerror(number)}") from cause
+
+
+def _error_number(error: BaseException | None) -> int | None:
+    if isinstance(error, OSError):
+        return error.errno
+    return int(quoted[1]) if (quoted := _RUST_ERROR.search(str(error))) else None
+
+
+def sync(*paths: Path) -> None:
+    """Wait until these files' content, or these folders' lists of names, are on the disk."""
+    for path in paths:
+        # Windows can't open a folder, and some network file systems can't sync one.
+        with suppress(OSError) if path.is_dir() else nullcontext():
+            descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
 
 
 def _move(draft: Path, target: Path) -> None:

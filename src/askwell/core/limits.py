@@ -17,6 +17,10 @@ MAX_APPEARANCE_SIZE = 8_192
 """The numbers in an object's appearance."""
 MAX_COORDINATE = 1_000_000
 """Of an image's side and of a box's numbers, in pixels."""
+MIN_SIDE = 0.001
+"""Of an image. It may be measured in fractions of itself, but the models compute in single precision."""
+MAX_FEATURE = 1_000_000
+"""Of the size of a number among an image's features."""
 MAX_NAME_CHARACTERS = 1_000
 """Of a label, an id or a file name."""
 MAX_QUESTION_CHARACTERS = 1_000

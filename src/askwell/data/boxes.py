@@ -13,6 +13,7 @@ from askwell.data.report import Report
 
 _ROUNDING = 1.0
 """A box may overhang by this many pixels and stay as it is: published annotations are rounded."""
+_THINNEST = 1e-6
 _LARGEST_FRACTION = 1.25
 """Detectors' boxes overhang a little."""
 _SMALLEST_PHOTO = 10
@@ -51,9 +52,10 @@ def fit_box(box: Sequence[float], width: float, height: float) -> Sequence[float
     """`box` itself if it lies in the image, else the part that does, or None if that has no area."""
     x, y, box_width, box_height = box
     right, bottom = x + box_width, y + box_height
-    if box_width <= 0 or box_height <= 0 or right <= 0 or bottom <= 0 or x >= width or y >= height:
+    if min(min(right, width) - max(x, 0), min(bottom, height) - max(y, 0)) < _THINNEST:
         return None
-    if x >= -_ROUNDING and y >= -_ROUNDING and right <= width + _ROUNDING and bottom <= height + _ROUNDING:
+    slack = _ROUNDING if max(width, height) > _SMALLEST_PHOTO else max(width, height) / 100
+    if x >= -slack and y >= -slack and right <= width + slack and bottom <= height + slack:
         return box
     x, y = max(x, 0), max(y, 0)
     return x, y, min(right, width) - x, min(bottom, height) - y

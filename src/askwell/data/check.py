@@ -16,7 +16,7 @@ from askwell.data.games import read_games
 from askwell.data.labelled import read_labelled
 from askwell.data.photos import find_photos, list_files, load_with_orientation
 from askwell.data.questions import read_questions
-from askwell.data.report import Report, logger
+from askwell.data.report import Report, unreported
 from askwell.data.scenes import categories_of
 from askwell.data.tables import has_columns
 from askwell.data.tables.columns import LABELLED, QUESTIONS
@@ -48,11 +48,8 @@ def check_data(path: AnyPath) -> tuple[dict[str, Any], Report]:
             return _check_labelled(file)
         if file.suffix == ".txt":
             return {"records": sum(not line.isspace() for _, line in read_lines(file))}, Report(format="question-list")
-    was_disabled, logger.disabled = logger.disabled, True  # The report is the result here, not a warning.
-    try:
+    with unreported():  # The report is the result here, not a warning.
         dataset = _READERS[found](path)
-    finally:
-        logger.disabled = was_disabled
     return {"records": len(dataset), **_counts(dataset), "first": dataset[0]}, report_of(dataset)
 
 

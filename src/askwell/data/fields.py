@@ -7,7 +7,7 @@ from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from askwell.core.errors import InputError
-from askwell.core.limits import MAX_COORDINATE, MAX_NAME_CHARACTERS, MAX_QUESTION_CHARACTERS
+from askwell.core.limits import MAX_COORDINATE, MAX_NAME_CHARACTERS, MAX_QUESTION_CHARACTERS, MIN_SIDE
 
 T = TypeVar("T")
 
@@ -16,7 +16,7 @@ Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 Question = Annotated[str, StringConstraints(max_length=MAX_QUESTION_CHARACTERS)]
 Id = int | Label
 """Readers take `str` of it, so 7, 7.0 and "7" are one id, and "007" keeps its zeros."""
-Side = Annotated[float, Field(gt=0, le=MAX_COORDINATE, allow_inf_nan=False)]
+Side = Annotated[float, Field(ge=MIN_SIDE, le=MAX_COORDINATE, allow_inf_nan=False)]
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE, allow_inf_nan=False)]
 Bbox = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 

@@ -1,6 +1,8 @@
 """What a reader skipped or changed, so that neither happens silently."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -50,6 +52,16 @@ class Report(BaseModel):
         """Warn of each finding."""
         for line in self.lines():
             logger.warning("%s: %s", source, line)
+
+
+@contextmanager
+def unreported() -> Iterator[None]:
+    """Hold back the readers' warnings."""
+    was_disabled, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = was_disabled
 
 
 def _count(findings: dict[str, Finding], reason: str, place: str) -> None:

@@ -11,7 +11,7 @@ from askwell.core.limits import MAX_LABELS, MAX_OBJECTS, MAX_TURNS
 from askwell.core.records import Box, Scene, SceneObject, Turn
 from askwell.data.answers import parse_answer
 from askwell.data.appearance import appearance_from_text, appearance_to_text
-from askwell.data.boxes import fit_box
+from askwell.data.boxes import are_fractions, fit_box
 from askwell.data.fields import Coordinate, Id, Label, Name, Question, Side, validate
 from askwell.data.orientation import upright_scene
 from askwell.data.photos import load_with_orientation
@@ -76,6 +76,8 @@ def scene_from_dict(scene: Mapping[str, Any]) -> Scene:
     objects = tuple(
         _object(item, width, height, report, f"objects[{index}]") for index, item in enumerate(given.get("objects", []))
     )
+    if are_fractions([item.box for item in objects], width, height):
+        raise InputError(f"scene: boxes should be in pixels of the {width:g} x {height:g} image, not fractions of it")
     parsed = Scene(width, height, objects, _text(given.get("image_id")), _text(given.get("file_name")), image)
     if image is not None:
         parsed = upright_scene(parsed, *image.size, orientation, report, "image")

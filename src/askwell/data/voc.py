@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, user_path
-from askwell.core.limits import MAX_COORDINATE, MAX_NAME_CHARACTERS, MAX_XML_BYTES
+from askwell.core.limits import MAX_COORDINATE, MAX_NAME_CHARACTERS, MAX_XML_BYTES, MIN_SIDE
 from askwell.data.boxes import AnnotatedImage, Annotation, rotated_box, scene_rows
 from askwell.data.cache import SCENE_COLUMNS, Row, content_stamp, read_cached, stamp
 from askwell.data.photos import PHOTO_SUFFIXES, image_id_of, list_files, measure_photo, relative_name
@@ -81,7 +81,7 @@ def _read_xml(path: Path, place: str) -> Element:
 
 def _size(annotation: Element, photo: Path | None, place: str, report: Report) -> tuple[float, float]:
     width, height = _number(annotation, "size/width"), _number(annotation, "size/height")
-    if width > 0 and height > 0:
+    if width >= MIN_SIDE and height >= MIN_SIDE:
         return width, height
     if photo is None:
         raise InputError(f"{place}: has no size, and there is no photo of its name to measure")

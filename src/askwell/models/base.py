@@ -16,6 +16,7 @@ from askwell.core.files import check_format_version
 from askwell.core.records import FORMAT_VERSION
 from askwell.models.layout import PROCESSOR_CONFIG, companions_in, files_of, replacing, stored_fingerprint
 from askwell.models.origin import Origin, download_options
+from askwell.models.ranges import check_ranges
 from askwell.models.shim import SHIM, SHIM_FILE, auto_map
 
 PUSH_OPTIONS = ("private", "token", "tags", "commit_message", "commit_description", "revision", "create_pr")
@@ -35,6 +36,7 @@ class AskwellConfig(PreTrainedConfig):
 
     def __post_init__(self, **kwargs: Any) -> None:
         check_format_version(self.format_version, f"the {self.model_type} config")
+        check_ranges(self)
         super().__post_init__(**kwargs)
 
     @classmethod

@@ -20,6 +20,7 @@ from transformers import BatchFeature, PreTrainedTokenizerFast, ProcessorMixin
 from askwell.core.batches import SceneBatch
 from askwell.core.errors import InputError
 from askwell.core.files import check_format_version
+from askwell.core.limits import MAX_FEATURE
 from askwell.core.records import ANSWERS, FORMAT_VERSION, Scene, Turn
 from askwell.core.tokens import (
     NO_ANSWER,
@@ -174,7 +175,10 @@ class AskwellProcessor(ProcessorMixin):
         sizes = torch.tensor([(scene.width, scene.height) for scene in scenes], dtype=torch.float32)
         known = [scene.features for scene in scenes if scene.features is not None]
         features = torch.from_numpy(np.stack(known)).float() if len(known) == len(scenes) else None
-        return SceneBatch(categories, spatial_values(boxes, sizes[:, None]) * mask[..., None], mask, features)
+        spatial = spatial_values(boxes, sizes[:, None]) * mask[..., None]
+        _check_numbers(scenes, spatial, "its size or a box is not a usable number of pixels")
+        _check_numbers(scenes, features, f"its features should be finite numbers of at most {MAX_FEATURE:,} in size")
+        return SceneBatch(categories, spatial, mask, features)
 
     def encode_questions(self, questions: Sequence[str], max_length: int | None = None) -> Tensor:
         """Ids [n, L], padded right. Each question ends with one `?`, which counts toward `max_length`."""
@@ -218,3 +222,10 @@ def _padded(rows: Sequence[list[int]], value: int) -> Tensor:
     """[n, longest row], and at least one column wide."""
     width = max(1, max(map(len, rows), default=0))
     return torch.from_numpy(np.array([row + [value] * (width - len(row)) for row in rows], np.int64)).view(-1, width)
+
+
+def _check_numbers(scenes: Sequence[Scene], values: Tensor | None, problem: str) -> None:
+    """Refuse `values` [scenes, ...] from which a model would compute NaN."""
+    if values is not None and not (usable := (values.abs() <= MAX_FEATURE).flatten(1).all(1)).all():
+        image_id = scenes[int(usable.int().argmin())].image_id
+        raise InputError(f"{f'image {image_id}' if image_id else 'scene'}: {problem}")

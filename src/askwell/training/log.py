@@ -7,6 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 from accelerate.utils import gather_object
 
+from askwell.core.files import writing
 from askwell.training.run import Run
 
 
@@ -18,7 +19,7 @@ class Log:
         self.run, self.path = run, run.folder / "log.jsonl"
         self._pending: list[Mapping[str, float]] = []
         if run.accelerator.is_main_process:
-            with self.path.open("ab") as file:
+            with writing(self.path), self.path.open("ab") as file:
                 file.truncate(min(size, file.tell()))
 
     def add(self, numbers: Mapping[str, float]) -> None:
@@ -37,6 +38,6 @@ class Log:
     def write(self, step: int, numbers: Mapping[str, float]) -> None:
         """Write one line."""
         if self.run.accelerator.is_main_process:
-            with self.path.open("a", encoding="utf-8") as file:
+            with writing(self.path), self.path.open("a", encoding="utf-8") as file:
                 print(json.dumps({"step": step} | {name: round(x, 6) for name, x in numbers.items()}), file=file)
             self.run.accelerator.log({f"{self.run.stage}/{name}": x for name, x in numbers.items()}, step=step)

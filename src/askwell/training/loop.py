@@ -152,8 +152,7 @@ class _Loop:
 
 
 def _optimizer(parts: dict[str, torch.nn.Module], settings: OptimizerSettings) -> torch.optim.Optimizer:
-    if unknown := sorted(set(settings.part_rates) - set(parts)):
-        raise InputError(f"optimizer.part_rates: no part is named {unknown[0]!r}; this stage trains {', '.join(parts)}")
+    settings.check_parts(parts)
     rates = {name: settings.part_rates.get(name, settings.learning_rate) for name in parts}
     groups = [{"params": list(part.parameters()), "initial_lr": rates[name]} for name, part in parts.items()]
     if settings.name == "sgd":

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -12,8 +13,9 @@ import yaml
 from filelock import FileLock, Timeout
 
 from askwell.core.errors import InputError
-from askwell.core.files import atomic_path, check_format_version
+from askwell.core.files import atomic_path, check_format_version, writing
 from askwell.core.records import FORMAT_VERSION
+from askwell.data.text import read_json
 from askwell.models.checkpoint import Checkpoint
 from askwell.training.recipe import Recipe
 from askwell.training.run import RESULT, STATE
@@ -51,47 +53,48 @@ def claimed(recipe: Recipe, overwrite: bool) -> Iterator[None]:
             )
         with atomic_path(record) as draft:
             draft.write_text(json.dumps({"format_version": FORMAT_VERSION, "recipe": identity}), encoding="utf-8")
-        for leftover in list(work.glob("**/.partial-*")):
+        for leftover in [*recipe.output.glob(".partial-*"), *work.glob("**/.partial-*")]:
             shutil.rmtree(leftover, ignore_errors=True)
         yield
 
 
 def finish(recipe: Recipe, checkpoint: Checkpoint, summaries: dict[str, Any]) -> None:
-    """Put the checkpoint at the root. The processor's config comes last, since nothing loads without it."""
-    draft = recipe.output / WORK / ".partial-checkpoint"
-    checkpoint.save(draft, half=recipe.half)
-    used = recipe.model_dump(mode="json", exclude_none=False)
-    (draft / "recipe.yaml").write_text(yaml.safe_dump(used, sort_keys=False), encoding="utf-8")
-    report = {"format_version": FORMAT_VERSION, "stages": summaries}
-    (draft / "training.json").write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
-    for path in sorted(draft.rglob("*"), key=lambda path: path.name == "processor_config.json"):
-        if path.is_file():
-            target = recipe.output / path.relative_to(draft)
-            target.parent.mkdir(exist_ok=True)
-            path.replace(target)
-    shutil.rmtree(draft)
+    """Put the checkpoint at the root. Only now does it replace that of an earlier run."""
+    used = yaml.safe_dump(recipe.model_dump(mode="json", exclude_none=False), sort_keys=False)
+    report = json.dumps({"format_version": FORMAT_VERSION, "stages": summaries}, indent=2) + "\n"
+    checkpoint.save(recipe.output, recipe.half, {"recipe.yaml": used.encode(), "training.json": report.encode()})
+
+
+def stage_folders(output: Path) -> list[Path]:
+    """The folders of an earlier run's work, which `overwrite` removes."""
+    return [folder for folder in output.glob(f"{WORK}/*") if folder.is_dir()]
+
+
+def read_record(path: Path, remedy: str) -> dict[str, Any]:
+    """A JSON file of the run. If it is damaged, the message gives the `remedy`."""
+    try:
+        if isinstance(record := read_json(path), dict):
+            return record
+    except InputError as error:
+        raise InputError(f"{error}; {remedy}") from None
+    raise InputError(f"{path}: is not a record of a run; {remedy}")
 
 
 def _clear(recipe: Recipe) -> None:
-    """Remove the earlier run's stages and models, and nothing else that lies in the folder."""
+    """Remove the earlier run's stages. Its checkpoint stays usable until `finish` has a whole new one."""
     output = recipe.output
     if recipe.init and Path(recipe.init).expanduser().resolve().is_relative_to(output.resolve()):
         raise InputError(f"{output} can't be overwritten, because the run starts from it (init)")
-    (output / "processor_config.json").unlink(missing_ok=True)
-    for result in output.glob(f"{WORK}/*/{RESULT}"):
-        for config in result.glob("*/config.json"):
-            shutil.rmtree(output / config.parent.name, ignore_errors=True)
-    for name in ("config.json", "model.safetensors"):
-        (output / name).unlink(missing_ok=True)
-    for stage in output.glob(f"{WORK}/*"):
-        if stage.is_dir():
-            shutil.rmtree(stage)
+    with writing(output):
+        for stage in stage_folders(output):
+            # In one step, so that a kill can't leave half of a result to be taken for a whole one.
+            stage.rename(tempfile.mkdtemp(prefix=".partial-", dir=stage.parent) + "/removed")
 
 
 def _conflict(record: Path, new: dict[str, Any]) -> str | None:
     """The first change that would mix two runs. Stages of an unfinished run that have saved nothing may change."""
-    stored, work = json.loads(record.read_bytes()), record.parent
-    check_format_version(stored["format_version"], record)
+    stored, work = read_record(record, "pass --overwrite to start the run afresh"), record.parent
+    check_format_version(stored.get("format_version"), record)
     old = stored["recipe"]
     if (work.parent / "processor_config.json").exists():
         return _first_difference(old, new)

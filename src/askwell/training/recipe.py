@@ -12,7 +12,7 @@ import yaml
 from pydantic import ConfigDict, Field, NonNegativeInt, StringConstraints, ValidationError
 
 from askwell.core.errors import InputError
-from askwell.core.files import AnyPath
+from askwell.core.files import AnyPath, check_not_lfs_pointer
 from askwell.training.packaged import find_recipe
 from askwell.training.settings import Location, Settings
 from askwell.training.stage import Stage
@@ -52,6 +52,15 @@ Schema = TypeVar("Schema", bound=Recipe)
 
 def read_as(schema: type[Schema], path: AnyPath, overrides: Sequence[str] = ()) -> Schema:
     """The recipe in `path`, with overrides such as `stages.oracle.steps=100`. A null stage or reward is left out."""
+    try:
+        return schema.model_validate(_values(path, overrides))
+    except ValidationError as error:
+        raise InputError(f"{path}: " + "; ".join(map(_described, error.errors()))) from None
+    except RecursionError:
+        raise InputError(f"{path}: the YAML, or that of an override, is nested too deeply or contains itself") from None
+
+
+def _values(path: AnyPath, overrides: Sequence[str]) -> dict[str, Any]:
     values = _read_layers(find_recipe(path), ())
     for override in overrides:
         values = _merged(values, _parse_override(override, values, path))
@@ -64,10 +73,7 @@ def read_as(schema: type[Schema], path: AnyPath, overrides: Sequence[str] = ()) 
         for stage in values["stages"].values():
             if isinstance(stage, dict) and isinstance(stage.get("rewards"), dict):
                 stage["rewards"] = _without_nulls(stage["rewards"])
-    try:
-        return schema.model_validate(values)
-    except ValidationError as error:
-        raise InputError(f"{path}: " + "; ".join(map(_described, error.errors()))) from None
+    return values
 
 
 class _UniqueKeyLoader(yaml.SafeLoader):
@@ -89,9 +95,10 @@ def _read_layers(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
             values = yaml.load(file, _UniqueKeyLoader)
     except OSError as error:
         raise InputError(f"{path}: can't be read: {error.strerror}") from None
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, ValueError) as error:  # A date such as 2024-13-01 is a ValueError.
         raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(values, dict):
+        check_not_lfs_pointer(path)
         raise InputError(f"{path}: a recipe must be a mapping, with at least `output` and `stages`")
     if (parent := values.pop("extends", None)) is None:
         return values
@@ -118,7 +125,7 @@ def _parse_override(override: str, values: Mapping[str, Any], source: AnyPath) -
         raise InputError(f"{source}: {key}: unknown key; the recipe's paths are: {', '.join(known) or 'none'}")
     try:
         value = text if keys[0] in ("output", "init", "paths") and text != "null" else yaml.safe_load(text)
-    except yaml.YAMLError:
+    except (yaml.YAMLError, ValueError):
         raise InputError(f"the value of the override {override!r} is not valid YAML") from None
     if value is None and keys[0] == "stages" and (len(keys) == 2 or keys[-2] == "rewards"):
         try:

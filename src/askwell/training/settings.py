@@ -1,6 +1,7 @@
 """The typed parts that recipes are made of."""
 
 import json
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,6 +11,10 @@ from askwell.core.errors import InputError
 from askwell.training.packaged import find_config
 
 Location = Annotated[Path, AfterValidator(Path.expanduser)]
+"""A file or folder that a stage reads. It must be there before the run starts, unless an earlier stage writes it."""
+WRITTEN = object()
+Destination = Annotated[Location, WRITTEN]
+"""A file or folder that a stage writes."""
 Share = Annotated[float, Field(ge=0, le=1)]
 Rate = Annotated[float, Field(gt=0)]
 
@@ -30,7 +35,7 @@ class ModelSettings(Settings):
         """The fields of the config."""
         try:
             return (json.loads(find_config(self.file).read_bytes()) if self.file else {}) | self.changes
-        except (OSError, ValueError, TypeError) as error:
+        except (OSError, ValueError, TypeError, RecursionError) as error:
             raise InputError(f"{self.file}: not a readable model config: {error}") from error
 
 
@@ -46,3 +51,9 @@ class OptimizerSettings(Settings):
     """The share of the steps over which the rate rises from zero."""
     decay: Share = 0
     """The share of the steps, at the end, over which it falls to zero."""
+
+    def check_parts(self, parts: Collection[str]) -> None:
+        """Refuse a rate for a part that the stage doesn't train."""
+        if unknown := sorted(set(self.part_rates) - set(parts)):
+            trained = ", ".join(parts)
+            raise InputError(f"optimizer.part_rates: no part is named {unknown[0]!r}; this stage trains {trained}")

@@ -4,12 +4,17 @@ from typing import Any, Literal, Self
 
 from pydantic import PositiveInt, model_validator
 
+from askwell.training.plan import Plan
 from askwell.training.run import Run
 from askwell.training.settings import OptimizerSettings, Rate, Settings
 
 
 class Stage(Settings):
     """One step of a recipe. A subclass has a literal `kind`, and is listed in `askwell/recipes.py`."""
+
+    def check(self, plan: Plan) -> None:
+        """Tell `plan` which models the stage needs and makes, before any stage runs. Its paths are checked anyway."""
+        plan.knows_roles = False
 
     def perform(self, run: Run) -> dict[str, Any]:
         """Do the work, on `run.checkpoint`, and return a summary of it."""

@@ -10,12 +10,13 @@ import torch
 from accelerate import Accelerator
 from accelerate.utils import AutocastKwargs, DistributedDataParallelKwargs, InitProcessGroupKwargs
 
-from askwell.core.files import atomic_path
+from askwell.core.files import atomic_path, writing
 from askwell.hub.publish import publish
 from askwell.hub.upload import check_access
 from askwell.models._kernels.hardware import has_bf16, reset_accelerate
 from askwell.models.checkpoint import Checkpoint
 from askwell.training import output
+from askwell.training.checks import check_stages, check_trackers
 from askwell.training.recipe import Recipe
 from askwell.training.run import RESULT, STATE, Run
 from askwell.training.stage import Stage
@@ -26,8 +27,11 @@ def run_recipe(settings: Recipe, overwrite: bool) -> dict[str, Any]:
     repo_id = settings.hub_model_id or settings.output.resolve().name
     if settings.push_to_hub:
         check_access(repo_id)
+    check_trackers(settings.report_to)
     accelerator = _accelerator(settings)
     initial = Checkpoint.load(settings.init) if settings.init else None
+    check_stages(settings, initial, overwrite)
+    accelerator.wait_for_everyone()
     with ExitStack() as stack:
         if accelerator.is_main_process:
             stack.enter_context(output.claimed(settings, overwrite))
@@ -72,7 +76,8 @@ def _perform(stage: Stage, run: Run) -> dict[str, Any]:
     done = result.exists()
     run.accelerator.wait_for_everyone()
     if not done:
-        run.folder.mkdir(exist_ok=True)
+        with writing(run.folder):
+            run.folder.mkdir(exist_ok=True)
         torch.manual_seed(run.seed_for("weights"))
         summary = stage.perform(run)
         if run.accelerator.is_main_process:
@@ -85,4 +90,4 @@ def _perform(stage: Stage, run: Run) -> dict[str, Any]:
         run.accelerator.wait_for_everyone()
     if (result / "processor_config.json").exists():
         run.held = Checkpoint.load(result)
-    return json.loads((result / "summary.json").read_bytes())
+    return output.read_record(result / "summary.json", f"delete {result} to run this stage again")

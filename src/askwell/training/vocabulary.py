@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+from datasets import Dataset
 from pydantic import Field, PositiveInt
 
 from askwell.core.files import progress
@@ -14,20 +15,32 @@ from askwell.data.questions import read_questions
 from askwell.data.scenes import categories_of, read_scenes
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.processor import AskwellProcessor
+from askwell.training.inputs import (
+    ReadBy,
+    ScenesFile,
+)
+from askwell.training.plan import Plan
 from askwell.training.run import Run
 from askwell.training.settings import Location
 from askwell.training.stage import Stage
+
+
+def _read(path: Path) -> Dataset:
+    return read_games(path) if detect_format(path) == "guesswhat" else read_questions(path)
 
 
 class VocabularyStage(Stage):
     """Begin a checkpoint: learn words from files of games or questions, and categories from files of scenes."""
 
     kind: Literal["vocabulary"]
-    questions: list[Location] = Field(min_length=1)
-    scenes: list[Location] = Field(default_factory=list)
+    questions: list[Annotated[Location, ReadBy(_read)]] = Field(min_length=1)
+    scenes: list[ScenesFile] = Field(default_factory=list)
     min_count: PositiveInt = 3
     max_words: PositiveInt | None = None
     detector: dict[str, Any] | None = None
+
+    def check(self, plan: Plan) -> None:
+        plan.roles, plan.knows_roles = set(), True
 
     def perform(self, run: Run) -> dict[str, Any]:
         categories: dict[str, str] = {}
@@ -42,6 +55,5 @@ class VocabularyStage(Stage):
 
 
 def _questions_in(path: Path) -> Iterator[str]:
-    dataset = read_games(path) if detect_format(path) == "guesswhat" else read_questions(path)
-    for batch in progress(dataset.select_columns("questions").iter(10_000), "Counting words"):
+    for batch in progress(_read(path).select_columns("questions").iter(10_000), "Counting words"):
         yield from chain.from_iterable(batch["questions"])

@@ -1,18 +1,27 @@
 """Stages that come before training: held-out targets and simulated dialogues."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import PositiveInt
 
+from askwell.core import plugins
 from askwell.core.records import Game, Scene
 from askwell.data.games import read_games
+from askwell.data.inputs import check_not_input
 from askwell.data.scenes import read_scenes
+from askwell.data.text import read_start
 from askwell.game.scripted.settings import SimulatorSettings
 from askwell.game.scripted.simulate import simulate_to_file
-from askwell.game.targets import choose_targets, write_targets
+from askwell.game.targets import choose_targets, read_targets, write_targets
+from askwell.training.inputs import (
+    GamesFile,
+    ScenesFile,
+)
+from askwell.training.plan import Plan
 from askwell.training.run import Run
-from askwell.training.settings import Location
+from askwell.training.settings import Destination
 from askwell.training.stage import Stage
 
 
@@ -23,10 +32,13 @@ class HoldOutStage(Stage):
     """
 
     kind: Literal["hold_out"]
-    scenes: Location
-    file: Location
+    scenes: ScenesFile
+    file: Destination
     count: PositiveInt | None = None
-    unplayed_in: Location | None = None
+    unplayed_in: GamesFile | None = None
+
+    def check(self, plan: Plan) -> None:
+        """It needs no model, and makes none."""
 
     def perform(self, run: Run) -> dict[str, Any]:
         games = map(Game.from_row, read_games(self.unplayed_in) if self.unplayed_in else ())
@@ -42,9 +54,18 @@ class SimulateStage(Stage):
     """Write the scripted players' dialogues about `scenes` to `file`, as `askwell simulate` does."""
 
     kind: Literal["simulate"]
-    scenes: Location
-    file: Location
+    scenes: ScenesFile
+    file: Destination
     simulator: SimulatorSettings = SimulatorSettings()
+
+    def check(self, plan: Plan) -> None:
+        settings = self.simulator
+        for path, read in ((settings.held_out, read_targets), (settings.human_questions, read_start)):
+            if path:
+                plan.read(Path(path), read)
+                check_not_input(self.file, [path])
+        for name in {settings.asker, settings.answerer, settings.guesser} - {None, "person", "planning"}:
+            plugins.find(str(name))
 
     def perform(self, run: Run) -> dict[str, Any]:
         if not run.accelerator.is_main_process:

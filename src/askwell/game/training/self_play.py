@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import torch
 from pydantic import Field, PositiveInt, model_validator
@@ -27,7 +27,14 @@ from askwell.game.text_player import TextPlayer
 from askwell.game.training.data import GameData, load_features
 from askwell.models.base import AskwellModel
 from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel
+from askwell.training.inputs import (
+    FeaturesFile,
+    GamesFile,
+    ReadBy,
+    ScenesFile,
+)
 from askwell.training.loop import fit
+from askwell.training.plan import Plan
 from askwell.training.policy_gradient import (
     PolicyGradient,
     PolicyGradientStage,
@@ -51,7 +58,7 @@ GAME_REWARDS: dict[str, Callable[..., Tensor]] = {
 class DiscriminatorSettings(Settings):
     """The dynamic discriminator, which learns to tell the questions of the recorded `games` from the Questioner's."""
 
-    games: Location
+    games: GamesFile
     config: ModelSettings | None = None
 
 
@@ -72,11 +79,11 @@ class SelfPlayStage(PolicyGradientStage):
     """
 
     kind: Literal["self_play"]
-    train: Location
-    valid: Location | None = None
+    train: ScenesFile
+    valid: ScenesFile | None = None
     rewards: dict[str, RewardSettings] = Field(min_length=1)
-    features: Location | None = None
-    held_out: Location | None = None
+    features: FeaturesFile | None = None
+    held_out: Annotated[Location, ReadBy(read_targets)] | None = None
     max_questions: PositiveInt = 5
     policy: str | None = None
     answerer: str = "oracle"
@@ -97,6 +104,17 @@ class SelfPlayStage(PolicyGradientStage):
         if self.policy and (self.together or self.discriminator):
             raise ValueError("together and discriminator read the Questioner's tokens, so they don't go with policy")
         return self
+
+    def check(self, plan: Plan) -> None:
+        plan.needs(*self.together, *[] if self.policy else ["questioner"], *[] if self.guesser else ["guesser"])
+        if self.answerer == "oracle":
+            plan.needs("oracle")
+        if self.policy:
+            plan.checkpoint().add(POLICY)
+        if self.discriminator:
+            plan.model(DISCRIMINATOR, DynamicDiscriminatorModel, self.discriminator.config)
+        judges = [DISCRIMINATOR] if self.discriminator else []
+        self.optimizer.check_parts(["questioner", "baseline", *judges, *self.together])
 
     def perform(self, run: Run) -> dict[str, Any]:
         return fit(SelfPlay(self, run), self, run)

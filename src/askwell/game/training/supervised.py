@@ -19,9 +19,14 @@ from askwell.models.recurrent.guesser.modeling import GuesserModel, turn_losses
 from askwell.models.recurrent.guesser.trackers import BayesTracker
 from askwell.models.recurrent.oracle.modeling import OracleModel
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
+from askwell.training.inputs import (
+    FeaturesFile,
+    GamesFile,
+)
 from askwell.training.loop import fit
+from askwell.training.plan import Plan
 from askwell.training.run import Run
-from askwell.training.settings import Location, ModelSettings, Share
+from askwell.training.settings import ModelSettings, Share
 from askwell.training.stage import TrainingStage
 from askwell.training.task import Logs, Task, outcomes_of
 
@@ -39,12 +44,21 @@ class SupervisedStage(TrainingStage):
     kind: Literal["supervised"]
     model: Literal["oracle", "guesser", "questioner"]
     config: ModelSettings | None = None
-    train: list[Location] = Field(min_length=1)
-    valid: list[Location] = Field(default_factory=list)
+    train: list[GamesFile] = Field(min_length=1)
+    valid: list[GamesFile] = Field(default_factory=list)
     status: list[Status] | None = ["success"]  # noqa: RUF012
-    features: Location | None = None
+    features: FeaturesFile | None = None
     unknown_rate: Share = 0.01
     from_oracle: bool = False
+
+    def check(self, plan: Plan) -> None:
+        model_class = {"oracle": OracleModel, "guesser": GuesserModel, "questioner": QuestionerModel}[self.model]
+        config = plan.model(self.model, model_class, self.config)
+        if self.model == "guesser" and self.from_oracle:
+            plan.needs("oracle")
+        if "objects" in getattr(config, "views", ()):
+            plan.needs("guesser")
+        self.optimizer.check_parts(["model"])
 
     def perform(self, run: Run) -> dict[str, Any]:
         features = load_features(self.features, run)

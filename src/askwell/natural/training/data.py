@@ -18,8 +18,14 @@ from askwell.models.processor import words_of
 from askwell.models.recurrent.questioner.views import ConceptsView
 from askwell.natural.concepts import imagine
 from askwell.natural.examples import Example, load_examples
+from askwell.training.inputs import (
+    DetectionsFile,
+    FeaturesFile,
+    QuestionsFile,
+    ScenesFile,
+)
 from askwell.training.run import Run
-from askwell.training.settings import Location, Settings, Share
+from askwell.training.settings import Settings, Share
 from askwell.vision.detections import DetectionCache
 from askwell.vision.features import FeatureCache
 
@@ -34,12 +40,12 @@ class Source(Settings):
         repeat: How often each image comes in an epoch.
     """
 
-    questions: Location
-    annotations: Location | None = None
-    detections: Location | None = None
+    questions: QuestionsFile
+    annotations: ScenesFile | None = None
+    detections: DetectionsFile | None = None
     threshold: Share | None = None
-    features: Location | None = None
-    leave_out: list[Location] = Field(default_factory=list)
+    features: FeaturesFile | None = None
+    leave_out: list[QuestionsFile] = Field(default_factory=list)
     repeat: PositiveInt = 1
 
     def load(self, run: Run) -> list[Example]:

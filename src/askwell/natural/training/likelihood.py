@@ -15,6 +15,7 @@ from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.natural.likelihood import negative_log_likelihood
 from askwell.natural.training.data import Augmentation, QuestionData, Source, examples_of, feature_size
 from askwell.training.loop import fit
+from askwell.training.plan import Plan
 from askwell.training.run import Run
 from askwell.training.settings import ModelSettings
 from askwell.training.stage import TrainingStage
@@ -41,6 +42,10 @@ class LikelihoodStage(GeneratorStage):
 
     kind: Literal["likelihood"]
     config: ModelSettings | None = None
+
+    def check(self, plan: Plan) -> None:
+        plan.model("questioner", QuestionerModel, self.config)
+        self.optimizer.check_parts(["questioner"])
 
     def perform(self, run: Run) -> dict[str, Any]:
         task = _Likelihood(self, run)

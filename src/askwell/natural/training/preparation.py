@@ -21,8 +21,13 @@ from askwell.natural.new_words import with_words
 from askwell.natural.retrieval import retrieve
 from askwell.natural.selection import Selection
 from askwell.natural.training.data import Source, examples_of, feature_size
+from askwell.training.inputs import (
+    PhotoFolder,
+    QuestionsFile,
+)
+from askwell.training.plan import Plan
 from askwell.training.run import Run
-from askwell.training.settings import Location, ModelSettings, Rate
+from askwell.training.settings import Destination, ModelSettings, Rate
 from askwell.training.stage import Stage
 from askwell.vision.backbone import DEFAULT_BACKBONE, Backbone
 from askwell.vision.detections import cache_detections
@@ -34,9 +39,12 @@ class LookStage(Stage):
     """Cache what the checkpoint's backbone and detector, or else the default ones, make of a folder of `photos`."""
 
     kind: Literal["look"]
-    photos: Location
-    features: Location | None = None
-    detections: Location | None = None
+    photos: PhotoFolder
+    features: Destination | None = None
+    detections: Destination | None = None
+
+    def check(self, plan: Plan) -> None:
+        plan.checkpoint()
 
     def perform(self, run: Run) -> dict[str, Any]:
         photos, processor, device = find_photos(self.photos), run.checkpoint.processor, run.accelerator.device
@@ -54,8 +62,11 @@ class NewWordsStage(Stage):
     """Add the words that come at least `min_count` times in some files of `questions` to a trained checkpoint."""
 
     kind: Literal["new_words"]
-    questions: list[Location] = Field(min_length=1)
+    questions: list[QuestionsFile] = Field(min_length=1)
     min_count: PositiveInt = 2
+
+    def check(self, plan: Plan) -> None:
+        plan.checkpoint()
 
     def perform(self, run: Run) -> dict[str, Any]:
         texts = (text for path in self.questions for row in read_questions(path)["questions"] for text in row)
@@ -73,6 +84,9 @@ class ConceptsStage(Stage):
     config: ModelSettings
     train: list[Source] = Field(min_length=1)
     count: PositiveInt = 800
+
+    def check(self, plan: Plan) -> None:
+        plan.model("questioner", QuestionerModel, self.config, concepts=self.count)
 
     def perform(self, run: Run) -> dict[str, Any]:
         examples, processor = examples_of(self.train, run), run.checkpoint.processor
@@ -96,6 +110,9 @@ class SelectionStage(Stage):
     kind: Literal["selection"]
     selection: Selection = Selection()
 
+    def check(self, plan: Plan) -> None:
+        plan.needs("questioner", *self.selection.judges)
+
     def perform(self, run: Run) -> dict[str, Any]:
         for role in self.selection.judges:
             discriminator_in(run.checkpoint, role)
@@ -108,6 +125,9 @@ class DetectorStage(Stage):
 
     kind: Literal["detector"]
     size: int = Field(ge=32, le=2048)
+
+    def check(self, plan: Plan) -> None:
+        plan.checkpoint()
 
     def perform(self, run: Run) -> dict[str, Any]:
         processor = run.checkpoint.processor
@@ -126,10 +146,14 @@ class RetrievalStage(Stage):
     kind: Literal["retrieval"]
     train: list[Source] = Field(min_length=1)
     queries: list[Source] = Field(min_length=1)
-    file: Location
+    file: Destination
     neighbours: PositiveInt = 30
     temperature: Rate = 0.2
     samples: NonNegativeInt = 0
+
+    def check(self, plan: Plan) -> None:
+        if self.samples:
+            plan.needs("questioner")
 
     def perform(self, run: Run) -> dict[str, Any]:
         scenes = [example.scene for example in examples_of(self.queries, run)]

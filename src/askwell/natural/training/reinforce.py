@@ -12,7 +12,7 @@ from torch import Tensor
 
 from askwell.core.tokens import NO_ANSWER, PAD, UNKNOWN, pad_to
 from askwell.models.recurrent.decoding import sample
-from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel
+from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.natural.judges import DYNAMIC, discriminators_of, judge
 from askwell.natural.likelihood import negative_log_likelihood
@@ -20,7 +20,11 @@ from askwell.natural.rewards import NaturalRollout, Score, bleu_score, cider_sco
 from askwell.natural.training.attribute import LabelledTraining
 from askwell.natural.training.data import QuestionData, examples_of
 from askwell.natural.training.likelihood import GeneratorStage, Validation
+from askwell.training.inputs import (
+    LabelledFile,
+)
 from askwell.training.loop import fit
+from askwell.training.plan import Plan
 from askwell.training.policy_gradient import (
     PolicyGradient,
     PolicyGradientStage,
@@ -29,14 +33,14 @@ from askwell.training.policy_gradient import (
     resolve_reward,
 )
 from askwell.training.run import Run
-from askwell.training.settings import Location, ModelSettings, Settings
+from askwell.training.settings import ModelSettings, Settings
 from askwell.training.task import Logs
 
 
 class NaturalRewardSettings(RewardSettings):
     """With `labelled`, a CSV file of `question` and `label`, the reward is a discriminator trained on that file."""
 
-    labelled: Location | None = None
+    labelled: LabelledFile | None = None
 
 
 class Turns(Settings):
@@ -80,6 +84,23 @@ class ReinforceStage(GeneratorStage, PolicyGradientStage):
     turns: Turns = Turns()
     attributes: LabelledTraining = LabelledTraining()
 
+    def check(self, plan: Plan) -> None:
+        plan.needs("questioner")
+        parts = ["questioner", "baseline"]
+        for name, reward in self.rewards.items():
+            if reward.labelled is not None:
+                plan.model(f"{name}_discriminator", StaticDiscriminatorModel, self.attributes.config)
+            elif (reward.use or name) == DYNAMIC:
+                plan.model(DYNAMIC, DynamicDiscriminatorModel, self.dynamic_config or ModelSettings())
+                parts.append(DYNAMIC)
+        self.optimizer.check_parts(parts)
+        judges = sorted(role for role in plan.checkpoint() if role.endswith("_discriminator"))
+        for name, reward in self.rewards.items():
+            wanted = reward.use or name
+            if reward.labelled is None and (plan.knows_roles or ":" in wanted):
+                others = plan.checkpoint() & {wanted}
+                resolve_reward(name, reward, dict.fromkeys([*judges, *others, "bleu", "cider", "kl"], _any_reward))
+
     def perform(self, run: Run) -> dict[str, Any]:
         rewards, learned = dict(self.rewards), {}
         for name, reward in self.rewards.items():
@@ -93,6 +114,11 @@ class ReinforceStage(GeneratorStage, PolicyGradientStage):
                 rewards[name] = reward.model_copy(update={"use": role})
         torch.manual_seed(run.seed_for("weights"))  # A resumed attribute has drawn fewer random numbers.
         return fit(_Reinforce(self, rewards, run), self, run) | learned
+
+
+def _any_reward(rollout: NaturalRollout) -> Tensor:
+    """Stands for a built-in reward where only its name is needed. None has options."""
+    return rollout.token_mask
 
 
 class _Reinforce(PolicyGradient):
@@ -162,6 +188,11 @@ def _built_in_rewards(
     scores = {role: judged_by(model.eval()) for role, model in discriminators_of(run.checkpoint).items()}
     references = [example.questions for example in data.examples]
     for name, metric in {"bleu": bleu_score, "cider": cider_score}.items():
-        scores[name] = metric(data.processor, references if name in used else references[:1])
+        if name in used:
+            scores[name] = metric(data.processor, references)
     rewards: dict[str, Callable[..., Tensor]] = {name: partial(credit, score) for name, score in scores.items()}
-    return rewards | {"kl": divergence_from(copy.deepcopy(questioner).eval())}
+    return (
+        dict.fromkeys(["bleu", "cider"], _any_reward)
+        | rewards
+        | {"kl": divergence_from(copy.deepcopy(questioner).eval())}
+    )

@@ -14,6 +14,7 @@ from askwell.natural.judges import STATIC, auc
 from askwell.natural.retrieval import nearest
 from askwell.natural.training.data import QuestionData, Source, examples_of, feature_size
 from askwell.training.loop import fit
+from askwell.training.plan import Plan
 from askwell.training.run import Run
 from askwell.training.settings import ModelSettings, Share
 from askwell.training.stage import TrainingStage
@@ -45,6 +46,10 @@ class StaticStage(TrainingStage):
     neighbours: PositiveInt = 20
     mismatched: Share = 0
     role: str = Field(STATIC, pattern=r"^\w+_discriminator$")
+
+    def check(self, plan: Plan) -> None:
+        plan.model(self.role, StaticDiscriminatorModel, self.config)
+        self.optimizer.check_parts(["discriminator"])
 
     def perform(self, run: Run) -> dict[str, Any]:
         return fit(_NaturalOrDescriptive(self, run), self, run)

@@ -1,0 +1,151 @@
+"""A mistake anywhere in a recipe is found first, and no failure costs the model that the output holds."""
+
+import resource
+import shutil
+from contextlib import contextmanager
+from typing import Literal
+
+import pytest
+
+from askwell.core.errors import InputError
+from askwell.models.checkpoint import Checkpoint
+from askwell.recipes import read_recipe, train
+from askwell.training.plan import Plan
+from askwell.training.settings import Destination, Location, Settings
+from askwell.training.stage import Stage
+from tests.tiny import tiny_checkpoint
+from tests.training import probes
+from tests.training.all_kinds import all_kinds_of_stages
+from tests.training.recipes import game_stages, write_recipe
+
+
+def files_in(folder, pattern="**/*"):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.glob(pattern) if path.is_file()}
+
+
+def model_in(output):
+    return {name: content for name, content in files_in(output).items() if name.parts[0] != "training"}
+
+
+@contextmanager
+def files_limited_to(size):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    train(write_recipe(folder, game_stages(folder)))
+    (folder / "questions.csv").write_text("image_id,question\n1,Why?\n")
+    return folder
+
+
+@pytest.fixture
+def rerun(trained, tmp_path, monkeypatch):
+    """Run the recipe again, on a copy of its finished output."""
+    shutil.copytree(trained / "run", tmp_path / "run")
+    monkeypatch.chdir(trained)
+    return lambda *changes, overwrite=True: train("recipe.yaml", [f"output={tmp_path / 'run'}", *changes], overwrite)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("stages.play.valid=scenes.jsn", "stage play: valid: scenes.jsn: no such file"),
+        ("stages.play.valid=questions.csv", "stage play: valid: questions.csv: holds no scenes"),
+        ("stages.play.features=scenes.json", "stage play: features: .*not a feature cache"),
+        ("stages.play.held_out=${output}/training/oracle/../gone.json", "no such file"),
+        ("stages.oracle.valid=['${output}/training/play/log.jsonl']", "lies in the run that --overwrite removes"),
+        ("stages.play.optimizer.part_rates.basline=0.1", "stage play: .*no part is named 'basline'"),
+        ("stages.simulate.simulator.human_questions=asked.txt", "asked.txt: no such file"),
+        ("stages.simulate.file=scenes.json", "scenes.json: is also an input"),
+        ("stages.questioner.config.file=small.json", "stage questioner: config: small.json"),
+        ("stages.questioner.config.changes.hiden_size=8", "has no field 'hiden_size'"),
+        ("stages.questioner.config.changes.hidden_size=0", "hidden_size must lie between 1 and"),
+        ("stages.questioner.config.changes.dropout=2", "dropout must lie between 0 and 1"),
+        ("stages.guesser.config.changes.position_bins=-1", "position_bins must lie between"),
+        ("stages.guesser.config.changes.error_rate=high", "stage guesser: GuesserConfig"),
+        ("stages.oracle=null", "stage play: the checkpoint has no oracle"),
+        ("stages.vocabulary=null", "stage oracle: needs a vocabulary"),
+        ("report_to=[nope]", "there is no tracker 'nope'"),
+        (f"seed={'[' * 3000}{']' * 3000}", "nested too deeply"),
+        ("stages.play.rewards=&a {again: *a}", "contains itself"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_a_mistake_is_found_before_anything_is_removed_or_trained(rerun, trained, tmp_path, change, message):
+    with pytest.raises(InputError, match=message):
+        rerun(change)
+    assert files_in(tmp_path / "run") == files_in(trained / "run")
+
+
+def test_a_misspelt_natural_reward_is_found_before_the_first_stage(tmp_path):
+    stages = all_kinds_of_stages(tmp_path)
+    last = [stage for stage in stages.values() if stage["kind"] == "reinforce"][-1]
+    last["rewards"] = {"cidre": {}}
+    with pytest.raises(InputError, match=r"can't find 'cidre'.*cider"):
+        train(write_recipe(tmp_path, stages))
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_new_kind_of_stage_has_its_paths_checked_without_a_line_of_code(tmp_path):
+    class Part(Settings):
+        sources: dict[str, list[Location]]
+
+    class NewStage(Stage):
+        kind: Literal["new"] = "new"
+        cache: Destination | None = None
+        part: Part | None = None
+
+    plan, reader = Plan(None), NewStage(part={"sources": {"a": [tmp_path, tmp_path / "cache"]}})
+    with pytest.raises(InputError, match=r"part\.sources\.a\.1: .*cache: no such file"):
+        plan.files(reader)
+    plan.files(NewStage(cache=tmp_path / "cache"))
+    plan.files(reader)
+
+
+def test_the_old_model_stays_until_the_new_one_is_whole(rerun, trained, tmp_path, monkeypatch):
+    monkeypatch.setattr(probes, "TARGETS", [])
+    odd = f"stages.play.rewards.odd.use={probes.__name__}:fails_in_the_fourth_batch"
+    with pytest.raises(ArithmeticError):
+        rerun(odd, "seed=1")
+    assert model_in(tmp_path / "run") == model_in(trained / "run")
+    with pytest.raises(InputError, match="--overwrite"):
+        rerun("seed=2", overwrite=False)
+    rerun(odd, "seed=1", overwrite=False)
+    assert files_in(tmp_path / "run", "*.safetensors") != files_in(trained / "run", "*.safetensors")
+    rerun("stages.play=null", "stages.questioner=null", "stages.guesser=null")
+    assert list(Checkpoint.load(tmp_path / "run").models) == ["oracle"]
+
+
+@pytest.mark.parametrize(("size", "name"), [(100, "recipe.json"), (10_000, "games.jsonl")])
+def test_a_full_disk_names_the_file_and_costs_no_model(rerun, trained, tmp_path, size, name):
+    with pytest.raises(InputError, match=f"{name}: can't be written: File too large"), files_limited_to(size):
+        rerun()
+    assert model_in(tmp_path / "run") == model_in(trained / "run")
+    assert not list(tmp_path.rglob(".partial-*"))
+
+
+def test_weights_that_cannot_be_written_are_named(tmp_path):
+    tiny_checkpoint().save(tmp_path / "start")
+    recipe = write_recipe(tmp_path, {"size": {"kind": "detector", "size": 64}}, init=str(tmp_path / "start"))
+    with pytest.raises(InputError, match=r"size/result: can't be written: File too large"), files_limited_to(3000):
+        train(recipe)
+
+
+@pytest.mark.parametrize("name", ["recipe.json", "oracle/result/summary.json", "play/result/guesser/model.safetensors"])
+def test_an_emptied_file_of_a_run_is_named(rerun, tmp_path, name):
+    (tmp_path / "run/training" / name).write_text("")
+    with pytest.raises(InputError, match=name):
+        rerun(overwrite=False)
+
+
+def test_a_recipe_that_is_nested_without_end_is_refused(tmp_path):
+    (tmp_path / "deep.yaml").write_text("output: " + "{a: " * 3000 + "}" * 3000)
+    with pytest.raises(InputError, match=r"deep\.yaml: .*nested too deeply"):
+        read_recipe(tmp_path / "deep.yaml")
