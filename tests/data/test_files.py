@@ -1,3 +1,6 @@
+import errno
+import os
+
 import pytest
 
 from askwell.core.files import atomic_path, check_format_version
@@ -45,3 +48,24 @@ def test_a_bad_path_is_named(path, message):
 def test_an_unknown_format_version_is_refused_by_name(version, message):
     with pytest.raises(InputError, match=f"config: format_version {message}"):
         check_format_version(version, "config")
+
+
+def test_content_is_synced_before_it_gets_its_name_and_the_name_after(tmp_path, monkeypatch):
+    synced, target = [], tmp_path / "model"
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append((os.fstat(descriptor).st_ino, target.exists())))
+    with atomic_path(target) as draft:
+        draft.mkdir()
+        (draft / "weights").write_text("new")
+    folder, file, parent = (path.stat().st_ino for path in (target, target / "weights", tmp_path))
+    assert synced == [(folder, False), (file, False), (parent, True)]
+
+
+def test_a_disk_that_fails_at_the_sync_leaves_the_old_file(write, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "full")
+
+    path = write("games.jsonl", "old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(OSError, match=r"games\.jsonl: can't be written: No space left"), atomic_path(path) as draft:
+        draft.write_text("new")
+    assert [file.read_text() for file in path.parent.iterdir()] == ["old"]

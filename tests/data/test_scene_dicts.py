@@ -1,11 +1,16 @@
+import json
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image
 
 from askwell.core.limits import MAX_OBJECTS, MAX_QUESTION_CHARACTERS, MAX_TURNS
 from askwell.data import Box, InputError, Scene, SceneObject, Turn
 from askwell.data.answers import parse_answer
 from askwell.data.scene_dicts import parse_history, scene_from_dict, scene_to_dict
+from tests.tiny import tiny_processor
 
 
 def dog(xmin=2, ymin=4, xmax=12, ymax=9, **more):
@@ -109,3 +114,39 @@ def test_a_history_becomes_turns():
 def test_a_bad_history_is_refused_by_turn(history, message):
     with pytest.raises(InputError, match=f"history: .*{message}"):
         parse_history(history)
+
+
+def test_boxes_in_fractions_are_refused_unless_the_size_is_a_fraction_too():
+    boxes = dog(0.1, 0.2, 0.5, 1.003), dog(0, 0, 1, 1)
+    with pytest.raises(InputError, match="should be in pixels of the 40 x 20 image, not fractions"):
+        scene_from_dict(scene(*boxes))
+    assert scene_from_dict(scene(*boxes, width=1, height=1)).objects[1].box == (0, 0, 1, 1)
+
+
+ORDINARY = st.integers(-20, 700) | st.floats(0, 700)
+ODD = st.floats() | st.sampled_from([1e-50, 1e-3, 0.5, 1e6, 10**400, None, "12", "wide", [], {}])
+NUMBERS = st.one_of(*[ORDINARY] * 2, ODD)
+PROCESSOR = tiny_processor()
+
+
+@settings(max_examples=300)
+@given(st.lists(st.floats(0, 100), min_size=4, max_size=4), st.lists(st.tuples(st.integers(0, 5), NUMBERS), max_size=3))
+def test_a_scene_dict_is_refused_or_lies_in_its_image_and_survives_a_round_trip(numbers, changes):
+    values = [640, 480, *numbers[:2], numbers[0] + numbers[2], numbers[1] + numbers[3]]
+    for place, value in changes:
+        values[place] = value
+    try:
+        parsed = scene_from_dict(scene(dog(*values[2:]), width=values[0], height=values[1]))
+    except InputError:
+        return
+    ((x, y, width, height),) = (item.box for item in parsed.objects)
+    assert -1 <= x < x + width <= parsed.width + 1.001 and -1 <= y < y + height <= parsed.height + 1.001
+    assert PROCESSOR.encode_scenes([parsed]).spatial.isfinite().all()
+    again = scene_from_dict(json.loads(json.dumps(scene_to_dict(parsed))))
+    assert again.objects[0].box == pytest.approx(parsed.objects[0].box, abs=1e-6)
+
+
+@given(st.lists(st.tuples(*[st.integers(2, 19)] * 2), min_size=1, max_size=5), st.sampled_from([int, float, np.float32]))
+def test_every_box_inside_its_image_keeps_its_place_and_its_numbers(corners, number):
+    parsed = scene_from_dict(scene(*(dog(number(x), number(y), number(40), number(20)) for x, y in corners)))
+    assert [item.box for item in parsed.objects] == [(x, y, 40 - x, 20 - y) for x, y in corners]

@@ -71,3 +71,8 @@ def test_a_metric_scores_a_question_against_its_own_image_even_in_a_batch_of_one
     question = processor.encode_questions(["is it a dog?"])
 
     assert [score(question, torch.tensor([image])).item() for image in (0, 1)] == pytest.approx([0, perfect])
+
+
+def test_the_cider_reward_says_when_it_can_only_be_zero():
+    with pytest.warns(UserWarning, match="always 0 on a single image. The cider reward"):
+        cider_score(tiny_processor(), [["is it a dog?", "is it red?"]])
