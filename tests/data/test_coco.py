@@ -108,10 +108,11 @@ def test_a_bad_box_is_taken_from_its_polygon_or_skipped(write, instances, bbox):
 @pytest.mark.parametrize("size", [{}, {"width": None, "height": None}, {"width": 0, "height": 0}])
 def test_bad_images_and_annotations_leave_the_others_whole(write, instances, size):
     instances["images"].append({"id": 4} | size)
+    instances["categories"].append({"id": 5, "name": None})
     instances["annotations"] += [None, *(annotation([1, 1, 5, 5], category_id=unknown) for unknown in (0, None))]
     scenes = read_coco(write("instances.json", instances))
     assert [Scene.from_row(row).objects for row in scenes] == [OBJECTS]
-    assert [found.count for found in report_of(scenes).skipped.values()] == [1, 2, 1]
+    assert [found.count for found in report_of(scenes).skipped.values()] == [1, 1, 2, 1]
 
 
 @pytest.mark.parametrize(
@@ -132,3 +133,9 @@ def test_games_that_nobody_has_played_give_their_scenes(write, official_game):
     path = write("games.jsonl", [official_game, official_game | {"qas": None}])
     assert read_scenes(path)[0]["objects"]["label"] == ["dog", "kite"]
     assert [(game["target"], game["questions"]) for game in read_games(path)] == [(1, [])] * 2
+
+
+def test_categories_that_are_numbered_one_off_are_refused_not_mislabelled(write, instances):
+    instances["annotations"] = [annotation([1, 1, 5, 5], category_id=number) for number in (0, 1)]
+    with pytest.raises(InputError, match="would fit if it were higher by one"):
+        read_coco(write("instances.json", instances))

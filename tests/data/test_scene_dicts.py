@@ -146,7 +146,9 @@ def test_a_scene_dict_is_refused_or_lies_in_its_image_and_survives_a_round_trip(
     assert again.objects[0].box == pytest.approx(parsed.objects[0].box, abs=1e-6)
 
 
-@given(st.lists(st.tuples(*[st.integers(2, 19)] * 2), min_size=1, max_size=5), st.sampled_from([int, float, np.float32]))
+@given(
+    st.lists(st.tuples(*[st.integers(2, 19)] * 2), min_size=1, max_size=5), st.sampled_from([int, float, np.float32])
+)
 def test_every_box_inside_its_image_keeps_its_place_and_its_numbers(corners, number):
     parsed = scene_from_dict(scene(*(dog(number(x), number(y), number(40), number(20)) for x, y in corners)))
     assert [item.box for item in parsed.objects] == [(x, y, 40 - x, 20 - y) for x, y in corners]

@@ -108,3 +108,8 @@ def test_a_question_with_brackets_is_no_list(text):
 def test_a_table_that_is_in_doubt_is_refused(write, content, message):
     with pytest.raises(InputError, match=f"table.*{message}"):
         read_questions(write("table", content))
+
+
+def test_a_row_that_is_cut_before_its_prediction_is_not_scored_as_an_empty_one(write):
+    with pytest.raises(InputError, match="line 3: question is missing"):
+        read_predictions(write("predictions.csv", "image_id,prediction\n1,\n2"))

@@ -30,7 +30,7 @@ EXPORTS = {
     "numbered names": FLAT | {"labels.txt": "1 hen\n0 fox\n"},
     "names by path": SPLIT | {"data.yaml": f"{SPLITS}names: C:\\set\\farm.names\n", "farm.names": NAMES},
     "names left out": SPLIT | {"farm.yml": f"{SPLITS}nc: 2\n", "classes.txt": NAMES},
-    "yaml of another name": SPLIT | {"farm.yaml": SPLITS + YAML_NAMES, "hyp.yaml": "lr0: 0.01\n"},
+    "yaml of another name": SPLIT | {"farm.yaml": (SPLITS + YAML_NAMES).replace("\n", "\r"), "hyp.yaml": "lr0: 0.01\n"},
     "one folder down": {f"export/{name}": text for name, text in (SPLIT | {"data.yaml": SPLITS + YAML_NAMES}).items()},
     "cvat yolo 1.1": beside("obj_train_data/", "obj_Validation_data/")
     | {

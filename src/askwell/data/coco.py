@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NotRequired, TypeVar
 
-from pydantic import FailFast, Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from askwell.core.errors import InputError
@@ -53,10 +53,11 @@ class _Category(TypedDict):
 class _Instances(TypedDict):
     images: list[Any]
     annotations: list[Any]
-    categories: Annotated[list[_Category], FailFast()]
+    categories: list[Any]
 
 
 _INSTANCES, _IMAGE, _ANNOTATION = TypeAdapter(_Instances), TypeAdapter(_Image), TypeAdapter(_Annotation)
+_CATEGORY = TypeAdapter(_Category)
 _BOX: TypeAdapter[Bbox] = TypeAdapter(Bbox)
 _POLYGONS: TypeAdapter[list[list[float]]] = TypeAdapter(
     Annotated[list[Annotated[list[Coordinate], Field(min_length=6)]], Field(min_length=1)]
@@ -70,7 +71,8 @@ def read_coco(path: AnyPath) -> Dataset:
 
 def _parse(path: Path, report: Report) -> Iterator[Row]:
     instances = validate(_INSTANCES, read_json(path, _without_mask), path)
-    categories = _by_id(enumerate(instances["categories"]), f"{path}: categories")
+    named = list(_usable(instances["categories"], _CATEGORY, "categories", "category without an id or a name", report))
+    categories = _by_id(named, f"{path}: categories")
     listed = _usable(instances["images"], _IMAGE, "images", "image without a usable id or size", report)
     images = {
         key: AnnotatedImage(key, image.get("file_name") or "", image["width"], image["height"], f"image {key}", [])
@@ -91,7 +93,8 @@ def _parse(path: Path, report: Report) -> Iterator[Row]:
             object_id = str(index if item.get("id") is None else item["id"])
             annotation = object_id, category["name"], category.get("supercategory") or "", _box(item, place, report)
             images[str(item["image_id"])].annotations.append(annotation)
-    _check_numbering(first_uses, set(categories), path)
+    if len(named) == len(instances["categories"]):
+        _check_numbering(first_uses, set(categories), path)
     return scene_rows(images.values(), path, report)
 
 

@@ -8,7 +8,7 @@ from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, user_path
 from askwell.data.photos import PHOTO_SUFFIXES, list_files
 from askwell.data.tables.structured import is_parquet
-from askwell.data.text import is_json, is_json_lines, mentions, read_start
+from askwell.data.text import is_json, is_json_lines, mentions, read_json, read_start
 from askwell.data.voc import is_voc_file
 from askwell.data.yolo.description import DESCRIPTION_SUFFIXES, find_description
 from askwell.data.yolo.label_files import has_label_files
@@ -49,7 +49,8 @@ def _folder_format(folder: Path) -> Format:
 
 
 def _json_format(path: Path) -> Format:
-    start = read_start(path)
+    if not (start := read_start(path)).startswith(("{", "[")):
+        read_json(path)  # It says where the JSON goes wrong.
 
     def has(pattern: str) -> bool:
         return start.startswith("{") and re.search(pattern, start) is not None

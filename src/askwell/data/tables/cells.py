@@ -62,7 +62,7 @@ def _unpack(item: Any, source: str, may_be_several: bool) -> list[str]:
         item = next((item[key] for key in ("question", "caption", "text") if key in item), item)
     if not isinstance(item, str):
         raise InputError(f"{source}: expected text, not {reprlib.repr(item)}")
-    text = item.strip()
+    text = item.strip().strip("\0")
     try:
         if _PRINTED_LIST.fullmatch(text):
             return [_unquote(quoted) for quoted in re.findall(_QUOTED, text.rpartition("dtype=")[0] or text, re.DOTALL)]

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterator
 from itertools import islice
+from operator import eq
 from pathlib import Path
 
 from askwell.core.errors import InputError
@@ -40,11 +41,10 @@ def _rows(path: Path, header_line: int, delimiter: str, headers: list[str], repo
             )
         if len(cells) < len(headers):
             report.note("row with fewer cells than the header", place)
-        cells += [""] * (len(headers) - len(cells))
-        if all(plain_name(cell) == name for cell, name in zip(cells, names, strict=False)):
+        if len(cells) >= len(names) and all(map(eq, map(plain_name, cells), names)):
             report.skip("repeated header", place)
         else:
-            yield place, cells
+            yield place, [*cells, *[None] * (len(headers) - len(cells))]
 
 
 def _split_lines(path: Path, header_line: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:

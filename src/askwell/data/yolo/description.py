@@ -56,7 +56,7 @@ def read_description(file: Path, given_folder: Path) -> Description:
 
 def _states_classes(file: Path) -> bool:
     """A model's YAML has `nc` too, but no photos to train on."""
-    keys = set(re.findall(rb"(?m)^(?:\xef\xbb\xbf)?(\w+) *[:=]", first_bytes(file, 2**20)))
+    keys = set(re.findall(rb"(?:^|[\r\n])(?:\xef\xbb\xbf)?[\"']?(\w+)[\"']?[ \t]*[:=]", first_bytes(file, 2**20)))
     return b"names" in keys or {b"nc", b"train"} <= keys
 
 
