@@ -2,12 +2,14 @@
 
 import resource
 import shutil
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
+from pathlib import Path
 from typing import Literal
 
 import pytest
 
 from askwell.core.errors import InputError
+from askwell.data import read_scenes
 from askwell.models.checkpoint import Checkpoint
 from askwell.recipes import read_recipe, train
 from askwell.training.plan import Plan
@@ -40,7 +42,8 @@ def files_limited_to(size):
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trained")
-    train(write_recipe(folder, game_stages(folder)))
+    with chdir(folder):
+        train(write_recipe(Path(), game_stages(Path())))
     (folder / "questions.csv").write_text("image_id,question\n1,Why?\n")
     return folder
 
@@ -48,9 +51,9 @@ def trained(tmp_path_factory):
 @pytest.fixture
 def rerun(trained, tmp_path, monkeypatch):
     """Run the recipe again, on a copy of its finished output."""
-    shutil.copytree(trained / "run", tmp_path / "run")
-    monkeypatch.chdir(trained)
-    return lambda *changes, overwrite=True: train("recipe.yaml", [f"output={tmp_path / 'run'}", *changes], overwrite)
+    monkeypatch.chdir(shutil.copytree(trained, tmp_path, dirs_exist_ok=True))
+    read_scenes("scenes.json")  # The row cache is on another disk than the one that some tests fill.
+    return lambda *changes, overwrite=True: train("recipe.yaml", changes, overwrite)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import reprlib
 from typing import Annotated, Any, TypeVar
 
-from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
+from pydantic import AfterValidator, Field, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from askwell.core.errors import InputError
@@ -11,12 +11,19 @@ from askwell.core.limits import MAX_COORDINATE, MAX_NAME_CHARACTERS, MAX_QUESTIO
 
 T = TypeVar("T")
 
+
+def _not_tiny(side: float) -> float:
+    if side < MIN_SIDE:
+        raise ValueError(f"should be at least {MIN_SIDE}, not {side}")
+    return side
+
+
 Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME_CHARACTERS)]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_CHARACTERS)]
 Question = Annotated[str, StringConstraints(max_length=MAX_QUESTION_CHARACTERS)]
 Id = int | Label
 """Readers take `str` of it, so 7, 7.0 and "7" are one id, and "007" keeps its zeros."""
-Side = Annotated[float, Field(ge=MIN_SIDE, le=MAX_COORDINATE, allow_inf_nan=False)]
+Side = Annotated[float, Field(gt=0, le=MAX_COORDINATE, allow_inf_nan=False), AfterValidator(_not_tiny)]
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE, allow_inf_nan=False)]
 Bbox = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 

@@ -14,6 +14,7 @@ from transformers.utils import resolve_revision
 from askwell.core.errors import InputError
 from askwell.core.files import check_format_version
 from askwell.core.records import FORMAT_VERSION
+from askwell.models.damage import check_files, check_weights
 from askwell.models.layout import PROCESSOR_CONFIG, companions_in, files_of, replacing, stored_fingerprint
 from askwell.models.origin import Origin, download_options
 from askwell.models.ranges import check_ranges
@@ -64,6 +65,8 @@ class AskwellModel(PreTrainedModel):
         kwargs["device_map"] = _one_device(kwargs.get("device_map"), kwargs.pop("max_memory", None))
         if revision := resolve_revision(source, **{"revision": None} | download_options(kwargs)):
             kwargs["revision"] = revision  # The companions are fetched later, and must be of the same commit.
+        if source is not None:
+            check_files(Path(source, kwargs.get("subfolder") or ""))
         loaded: Any = super().from_pretrained(source, *args, **kwargs)
         model, info = loaded
         faults = {
@@ -73,6 +76,7 @@ class AskwellModel(PreTrainedModel):
         }
         if found := [f"{fault} {', '.join(sorted(keys))}" for fault, keys in faults.items() if keys]:
             raise InputError(f"{source}: the {cls.__name__} {' and '.join(found)}")
+        check_weights(model, source)
         # They are views of the mapped file. Products round differently at odd addresses, and the file may change.
         for weight in chain(model.parameters(), model.buffers()):
             weight.data = weight.data.clone()

@@ -17,6 +17,7 @@ from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.models.base import AskwellModel
 from askwell.models.classes import MODEL_CLASSES
+from askwell.models.damage import check_files
 from askwell.models.layout import (
     CARD,
     CONFIG,
@@ -157,6 +158,7 @@ def _naming_damage(source: AnyPath) -> Iterator[None]:
 
 def _class_of(config: Path) -> type[AskwellModel]:
     """One of askwell's models, or one that the user has registered. No code from the checkpoint is run."""
+    check_files(config.parent)
     kind = json.loads(config.read_bytes()).get("model_type")
     if kind in MODEL_CLASSES:
         return MODEL_CLASSES[kind]

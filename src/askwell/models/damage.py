@@ -9,7 +9,8 @@ from torch import nn
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, check_not_lfs_pointer
 
-_READ_FILES = ("config.json", "*_config.json", "tokenizer.json", "*model*.safetensors")
+_READ_FILES = [f"{kind}config.json" for kind in ("", "generation_", "processor_", "preprocessor_", "tokenizer_")]
+_READ_FILES += ["tokenizer.json", "model.safetensors", "model-*-of-*.safetensors"]
 
 
 def check_files(folder: AnyPath) -> None:

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from askwell.core.errors import InputError
-from askwell.core.files import AnyPath, user_path
+from askwell.core.files import AnyPath, sync, user_path, writing
 from askwell.models.shim import SHIM_FILE
 
 CONFIG, PROCESSOR_CONFIG, CARD = "config.json", "processor_config.json", "README.md"
@@ -75,9 +75,13 @@ def replacing(folder: AnyPath, stale: Callable[[Path], Iterable[Path]]) -> Itera
         cause = "a file has that name" if isinstance(error, FileExistsError) else error.strerror
         raise InputError(f"{folder}: can't be written: {cause}") from None
     try:
-        (draft := staging / "new").mkdir()
-        yield draft
-        _exchange(draft, target, stale(target), staging / "old")
+        with writing(folder):
+            (draft := staging / "new").mkdir()
+            yield draft
+            sync(*draft.rglob("*"))
+            subfolders = [target / each.name for each in draft.iterdir() if each.is_dir()]
+            _exchange(draft, target, stale(target), staging / "old")
+            sync(target, *filter(Path.is_dir, subfolders))
     finally:
         shutil.rmtree(staging, ignore_errors=True)
         if is_new:

@@ -10,6 +10,7 @@ from huggingface_hub import hf_hub_download, snapshot_download
 from huggingface_hub.errors import EntryNotFoundError, HFValidationError
 
 from askwell.core.errors import InputError
+from askwell.core.offline import hub_failure
 from askwell.models.layout import PROCESSOR_CONFIG
 
 _DOWNLOAD_OPTIONS = ("revision", "token", "cache_dir", "local_files_only")
@@ -26,8 +27,7 @@ def download(repo_id: str, subfolder: str = "", **options: Any) -> Path:
     try:
         return Path(snapshot_download(repo_id, allow_patterns=patterns, **options), subfolder)
     except (HFValidationError, OSError) as error:
-        cause = str(error).splitlines()[0]
-        raise InputError(f"{repo_id}: not a folder, or a Hub repository in reach: {cause}") from error
+        raise InputError(f"{repo_id}: not a folder, or a Hub repository in reach: {hub_failure(error)}") from error
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ from askwell.core.tokens import (
     with_answers,
 )
 from askwell.models.base import PUSH_OPTIONS
+from askwell.models.damage import check_files
 from askwell.models.layout import PROCESSOR_CONFIG, replacing
 from askwell.models.recurrent.objects import spatial_values
 
@@ -96,6 +97,7 @@ class AskwellProcessor(ProcessorMixin):
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:  # type: ignore[override]
         """Load as `transformers` does. `pipeline` passes the model's options too, which the tokenizer would store."""
+        check_files(Path(pretrained_model_name_or_path, kwargs.get("subfolder") or ""))
         kwargs = {name: value for name, value in kwargs.items() if name not in _MODEL_OPTIONS}
         return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs | {"trust_remote_code": False})
 

@@ -51,10 +51,10 @@ def claimed(recipe: Recipe, overwrite: bool) -> Iterator[None]:
                 f"{recipe.output} holds a run of another recipe ({changed} differs); "
                 "choose another output, or pass --overwrite"
             )
-        with atomic_path(record) as draft:
-            draft.write_text(json.dumps({"format_version": FORMAT_VERSION, "recipe": identity}), encoding="utf-8")
         for leftover in [*recipe.output.glob(".partial-*"), *work.glob("**/.partial-*")]:
             shutil.rmtree(leftover, ignore_errors=True)
+        with atomic_path(record) as draft:
+            draft.write_text(json.dumps({"format_version": FORMAT_VERSION, "recipe": identity}), encoding="utf-8")
         yield
 
 

@@ -14,7 +14,9 @@ from transformers import AutoConfig, AutoImageProcessor, PreTrainedConfig, PreTr
 from transformers.utils import cached_file, extract_commit_hash, logging
 
 from askwell.core.errors import InputError
+from askwell.core.offline import hub_failure
 from askwell.models._kernels.vision_layers import tune_for_cpu
+from askwell.models.damage import check_files
 
 _MOST_SHARED = 6
 _MAX_ASPECT = 20
@@ -174,7 +176,8 @@ def loading(model_id: str) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError, ImportError, RuntimeError, SafetensorError) as error:
-        cause = str(error).strip().partition("\n")[0]
+        check_files(model_id)
+        cause = str(error).strip().partition("\n")[0] if Path(model_id).is_dir() else hub_failure(error)
         raise InputError(f"{model_id}: can't load this vision model: {cause}") from error
     finally:
         logging.set_verbosity(verbosity)
