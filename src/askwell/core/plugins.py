@@ -3,11 +3,9 @@
 import pkgutil
 import sys
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from askwell.core.errors import InputError
-
-T = TypeVar("T")
 
 
 def find(name: str) -> Any:
@@ -20,7 +18,7 @@ def find(name: str) -> Any:
         raise InputError(f"can't find {name!r} as module:name: {error}") from error
 
 
-def make(name: str, protocol: type[T]) -> T:
+def make(name: str, protocol: type) -> Any:
     """What the class or function `name` makes without arguments, if it has the members of `protocol`."""
     if not callable(maker := find(name)):
         raise InputError(f"{name} should be a class or a function that makes the {protocol.__name__}")

@@ -99,8 +99,8 @@ class SelfPlayStage(PolicyGradientStage):
         with_models = dict.fromkeys(["kl", "humanlike"] if self.discriminator else ["kl"], rewards.success)
         for name, settings in self.rewards.items():
             resolve_reward(name, settings, GAME_REWARDS | with_models)
-        for name in {self.policy, self.answerer, self.guesser, self.validate_with} - {None, "oracle", "scripted"}:
-            plugins.find(str(name))
+        for player in {self.policy, self.answerer, self.guesser, self.validate_with} - {None, "oracle", "scripted"}:
+            plugins.find(str(player))
         if self.policy and (self.together or self.discriminator):
             raise ValueError("together and discriminator read the Questioner's tokens, so they don't go with policy")
         return self

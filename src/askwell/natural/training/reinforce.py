@@ -122,6 +122,8 @@ def _any_reward(rollout: NaturalRollout) -> Tensor:
 
 
 class _Reinforce(PolicyGradient):
+    questioner: QuestionerModel
+
     def __init__(self, stage: ReinforceStage, rewards: Mapping[str, RewardSettings], run: Run) -> None:
         questioner = run.model("questioner", QuestionerModel, None)
         data = QuestionData(examples_of(stage.train, run), run, questioner.config.max_question_length)
