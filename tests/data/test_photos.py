@@ -201,3 +201,14 @@ def test_photos_are_found_by_id_and_none_hides_another(write, tmp_path):
 def test_a_folder_without_photos_is_an_error(tmp_path):
     with pytest.raises(InputError, match="holds no photos"):
         find_photos(tmp_path)
+
+
+@pytest.mark.parametrize("kind", [b"eXIf", b"iCCP", b"tEXt"])
+def test_a_png_with_a_wrong_checksum_on_its_metadata_opens(kind):
+    whole = encoded("PNG")
+    assert np.array_equal(load_photo(whole[:33] + b"\0\0\0\4" + kind + b"a\0\0b" + bytes(4) + whole[33:]), PIXELS)
+
+
+def test_an_opened_jpeg_may_lack_its_end_marker_too(write):
+    with Image.open(write("camera.jpg", encoded("JPEG")[:-2])) as opened:
+        assert np.array_equal(load_photo(opened), load_photo(encoded("JPEG")))

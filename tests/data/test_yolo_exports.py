@@ -58,6 +58,9 @@ EXPORTS = {
     "photos folder": {name.replace("images", "photos"): text for name, text in FLAT.items()} | {"obj.names": NAMES},
     "labels in both places": {"images/a.jpg": None, "images/b.jpg": None, "labels/a.txt": FOX, "images/b.txt": HEN}
     | {"labels/b.txt": "", "data.yaml": f"train: images\n{YAML_NAMES}"},
+    "a split of any name": beside("day/", "dark/")
+    | {"data.yaml": f"train: day\nholdout: dark\nweights: best.pt\nsave_dir: runs\n{YAML_NAMES}"}
+    | {"best.pt": b"\x80\x02", "runs/plot.jpg": None},
     "windows paths": SPLIT | {"data.yaml": f"train: D:\\farm\\images\\train\nval: D:\\farm\\images\\val\n{YAML_NAMES}"},
     "paths from the project": SPLIT
     | {"data.yaml": f"train: datasets/farm/images/train/\nval: ./farm/images/val\n{YAML_NAMES}"},

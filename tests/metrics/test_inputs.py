@@ -16,7 +16,9 @@ from askwell.metrics.scoring import TextScorer
 TWO = ["What breed is the dog?", "Who cooked this big meal?"]
 sentences = st.lists(st.sampled_from(["who", "isn't", "the", "dog,", "big"]), min_size=2, max_size=6).map(" ".join)
 GROUP_FORMS = [list, tuple, np.array, str, "---".join, lambda texts: pd.Series(texts, index=range(5, 5 + len(texts)))]
-GROUP_FORMS += [lambda texts, blank=blank: [blank, *texts, blank] for blank in ("", " ", "?", None, np.nan, pd.NA)]
+GROUP_FORMS += [
+    lambda texts, blank=blank: [blank, *texts, blank] for blank in ("", " ", "?", "nan", None, np.nan, pd.NA)
+]
 COLUMN_FORMS = [list, tuple, iter, lambda values: pd.Series(values, index=range(len(values), 0, -1), dtype=object)]
 
 

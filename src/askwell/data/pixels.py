@@ -3,6 +3,7 @@
 import io
 import struct
 import warnings
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -20,6 +21,7 @@ Source = Path | bytes | Image.Image
 
 _DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError, struct.error)
 _JPEG_START, _JPEG_END = b"\xff\xd8\xff", b"\xff\xd9"
+_PNG_START = b"\x89PNG\r\n\x1a\n"
 _HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif", b"ftypmsf")
 _PNG_CHUNK_BYTES = 2**25
 _REDUCTION = 4
@@ -100,7 +102,25 @@ def _identify(file: BinaryIO) -> Image.Image:
     except UnidentifiedImageError:
         if start[4:].startswith(_HEIF_BRANDS):
             raise OSError("its HEIC data is damaged or cut short") from None
-        raise
+        if not start.startswith(_PNG_START):
+            raise
+    file.seek(0)
+    return Image.open(io.BytesIO(_without_metadata(file.read())))
+
+
+def _without_metadata(png: bytes) -> bytes:
+    """A viewer passes over a damaged note or colour profile, where Pillow gives up on the whole PNG."""
+    kept, place = [_PNG_START], len(_PNG_START)
+    while (kind := png[place + 4 : place + 8]).isalpha() and kind != b"IDAT":
+        end = place + 12 + int.from_bytes(png[place : place + 4])
+        if kind in (b"IHDR", b"PLTE", b"tRNS") or (kind == b"eXIf" and _is_intact(png[place + 4 : end])):
+            kept.append(png[place:end])
+        place = end
+    return b"".join([*kept, png[place:]])
+
+
+def _is_intact(chunk: bytes) -> bool:
+    return zlib.crc32(chunk[:-4]).to_bytes(4) == chunk[-4:]
 
 
 def _acceptable(image: Image.Image, name: str) -> Image.Image:
@@ -118,7 +138,9 @@ def _load(image: Image.Image, name: str, source: Source) -> Image.Image:
     try:
         return _within_limit(image)
     except OSError:
-        if image.format != "JPEG" or isinstance(source, Image.Image):
+        if isinstance(source, Image.Image):
+            source = Path(getattr(source, "filename", ""))
+        if image.format != "JPEG" or (isinstance(source, Path) and not source.is_file()):
             raise
         # Some cameras leave the end marker off. Pillow's LOAD_TRUNCATED_IMAGES would also pass half a photo, so tell
         # the two apart: bytes put before the marker become pixels only if pixels were missing.

@@ -19,7 +19,7 @@ from askwell.data.fields import Id, Question, validate
 from askwell.data.formats import detect_format
 from askwell.data.report import Report
 from askwell.data.tables import Entry, read_table
-from askwell.data.tables.cells import texts_in
+from askwell.data.tables.cells import is_blank, texts_in
 from askwell.data.text import existing_file, read_json
 
 if TYPE_CHECKING:
@@ -87,4 +87,4 @@ def _tidy(cells: list[Any], source: str) -> list[str]:
     """The texts that aren't empty, with straight quotes, composed accents and single spaces."""
     texts = (text for cell in cells for text in texts_in(cell, source))
     tidied = (" ".join(unicodedata.normalize("NFC", text).translate(_PLAIN_CHARACTERS).split()) for text in texts)
-    return [text for text in tidied if text]
+    return [text for text in tidied if not is_blank(text)]

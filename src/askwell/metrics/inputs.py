@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from askwell.core.errors import InputError
-from askwell.data.tables.cells import texts_in
+from askwell.data.tables.cells import is_blank, texts_in
 
 MAX_CHARACTERS = 2000
 
@@ -38,7 +38,7 @@ def reference_groups(references: Any, name: str = "references") -> list[list[str
     for index, given in enumerate(_examples(references, name)):
         is_list = isinstance(given, Iterable) and not isinstance(given, str | bytes | Mapping)
         texts = _texts(_plain(given) if is_list else given, f"{name}[{index}]", separated=not is_list)
-        if not (group := [text for text in texts if text.strip()]):
+        if not (group := [text for text in texts if not is_blank(text)]):
             raise InputError(f"{name}[{index}]: Example {index} needs at least one reference that isn't blank.")
         groups.append(group)
     return groups

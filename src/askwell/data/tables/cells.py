@@ -57,6 +57,11 @@ def is_missing(cell: Any) -> bool:
     return cell is None or (isinstance(cell, float) and cell != cell) or type(cell).__name__ == "NAType"
 
 
+def is_blank(text: str) -> bool:
+    """Whether `text` is white space, or an empty cell's value that has been printed."""
+    return text.strip() in ("", "nan", "NaN", "None", "null", "NULL", "<NA>")
+
+
 def _unpack(item: Any, source: str, may_be_several: bool) -> list[str]:
     if isinstance(item, dict):
         item = next((item[key] for key in ("question", "caption", "text") if key in item), item)

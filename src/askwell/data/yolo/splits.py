@@ -1,6 +1,7 @@
 """Find the photos of each split of a YOLO data set."""
 
 import os
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -13,7 +14,8 @@ from askwell.data.text import read_lines
 from askwell.data.yolo.description import Description
 from askwell.data.yolo.paths import locate, split_words
 
-_SETTINGS = frozenset({"names", "nc", "classes", "path", "root", "download", "backup", "results", "labels", "eval"})
+_SETTINGS = frozenset({"names", "nc", "classes", "download", "backup", "results", "labels", "eval"})
+_FOLDER_SETTING = re.compile("root|path|dir|output|project|name")
 
 
 def find_splits(description: Description) -> dict[str, list[Path] | None]:
@@ -41,9 +43,9 @@ def _entries(value: Any) -> list[str] | None:
 
 
 def _may_be_photos(key: str, entry: str) -> bool:
-    """Of a key that isn't a usual split: whether its value could be a list of photos or a folder of the data set."""
-    is_named = bool(split_words(key)) or key.lower() in entry.lower()
-    return "://" not in entry and "\n" not in entry and (is_named or entry.endswith(".txt") or "images" in entry)
+    """Of a key that isn't a usual split: whether its value could be a list of photos or a folder of one split."""
+    is_setting = _FOLDER_SETTING.search(key.lower()) and not split_words(key)
+    return not is_setting and "://" not in entry and "\n" not in entry and bool(entry.strip("./\\ "))
 
 
 def _rank(name: str) -> int:
@@ -56,6 +58,8 @@ def _photos(source: Path, root: Path, base: str) -> list[Path]:
         return list_photos(source)
     if source.suffix.lower() in PHOTO_SUFFIXES:
         return [source]
+    if source.suffix.lower() not in (".txt", ".list", ".lst", ""):
+        return []
     home = next(folder for folder in (root / base.replace("\\", "/"), root) if os.path.isdir(folder))  # noqa: PTH112
     home = home.resolve() if ".." in home.parts else home
     search = cache(lambda: _searcher(home))
