@@ -12,6 +12,14 @@ from transformers import (
     DetrConfig,
     DetrForObjectDetection,
     DetrImageProcessorPil,
+    Owlv2Config,
+    Owlv2ForObjectDetection,
+    Owlv2ImageProcessorPil,
+    Owlv2Processor,
+    OwlViTConfig,
+    OwlViTForObjectDetection,
+    OwlViTImageProcessorPil,
+    OwlViTProcessor,
     PreTrainedTokenizerFast,
     ResNetConfig,
     ResNetModel,
@@ -19,6 +27,8 @@ from transformers import (
     SiglipImageProcessorPil,
     SiglipModel,
 )
+
+from askwell.game.training.finder import new_finder
 
 FEATURE_SIZE = 8
 LABELS = ["person", "dog", "cat", "car"]
@@ -81,3 +91,47 @@ def tiny_image_text(folder, seed=0):
     for part in (SiglipModel(config), tokenizer, SiglipImageProcessorPil(size={"height": 32, "width": 32})):
         part.save_pretrained(folder)
     return {"id": str(folder), "revision": None}
+
+
+def tiny_owl(folder, version=1, seed=0):
+    """An OWL-ViT or OWLv2 with 4 x 4 patches, whose boxes stay near their patches. Returns its `id` and `revision`."""
+    torch.manual_seed(seed)
+    config_class, model_class, images, processor = {
+        1: (OwlViTConfig, OwlViTForObjectDetection, OwlViTImageProcessorPil, OwlViTProcessor),
+        2: (Owlv2Config, Owlv2ForObjectDetection, Owlv2ImageProcessorPil, Owlv2Processor),
+    }[version]
+    tokenizer = word_tokenizer(8)
+    text = _TOWER | {
+        "vocab_size": len(tokenizer),
+        "max_position_embeddings": 8,
+        "bos_token_id": None,
+        "eos_token_id": None,
+    }
+    vision = _TOWER | {"image_size": 32, "patch_size": 8}
+    model = model_class(config_class(text_config=text, vision_config=vision, projection_dim=FEATURE_SIZE))
+    for layer in (model.box_head.dense2, model.class_head.logit_shift, model.class_head.logit_scale):
+        torch.nn.init.zeros_(layer.weight)
+    model.save_pretrained(folder)
+    processor(images(size={"height": 32, "width": 32}), tokenizer).save_pretrained(folder)
+    return {"id": str(folder), "revision": None}
+
+
+def finder_settings(folder):
+    """The config of a finder on tiny frozen models."""
+    return {
+        "image_text": tiny_image_text(folder / "siglip"),
+        "regions": tiny_owl(folder / "owl"),
+        "detector": {"id": tiny_detector(folder / "detr")["id"]},
+        "nouns": [*LABELS, "mug"],
+        "hidden_size": 8,
+        "pair_size": 4,
+    }
+
+
+def tiny_finder(folder, **settings):
+    """An untrained finder, for the role `finder` of any checkpoint. It finds a dozen boxes in any photo."""
+    finder = new_finder(finder_settings(folder) | settings).eval()
+    with torch.no_grad():  # Scores stay well between 0 and 1.
+        finder.head.weight.mul_(0.05)
+        finder.head.bias.fill_(-2)
+    return finder

@@ -12,6 +12,8 @@ from askwell.core.rollout import Policy, Rollout, TokenScores
 from askwell.hub.registration import register_models
 from askwell.models.base import AskwellConfig, AskwellModel
 from askwell.models.checkpoint import checkpoint
+from askwell.models.finder.configuration import FinderConfig
+from askwell.models.finder.modeling import FinderModel
 from askwell.models.processor import AskwellProcessor
 from askwell.models.recurrent.discriminator.configuration import DynamicDiscriminatorConfig, StaticDiscriminatorConfig
 from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
@@ -35,6 +37,8 @@ __all__ = [
     "AskwellProcessor",
     "DynamicDiscriminatorConfig",
     "DynamicDiscriminatorModel",
+    "FinderConfig",
+    "FinderModel",
     "GuessWhatPipeline",
     "GuesserConfig",
     "GuesserModel",

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from askwell.core.files import AnyPath
+from askwell.game.training.finder import FinderStage
 from askwell.game.training.preparation import HoldOutStage, SimulateStage
 from askwell.game.training.self_play import SelfPlayStage
 from askwell.game.training.supervised import SupervisedStage
@@ -24,7 +25,7 @@ from askwell.training import recipe
 from askwell.training.train import run_recipe
 from askwell.training.vocabulary import VocabularyStage
 
-_GameStage = HoldOutStage | SimulateStage | SupervisedStage | SelfPlayStage
+_GameStage = HoldOutStage | SimulateStage | SupervisedStage | SelfPlayStage | FinderStage
 _NaturalPreparation = LookStage | NewWordsStage | ConceptsStage | SelectionStage | DetectorStage | RetrievalStage
 _NaturalStage = _NaturalPreparation | LikelihoodStage | StaticStage | ReinforceStage
 AnyStage = Annotated[VocabularyStage | _GameStage | _NaturalStage, Field(discriminator="kind")]

@@ -13,6 +13,7 @@ import askwell
 from askwell.core.records import Turn
 from askwell.core.tokens import NEVER_ASKED
 from askwell.models.building import build_model
+from askwell.models.finder.modeling import NUM_CUES, NUM_RELATIONS, NUM_VOTES
 from tests.tiny import LISTENER, QUESTIONER, QUESTIONS, RELATIONAL, random_scenes
 from tests.tiny_checkpoints import save_game, save_natural
 
@@ -55,7 +56,14 @@ def static_discriminator(processor):
     return model, inputs | seen(processor)
 
 
+def finder(processor):
+    shapes = {"cues": (NUM_CUES,), "votes": (3, NUM_VOTES), "relations": (5, NUM_RELATIONS)}
+    model = build_model(askwell.FinderModel, processor, {"nouns": ["mug", "dog"], "hidden_size": 4, "pair_size": 2})
+    return model, {name: torch.rand(4, 5, *shape) for name, shape in shapes.items()}
+
+
 MODELS = {
+    "finder": finder,
     "questioner": questioner,
     "copying questioner": partial(questioner, copy_labels=True, coverage=True, concepts=3, output_size=4),
     "oracle": oracle,

@@ -54,6 +54,8 @@ class AskwellModel(PreTrainedModel):
     origin: Origin | None = None
     publisher: ClassVar[Callable[..., str]]
     """Set by `askwell.hub`, which lies above the models."""
+    uses_processor: ClassVar[bool] = True
+    """Whether it takes the ids of a processor's words or categories. One that doesn't fits any checkpoint."""
     accepts_loss_kwargs = False
     """The loss is a mean over one batch, so `transformers.Trainer` must divide it when it accumulates gradients."""
 

@@ -89,7 +89,7 @@ class Checkpoint:
             raise InputError(f"a role is the name of a subfolder, such as `oracle`, not {role!r}")
         if not isinstance(model, AskwellModel):
             raise InputError(f"the {role} should be an AskwellModel, not a {type(model).__name__}")
-        is_bound = model.config.fingerprint or is_ours(type(model.config))
+        is_bound = model.config.fingerprint or (is_ours(type(model.config)) and model.uses_processor)
         for name, value in self.processor.config_values.items() if is_bound else ():
             if getattr(model.config, name) not in (value, None):
                 raise InputError(f"{self.source}: the tokenizer or the categories are not those of its {role} ({name})")

@@ -1,6 +1,7 @@
 """Every model class, by its config's `model_type`."""
 
 from askwell.models.base import AskwellModel
+from askwell.models.finder.modeling import FinderModel
 from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
 from askwell.models.recurrent.guesser.modeling import GuesserModel
 from askwell.models.recurrent.oracle.modeling import OracleModel
@@ -12,5 +13,6 @@ _CLASSES: tuple[type[AskwellModel], ...] = (
     GuesserModel,
     DynamicDiscriminatorModel,
     StaticDiscriminatorModel,
+    FinderModel,
 )
 MODEL_CLASSES = {model.config_class.model_type: model for model in _CLASSES}  # type: ignore[union-attr]

@@ -16,7 +16,7 @@ from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.processor import AskwellProcessor
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.pipelines.inputs import SizedIterator, is_single, items_of, name_of, plain
-from askwell.vision.detector import Detector
+from askwell.vision.detector_choice import DetectorChoice
 from askwell.vision.scene_reader import SceneReader
 
 _BATCH_SIZE = 16
@@ -27,7 +27,7 @@ class AskwellPipeline(Pipeline):
 
     Args:
         companions: Models by role, such as `oracle`, in place of those saved beside the Questioner.
-        detector: A Hub id, a folder or a `Detector` in place of the checkpoint's own.
+        detector: In place of the checkpoint's own: a Hub id, a folder, a detector, or a function from photo to boxes.
         detection_threshold: The score above which a detected object is kept.
     """
 
@@ -43,7 +43,7 @@ class AskwellPipeline(Pipeline):
         processor: AskwellProcessor,
         *,
         companions: Mapping[str, AskwellModel] | None = None,
-        detector: str | Detector | None = None,
+        detector: DetectorChoice = None,
         detection_threshold: float | None = None,
         **options: Any,
     ) -> None:

@@ -5,7 +5,9 @@ from askwell.vision.backbone import Backbone
 from askwell.vision.detections import DetectionCache
 from askwell.vision.detector import Detector
 from askwell.vision.features import FeatureCache
+from askwell.vision.finder import Finder
 from askwell.vision.image_text import IMAGE_TEXT_MODEL, ObjectEmbedder, TextEmbedder
+from askwell.vision.prompted import PromptedDetector
 
 __all__ = [
     "IMAGE_TEXT_MODEL",
@@ -13,7 +15,9 @@ __all__ = [
     "DetectionCache",
     "Detector",
     "FeatureCache",
+    "Finder",
     "ObjectEmbedder",
+    "PromptedDetector",
     "TextEmbedder",
     "with_appearance",
 ]

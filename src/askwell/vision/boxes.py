@@ -34,3 +34,12 @@ def overlaps(first: Tensor, second: Tensor) -> Tensor:
     """Intersection over union, [first, second]."""
     shared = intersections(first, second)
     return shared / (areas(first)[:, None] + areas(second) - shared).clamp(min=1e-12)
+
+
+def distinct(corners: Tensor, scores: Tensor, overlap: float, most: int) -> list[int]:
+    """The indices of at most `most` boxes, best first, of which none overlaps a better one by more than `overlap`."""
+    clashes, kept = (overlaps(corners, corners) > overlap).numpy(), []
+    for index in scores.argsort(descending=True, stable=True).tolist():
+        if len(kept) < most and not clashes[index, kept].any():
+            kept.append(index)
+    return kept

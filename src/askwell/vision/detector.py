@@ -17,6 +17,20 @@ DEFAULT_DETECTOR = "facebook/detr-resnet-50"
 DEFAULT_THRESHOLD = 0.7
 _DEFAULT_SIZE = 400
 """DETR's own 800 pixels take more than a second on two cores."""
+_NEVER_ANNOTATED = (
+    "N/A",
+    "street sign",
+    "hat",
+    "shoe",
+    "eye glasses",
+    "plate",
+    "mirror",
+    "window",
+    "desk",
+    "door",
+    "blender",
+)
+"""DETR's config names these, but COCO has no box of any."""
 _DUPLICATE_OVERLAP = 0.7
 _NESTED_SHARE = 0.9
 
@@ -60,13 +74,19 @@ class Detector(FrozenModel):
 
     @property
     def labels(self) -> list[str]:
-        """The labels that it can give."""
-        return list(self.model.config.id2label.values())
+        """The label of each of its classes, or "" for one that it never finds."""
+        return labels_of(self.id, self.model.config)
 
     def _load(self, config: PreTrainedConfig) -> PreTrainedModel:
         if has_timm_resnet(config):
             return load_detr(self.id, self.revision, config)
         return self._from_pretrained(AutoModelForObjectDetection, config)
+
+
+def labels_of(id: str, config: Any) -> list[str]:
+    """`Detector.labels`, from the model's config alone."""
+    unused = _NEVER_ANNOTATED if id == DEFAULT_DETECTOR else ()
+    return ["" if label in unused else label for _, label in sorted(config.id2label.items())]
 
 
 def sized(shorter_side: int) -> dict[str, Any]:

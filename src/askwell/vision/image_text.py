@@ -32,13 +32,17 @@ _THINNEST = 1e-4
 class ObjectEmbedder(FrozenModel):
     """Gives objects their appearance: one pass over the photo, then the model's own pooling inside each box."""
 
-    def __call__(self, scene: Scene) -> Scene:
-        """`scene` with an appearance on each object. Its `image` may be a scaled copy of what the boxes refer to."""
+    def __call__(self, scene: Scene, patches: Tensor | None = None) -> Scene:
+        """`scene` with an appearance on each object. Its `image` may be a scaled copy of what the boxes refer to.
+
+        `patches` are those of its image, if they are at hand.
+        """
         if scene.image is None:
             raise InputError("scene: needs an `image` for its objects' appearance")
         if not scene.objects:
             return scene
-        vectors = from_codes(to_codes(self.pool(self.patches(scene.image), corners_of(scene)).numpy()))
+        patches = self.patches(scene.image) if patches is None else patches
+        vectors = from_codes(to_codes(self.pool(patches, corners_of(scene)).numpy()))
         pairs = zip(scene.objects, vectors, strict=True)
         return replace(scene, objects=tuple(replace(item, appearance=vector) for item, vector in pairs))
 

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from threading import Lock
 from typing import Any
 
 from PIL import ImageOps
 from PIL.Image import Image, Resampling
 from transformers import (
-    AutoConfig,
     AutoModelForZeroShotObjectDetection,
     AutoProcessor,
     PreTrainedConfig,
     PreTrainedModel,
 )
-from transformers.models.auto.modeling_auto import MODEL_FOR_ZERO_SHOT_OBJECT_DETECTION_MAPPING_NAMES
 
 from askwell.core.records import Scene
 from askwell.data.pixels import full_size
@@ -27,13 +26,6 @@ PROMPTED_DETECTOR: dict[str, Any] = {
 }
 _OWL_THRESHOLD, _GROUNDING_THRESHOLD = 0.1, 0.25
 """What `transformers` suggests for each family."""
-
-
-def is_prompted(id: str, revision: str | None = None) -> bool:
-    """Whether a Hub id or a folder holds a zero-shot detector."""
-    with loading(id):
-        config = AutoConfig.from_pretrained(id, revision=revision, trust_remote_code=False)
-    return config.model_type in MODEL_FOR_ZERO_SHOT_OBJECT_DETECTION_MAPPING_NAMES
 
 
 class PromptedDetector(FrozenModel):
@@ -50,6 +42,7 @@ class PromptedDetector(FrozenModel):
         super().__init__(id, revision, preprocessing, **placement)
         with loading(id):
             self.processor = AutoProcessor.from_pretrained(id, **self._source)
+        self._lock = Lock()
         self._sentence_length: int | None = getattr(self.model.config, "max_text_len", None)
         """Grounding DINO reads all labels as one sentence, of at most this many tokens. OWL reads each on its own."""
         usual = _GROUNDING_THRESHOLD if self._sentence_length else _OWL_THRESHOLD
@@ -70,7 +63,8 @@ class PromptedDetector(FrozenModel):
 
     def _find(self, photo: Image, prompts: list[str]) -> Iterator[Detection]:
         length = self._sentence_length or self.model.config.text_config.max_position_embeddings
-        text = self.processor(text=[prompts], truncation=True, max_length=length, return_tensors="pt")
+        with self._lock:
+            text = self.processor(text=[prompts], truncation=True, max_length=length, return_tensors="pt")
         outputs = self._run([photo], **text.to(self.device))
         outputs.logits, outputs.pred_boxes = outputs.logits.float(), outputs.pred_boxes.float()
         words = {"text_threshold": self.threshold} if self._sentence_length else {"text_labels": [prompts]}
@@ -90,7 +84,8 @@ class PromptedDetector(FrozenModel):
         groups: list[list[str]] = []
         room = 0
         for prompt in prompts:
-            needed = len(self.processor.tokenizer.tokenize(prompt)) + 1
+            with self._lock:
+                needed = len(self.processor.tokenizer.tokenize(prompt)) + 1
             if needed > room:
                 groups.append([])
                 room = self._sentence_length - 2

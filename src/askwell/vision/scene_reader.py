@@ -1,6 +1,6 @@
 """Turns what a caller passes, a photo or a scene dict, into the scene that a checkpoint's models need."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -13,25 +13,31 @@ from askwell.core.errors import InputError
 from askwell.core.records import Scene
 from askwell.data.photo_sources import is_photo_dict
 from askwell.data.photos import load_photo
+from askwell.data.pixels import full_size
 from askwell.data.scene_dicts import scene_from_dict
 from askwell.models.checkpoint import Checkpoint
+from askwell.models.finder.modeling import FinderModel
 from askwell.vision.backbone import Backbone
-from askwell.vision.detector import DEFAULT_THRESHOLD, Detector
+from askwell.vision.detector import numbered, without_duplicates
+from askwell.vision.detector_choice import AnyDetector, DetectorChoice, Detectors, detect
+from askwell.vision.finder import FINDER, Finder
+from askwell.vision.labels import parse_labels
 
 
 class SceneReader:
-    """Runs the detector and the backbone that the checkpoint names. Each is loaded when it is first needed.
+    """Runs the vision models that the checkpoint names. Each is loaded when it is first needed.
 
     Args:
-        checkpoint: Its processor describes the vision models, and its models' views say which are needed.
-        detector: A Hub id, a folder or a `Detector` in place of the checkpoint's own.
+        checkpoint: Its processor and its finder describe the vision models, and its models' views say which are needed.
+        detector: In place of the checkpoint's own: a Hub id, a folder, a `Detector`, a `PromptedDetector`, or any
+            function from a photo to boxes.
         threshold: The score above which a detected object is kept, in place of the checkpoint's own.
     """
 
     def __init__(
         self,
         checkpoint: Checkpoint,
-        detector: str | Detector | None = None,
+        detector: DetectorChoice = None,
         threshold: float | None = None,
         *,
         device: torch.device,
@@ -39,20 +45,18 @@ class SceneReader:
     ) -> None:
         if threshold is not None and not (isinstance(threshold, int | float) and 0 <= threshold <= 1):
             raise InputError(f"detection_threshold must lie between 0 and 1, not {threshold!r}")
-        self._processor, self._chosen, self._threshold = checkpoint.processor, detector, threshold
+        self._processor, self._threshold = checkpoint.processor, threshold
         self._placement: dict[str, Any] = {"device": device, "dtype": dtype}
         self.views = {view for model in checkpoint.models.values() for view in getattr(model.config, "views", ())}
+        self.finder = (
+            Finder(checkpoint.get(FINDER, FinderModel), **self._placement) if FINDER in checkpoint.models else None
+        )
+        self._detectors = Detectors(self._processor, detector, threshold, **self._placement)
 
     @cached_property
-    def detector(self) -> Detector:
-        """The detector in use."""
-        if isinstance(self._chosen, Detector):
-            return self._chosen
-        own = self._processor.detector or {}
-        description: dict[str, Any] = own if self._chosen in (None, own.get("id")) else {"id": str(self._chosen)}
-        threshold = description.get("threshold", DEFAULT_THRESHOLD) if self._threshold is None else self._threshold
-        description = description | {"threshold": threshold}
-        return Detector(**description, **self._placement)
+    def detector(self) -> AnyDetector:
+        """The detector that a call without `labels` uses, unless a finder does its work."""
+        return self._detectors.load()
 
     @cached_property
     def backbone(self) -> Backbone:
@@ -62,28 +66,55 @@ class SceneReader:
             raise InputError("This model learned from imported features: pass a scene dict with such `features`.")
         return Backbone(**description, **self._placement)
 
-    def read(self, given: Any, objects: bool = True, features: bool = True) -> Scene:
-        """The scene of a path, URL, PIL image or scene dict, without its pixels.
+    def read(
+        self, given: Any, objects: bool = True, features: bool = True, labels: Any = None, hint: str | None = None
+    ) -> Scene:
+        """The scene of a photo or a scene dict, without its pixels.
 
-        What a dict states is kept. Only `objects` or `features` that are wanted and missing come from its photo.
+        What a dict states is kept. Only `objects` or `features` that are wanted and missing come from its photo, and,
+        if the checkpoint has a finder, the labels and appearance that objects lack. `labels` says what to look for and
+        what to call things, and a `hint` describes one of them.
         """
+        labels = parse_labels(labels)
         if isinstance(given, Mapping) and not is_photo_dict(given):
             scene, has_objects = replace(scene_from_dict(given), features=_features_in(given)), "objects" in given
             if not has_objects and scene.image is None and scene.features is None:
                 raise InputError("scene: needs `objects` or an `image`")
+            self._check_appearance(scene)
         else:
             scene, has_objects = _bare_scene(load_photo(given)), False
         if (photo := scene.image) is None:
             return scene
         if objects and not has_objects:
-            scene = replace(self.detector(photo), image_id=scene.image_id, features=scene.features)
+            scene = replace(self._detect(photo, labels, hint), image_id=scene.image_id, features=scene.features)
+        elif objects and self.finder:
+            scene = self.finder.complete(scene, labels)
         if features and "backbone" in self.views and scene.features is None:
             scene = replace(scene, features=self.backbone([photo])[0])
         return replace(scene, image=None)
 
+    def _detect(self, photo: Image, labels: Sequence[str] | None, hint: str | None) -> Scene:
+        finder = self.finder
+        if finder is None:  # Nothing could name what only the hint found, so the detector isn't given it.
+            detector = self._detectors.stand_in(labels) or self.detector
+            return detect(detector, photo, labels, lambda: self._processor.categories)
+        if not self._detectors.is_chosen:
+            return finder(photo, labels, hint, self._threshold)
+        scene = finder.complete(detect(self.detector, photo, labels, lambda: finder.likely_nouns(photo), hint), labels)
+        return replace(scene, objects=numbered(without_duplicates(scene.objects)))
+
+    def _check_appearance(self, scene: Scene) -> None:
+        for index, item in enumerate(scene.objects):
+            if (
+                self.finder
+                and item.appearance is not None
+                and len(item.appearance) != self.finder.config.appearance_size
+            ):
+                raise InputError(f"scene: objects[{index}].appearance was cut short, or comes from another model")
+
 
 def _bare_scene(photo: Image) -> Scene:
-    return Scene(photo.width, photo.height, image=photo)
+    return Scene(*full_size(photo), image=photo)
 
 
 def _features_in(scene: Mapping[str, Any]) -> np.ndarray | None:

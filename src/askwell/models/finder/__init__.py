@@ -1,0 +1,1 @@
+"""The finder: what is learned about which boxes are objects, and what to call them."""

@@ -1,0 +1,169 @@
+"""Finds objects of any kind in a photo, names them, and gives them their appearance."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import torch
+from PIL.Image import Image
+from torch import Tensor
+
+from askwell.core.errors import InputError
+from askwell.core.records import Scene, SceneObject
+from askwell.data.appearance import from_codes
+from askwell.data.pixels import full_size
+from askwell.models.finder.modeling import FinderModel
+from askwell.vision.boxes import box_of, corners_of, distinct, overlaps
+from askwell.vision.detector import numbered, without_duplicates
+from askwell.vision.evidence import Search, Sight, Vocabulary
+from askwell.vision.image_text import ObjectEmbedder, TextEmbedder
+from askwell.vision.labels import plain
+from askwell.vision.regions import RegionModel, SlotModel
+
+FINDER = "finder"
+"""The role of a `FinderModel` in a checkpoint."""
+_ONE_THING_OVERLAP = 0.55
+_MOST_NAMES = 5
+_LEAST_NAME = 0.005
+_SHORTLIST = 40
+
+
+class Finder:
+    """Runs a `FinderModel` and the frozen models that it names. Each of those is loaded when it is first needed.
+
+    `placement` may hold their `device` and `dtype`.
+    """
+
+    def __init__(self, model: FinderModel, **placement: Any) -> None:
+        self.model, self.config, self._placement = model, model.config, placement
+
+    def __call__(
+        self, photo: Image, labels: Sequence[str] | None = None, hint: str | None = None, threshold: float | None = None
+    ) -> Scene:
+        """The objects of a photo that have one of `labels`, or any everyday name, surest first.
+
+        A `score` is the chance that the box is right, and those above `threshold` are kept. A `hint` helps to find the
+        thing that it describes.
+        """
+        wanted = self.vocabulary(labels)
+        sight = self.look(photo, detect=bool((wanted.classes >= 0).any()))
+        search = Search(sight, wanted, self.nouns, self.regions.embed([plain(hint)]) if hint else None)
+        corners = search.candidates()
+        evidence = search.evidence(corners, self.embedder.pool(sight.patches, corners))
+        with torch.inference_mode():
+            judged = self.model(*(each.to(self.model.device) for each in evidence))
+        chances, names = judged.logits[0].float().sigmoid().cpu(), self._softened(judged.name_logits[0], sight)
+        width, height = full_size(photo)
+        found = [
+            _named(SceneObject("", box_of(box, width, height), score=round(float(chance), 4)), wanted, name)
+            for box, chance, name in zip(*_merged(corners, chances, names), strict=True)
+            if chance > (self.config.min_score if threshold is None else threshold)
+        ]
+        kept = without_duplicates(item for item in found if item.box.width > 0 and item.box.height > 0)
+        scene = Scene(width, height, numbered(kept[: self.config.max_objects]), image=photo)
+        return self.embedder(scene, sight.patches)
+
+    def complete(self, scene: Scene, labels: Sequence[str] | None = None) -> Scene:
+        """`scene` with a label and an appearance on each object that lacks one, from its `image`. All else stays."""
+        if scene.image is None:
+            raise InputError("scene: needs an `image` to name its objects")
+        if all(item.label and item.appearance is not None for item in scene.objects):
+            return scene
+        if all(item.label for item in scene.objects):
+            return self._with_appearance(scene, self.embedder.patches(scene.image))
+        wanted, sight, corners = self.vocabulary(labels), self.look(scene.image, detect=False), corners_of(scene)
+        cues, votes, _ = Search(sight, wanted, self.nouns).evidence(corners, self.embedder.pool(sight.patches, corners))
+        with torch.inference_mode():
+            names = self._softened(self.model.name(cues.to(self.model.device), votes.to(self.model.device))[0], sight)
+        pairs = zip(scene.objects, names, strict=True)
+        objects = tuple(item if item.label else _named(item, wanted, name) for item, name in pairs)
+        return self._with_appearance(replace(scene, objects=objects), sight.patches)
+
+    def likely_nouns(self, photo: Image) -> list[str]:
+        """The nouns that some part of the photo looks most like, for a detector that can't be asked about them all."""
+        starts = torch.cartesian_prod(*[torch.arange(5) / 6] * 2)
+        windows = torch.cat([starts, starts + 1 / 3], dim=1)
+        likeness = self.embedder.pool(self.embedder.patches(photo), windows) @ self.nouns.appearances.T
+        best = (likeness - likeness.amax(dim=1, keepdim=True)).amax(dim=0).argsort(descending=True, stable=True)
+        return [self.nouns.labels[index] for index in best[:_SHORTLIST].tolist()]
+
+    def look(self, photo: Image, detect: bool = True) -> Sight:
+        """Run the frozen models."""
+        slots = self.detector.slots(photo) if detect and self.config.detector else None
+        return Sight(self.embedder.patches(photo), self.regions(photo), slots)
+
+    def vocabulary(self, labels: Sequence[str] | None) -> Vocabulary:
+        """`labels` as the frozen models know them, or else the nouns. Only a new word needs a text tower."""
+        if labels is None:
+            return self.nouns
+        words, nouns = [plain(label) for label in labels], self.nouns
+        new = tuple(word for word in words if word not in nouns.labels)
+        tables = [(nouns.appearances, nouns.queries), *([self.embed(new)] if new else [])]
+        places = {word: place for place, word in enumerate(nouns.labels + new)}
+        appearances, queries = (
+            torch.cat(table)[[places[word] for word in words]] for table in zip(*tables, strict=True)
+        )
+        return Vocabulary(tuple(labels), appearances, queries, self._classes(words))
+
+    def embed(self, words: tuple[str, ...]) -> tuple[Tensor, Tensor]:
+        """The words' embeddings for the image-text model and for the region model."""
+        texts = tuple(f"a photo of a {word}" for word in words)
+        appearances = TextEmbedder.shared(**self.config.image_text, **self._placement)([f"{text}." for text in texts])
+        return torch.from_numpy(appearances), _queries(self.regions, texts)
+
+    @cached_property
+    def nouns(self) -> Vocabulary:
+        """The built-in names."""
+        stored = (self.model.noun_appearances, self.model.noun_queries)
+        appearances, queries = (torch.from_numpy(from_codes(codes.cpu().numpy())) for codes in stored)
+        return Vocabulary(tuple(self.config.nouns), appearances, queries, self._classes(self.config.nouns))
+
+    @cached_property
+    def embedder(self) -> ObjectEmbedder:
+        """The image-text model's image tower."""
+        return ObjectEmbedder.shared(**self.config.image_text, **self._placement)
+
+    @cached_property
+    def regions(self) -> RegionModel:
+        """The zero-shot detector."""
+        return RegionModel.shared(**self.config.regions, **self._placement)
+
+    @cached_property
+    def detector(self) -> SlotModel:
+        """The detector with fixed labels."""
+        return SlotModel.shared(**self.config.detector, **self._placement)
+
+    def _classes(self, words: Sequence[str]) -> Tensor:
+        known = {label: number for number, label in enumerate(self.config.detector_labels) if label}
+        return torch.tensor([known.get(word, -1) for word in words])
+
+    def _softened(self, name_logits: Tensor, sight: Sight) -> Tensor:
+        return (name_logits.float().cpu() / self.config.name_temperature).softmax(dim=-1)
+
+    def _with_appearance(self, scene: Scene, patches: Tensor) -> Scene:
+        pairs = zip(scene.objects, self.embedder(scene, patches).objects, strict=True)
+        return replace(scene, objects=tuple(new if old.appearance is None else old for old, new in pairs))
+
+
+@lru_cache(maxsize=32)
+def _queries(model: RegionModel, texts: tuple[str, ...]) -> Tensor:
+    return model.embed(texts)
+
+
+def _merged(corners: Tensor, chances: Tensor, names: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Make one box of those that mostly cover each other. At most one of them is the object's, so their chances add."""
+    leaders = distinct(corners, chances, _ONE_THING_OVERLAP, len(corners))
+    groups = torch.nn.functional.one_hot(overlaps(corners, corners[leaders]).argmax(dim=1), len(leaders))
+    weights = groups.T * chances.clamp(min=1e-9)
+    totals = weights.sum(dim=1, keepdim=True)
+    return weights @ corners / totals, totals[:, 0].clamp(max=0.99), weights @ names / totals
+
+
+def _named(item: SceneObject, vocabulary: Vocabulary, chances: Tensor) -> SceneObject:
+    """Probabilities are rounded down, so that they never sum to more than 1."""
+    best = chances.topk(min(_MOST_NAMES, len(chances)))
+    ranked = zip(best.indices.tolist(), (np.floor(best.values.double().numpy() * 1e4) / 1e4).tolist(), strict=True)
+    first, *others = ((vocabulary.labels[index], chance) for index, chance in ranked)
+    return replace(item, label=first[0], names=(first, *(name for name in others if name[1] >= _LEAST_NAME)))
