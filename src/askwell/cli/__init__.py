@@ -33,7 +33,8 @@ class _Group(typer.Typer):
     """Commands that never write over their own inputs."""
 
     def command(self, name: str | None = None, **options: Any) -> Any:
-        return super().command(name, **{"cls": GuardedCommand} | options)
+        options.setdefault("cls", GuardedCommand)
+        return super().command(name, **options)
 
 
 def _group(summary: str) -> typer.Typer:

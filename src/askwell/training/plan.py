@@ -96,8 +96,8 @@ def _leaves(value: Any, key: str, marks: list[Any]) -> Iterator[tuple[str, Any, 
         for name, field in type(value).model_fields.items():
             yield from _leaves(getattr(value, name), f"{key}.{name}", [*field.metadata, *_marks(field.annotation)])
     elif isinstance(value, dict | list | tuple):
-        for name, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _leaves(item, f"{key}.{name}", marks)
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _leaves(item, f"{key}.{step}", marks)
 
 
 def _marks(annotation: Any) -> list[Any]:

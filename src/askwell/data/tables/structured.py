@@ -90,7 +90,7 @@ def _records_in(document: Any, layout: Layout, path: Path) -> Records:
 def _by_column(document: dict[str, Any], key: str, path: Path) -> Records:
     if not isinstance(names := document[key], list | dict):
         return [("line 1", document)]
-    table = {header: column for header, column in document.items() if isinstance(column, type(names))}
+    table: dict[str, Any] = {header: column for header, column in document.items() if isinstance(column, type(names))}
     if isinstance(names, dict):
         return _numbered({header: column.get(row) for header, column in table.items()} for row in names)
     if any(len(column) != len(names) for column in table.values()):
