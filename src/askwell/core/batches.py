@@ -1,11 +1,19 @@
 """Records whose tensors all have one row for each game or image."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import torch
 from torch import Tensor
+
+from askwell.core.limits import MAX_OBJECTS
+from askwell.core.records import Scene
+
+T = TypeVar("T")
+_UNCROWDED = 32
+"""Scenes with no more objects than this share a batch: padding them costs less than a second pass."""
 
 
 @dataclass
@@ -42,3 +50,27 @@ class SceneBatch(Batch):
         """Each category of a scene hidden at some `rate`, which trains the category that unknown labels are given."""
         hidden = torch.rand(len(self), num_categories, device=self.categories.device) < rate
         return replace(self, categories=self.categories.masked_fill(hidden.gather(1, self.categories), 0))
+
+
+def alike_in_size(scenes: Sequence[Scene]) -> list[list[int]]:
+    """The places of `scenes`, in groups to be padded together. Relations cost the square of the padded size.
+
+    A crowded scene goes with those of up to twice its size, in a group no larger than the largest scene there may be.
+    """
+    sizes = defaultdict(list)
+    for place, scene in enumerate(scenes):
+        sizes[max(1 << (len(scene.objects) - 1).bit_length(), _UNCROWDED)].append(place)
+    groups = []
+    for size, places in sizes.items():
+        rows = len(places) if size == _UNCROWDED else max(MAX_OBJECTS // size, 1)
+        groups += [places[start : start + rows] for start in range(0, len(places), rows)]
+    return groups
+
+
+def by_size(work: Callable[..., Iterable[T]], scenes: Sequence[Scene], *columns: Sequence[Any]) -> list[T]:
+    """`work(scenes, *columns)`, which has one result for each scene, done on scenes that are `alike_in_size`."""
+    results: dict[int, T] = {}
+    for places in alike_in_size(scenes):
+        parts = ([column[place] for place in places] for column in (scenes, *columns))
+        results.update(zip(places, work(*parts), strict=True))
+    return [results[place] for place in range(len(scenes))]

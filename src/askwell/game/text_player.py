@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from askwell.core.batches import SceneBatch
+from askwell.core.batches import SceneBatch, by_size
 from askwell.core.files import AnyPath
 from askwell.core.records import ANSWERS, Answer, Scene
 from askwell.game.match import Match
@@ -23,19 +23,25 @@ class TextPlayer:
     @frozen_weights()
     def move(self, scenes: Sequence[Scene], histories: Histories) -> list[tuple[str | None, list[float]]]:
         """Each game's next question and belief. The Questioner may stop, but the strategy's limits aren't applied."""
-        match = self._match(scenes, histories)
-        questions = self.processor.decode_questions(match.ask(self.strategy))
-        return [(text or None, belief) for text, belief in zip(questions, _beliefs(match, scenes), strict=True)]
+        return by_size(self._move, scenes, histories)
 
     def ask(self, scenes: Sequence[Scene], histories: Histories) -> list[str | None]:
         return [question for question, _ in self.move(scenes, histories)]
 
     @frozen_weights()
     def believe(self, scenes: Sequence[Scene], histories: Histories) -> list[list[float]]:
-        return _beliefs(self._match(scenes, histories), scenes)
+        return by_size(lambda some, so_far: _beliefs(self._match(some, so_far), some), scenes, histories)
 
     @frozen_weights()
     def answer(self, scenes: Sequence[Scene], questions: Sequence[str], targets: Sequence[int]) -> list[Answer]:
+        return by_size(self._answer, scenes, questions, targets)
+
+    def _move(self, scenes: Sequence[Scene], histories: Histories) -> list[tuple[str | None, list[float]]]:
+        match = self._match(scenes, histories)
+        questions = self.processor.decode_questions(match.ask(self.strategy))
+        return [(text or None, belief) for text, belief in zip(questions, _beliefs(match, scenes), strict=True)]
+
+    def _answer(self, scenes: Sequence[Scene], questions: Sequence[str], targets: Sequence[int]) -> list[Answer]:
         keys = list(zip(map(id, scenes), questions, strict=True))
         distinct, oracle = dict(zip(keys, scenes, strict=True)), self.players.oracle
         tokens = self.processor.encode_questions([question for _, question in distinct]).to(oracle.device)

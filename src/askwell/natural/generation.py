@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from askwell.core.batches import by_size
 from askwell.core.errors import InputError
 from askwell.core.files import progress
 from askwell.core.records import Scene
@@ -28,6 +29,11 @@ def generate_questions(
     if decoder not in (known := [*DECODERS, "consensus"]):
         raise InputError(f"there is no decoder {decoder!r}; choose from {', '.join(known)}")
     questioner, processor = checkpoint.get("questioner", QuestionerModel), checkpoint.processor
+
+    def decode(some: Sequence[Scene]) -> list[str]:
+        state = questioner.start(processor.encode_scenes(some).to(questioner.device))
+        return processor.decode_questions(DECODERS[decoder](questioner, state).questions)
+
     # A batch has features only if all of its scenes do.
     alone = decoder == "consensus" or len({scene.features is None for scene in scenes}) > 1
     size, questions = 1 if alone else _BATCH, []
@@ -37,8 +43,7 @@ def generate_questions(
             if decoder == "consensus":
                 questions.append(choose_questions(checkpoint, batch, 1)[0][0].question)
             else:
-                state = questioner.start(processor.encode_scenes(batch).to(questioner.device))
-                questions += processor.decode_questions(DECODERS[decoder](questioner, state).questions)
+                questions += by_size(decode, batch)
     return questions
 
 

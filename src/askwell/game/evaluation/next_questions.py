@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 
+from askwell.core.batches import by_size
 from askwell.core.files import progress
 from askwell.core.records import Game
 from askwell.core.rollout import Rollout
@@ -35,7 +36,7 @@ def score_next_questions(
     remaining, questions = iter(progress(openings, "Asking", len(references))), []
     with frozen_weights():
         while batch := list(islice(remaining, BATCH_SIZE)):
-            questions += _ask_next(checkpoint, batch)
+            questions += by_size(lambda _, some: _ask_next(checkpoint, some), [game.scene for game in batch], batch)
     return evaluation.figures(questions)
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import torch
 
+from askwell.core.batches import by_size
 from askwell.core.files import progress
-from askwell.core.records import ANSWERS
+from askwell.core.records import ANSWERS, Scene
 from askwell.game.dialogue import Dialogue, Referee, converse
 from askwell.game.evaluation.cases import Case
 from askwell.game.evaluation.transcripts import Transcript
@@ -41,11 +42,12 @@ class Table:
         with frozen_weights(), torch.random.fork_rng([]):
             torch.manual_seed(seed)
             starts = progress(range(0, len(playable), size), "Playing batches of games")
-            played = iter([game for start in starts for game in self._play(playable[start : start + size])])
+            batches = (playable[start : start + size] for start in starts)
+            played = iter([game for some in batches for game in by_size(self._play, [c.seen for c in some], some)])
         return [_transcript(system, c, next(played) if c.seen.objects else Dialogue(beliefs=[[]])) for c in cases]
 
-    def _play(self, cases: Sequence[Case]) -> Iterator[Dialogue]:
-        scenes, targets, player = [replace(case.seen) for case in cases], [case.target for case in cases], self.asker
+    def _play(self, seen: Sequence[Scene], cases: Sequence[Case]) -> Iterator[Dialogue]:
+        scenes, targets, player = [replace(scene) for scene in seen], [case.target for case in cases], self.asker
         referee = Referee(self.answerer, [case.scene for case in cases], targets, self.every_object)
         if not (isinstance(player, TextPlayer) and player is self.guesser):
             yield from converse(player, referee, self.guesser, scenes, self.strategy, self.error_rate, self.rng)

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from askwell.core.batches import SceneBatch
+from askwell.core.batches import SceneBatch, alike_in_size
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, progress
 from askwell.core.records import ANSWERS, Game, Status
@@ -116,11 +116,13 @@ def _batches(
 ) -> Iterator[tuple[SceneBatch, Tensor, Tensor, Tensor]]:
     """Scenes, questions [B, J, L], answers [B, J] and targets [B]."""
     remaining = iter(progress(games, "Reading games"))
-    while batch := list(islice(remaining, BATCH_SIZE)):
-        scenes = checkpoint.processor.encode_scenes([game.scene for game in batch])
-        questions, answers = checkpoint.processor.encode_dialogues([game.turns for game in batch], stop)
-        targets = torch.tensor([game.target for game in batch])
-        yield scenes.to(device), questions.to(device), answers.to(device), targets.to(device)
+    while read := list(islice(remaining, BATCH_SIZE)):
+        for places in alike_in_size([game.scene for game in read]):
+            batch = [read[place] for place in places]
+            scenes = checkpoint.processor.encode_scenes([game.scene for game in batch])
+            questions, answers = checkpoint.processor.encode_dialogues([game.turns for game in batch], stop)
+            targets = torch.tensor([game.target for game in batch])
+            yield scenes.to(device), questions.to(device), answers.to(device), targets.to(device)
 
 
 def _confusion(pairs: np.ndarray) -> np.ndarray:

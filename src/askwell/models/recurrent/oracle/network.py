@@ -12,6 +12,9 @@ from askwell.models.recurrent.lstm import WordLSTM
 from askwell.models.recurrent.objects import ObjectEncoder, sides
 from askwell.models.recurrent.oracle.configuration import ListenerConfig
 
+_MOST_PAIRS, _MOST_PAIRS_ON_GPU = 2**14, 2**22
+"""Of a question and an object, in one pass. Fresh memory for more costs more than their arithmetic."""
+
 
 @dataclass
 class SeenObjects(Batch):
@@ -54,6 +57,13 @@ class AnswerNetwork(nn.Module):
     def forward(self, seen: SeenObjects, questions: Tensor) -> Tensor:
         """Logits [B, K, n, 3] of the answers to `questions` [B, K, L] for each of the seen objects."""
         asked = self.lstm.encode(questions)
+        pairs = _MOST_PAIRS if asked.is_cpu else _MOST_PAIRS_ON_GPU
+        at_once = max(pairs // max(seen.objects.shape[:2].numel(), 1), 1)
+        if asked.shape[1] <= at_once:
+            return self._answer(seen, asked)
+        return torch.cat([self._answer(seen, some) for some in asked.split(at_once, dim=1)], dim=1)
+
+    def _answer(self, seen: SeenObjects, asked: Tensor) -> Tensor:
         objects = seen.objects[:, None]
         if self.landmark is not None and self.from_landmark is not None and seen.sides is not None:
             named = 3 * self.landmark(asked).take_along_dim(seen.scenes.categories[:, None], dim=2)  # [B, K, N]
