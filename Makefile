@@ -37,5 +37,5 @@ natural-table: .venv/installed-dev
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(PIP) --editable ".[app,meteor,dev]"
+	$(PIP) --editable ".[app,meteor,serve,dev]"
 	touch $@

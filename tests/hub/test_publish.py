@@ -28,7 +28,8 @@ from tests.tiny_checkpoints import SCENE, save_game, save_natural
 HISTORY = [{"question": "is it a dog?", "answer": "yes"}]
 MODEL_FILES = {"config.json", "model.safetensors", "askwell_shim.py"}
 ROOT_FILES = MODEL_FILES | {"processor_config.json", "tokenizer.json", "tokenizer_config.json", "README.md"}
-GAME_FILES = {"generation_config.json", *ROOT_FILES, *(f"{a}/{b}" for a in ("oracle", "guesser") for b in MODEL_FILES)}
+COMPANION_FILES = {f"{role}/{name}" for role in ("oracle", "guesser") for name in MODEL_FILES}
+GAME_FILES = {"generation_config.json", "handler.py", *ROOT_FILES, *COMPANION_FILES}
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 """The `askwell` command. Each subcommand parses, calls the library and prints."""
 
+import gc
 import sys
 import warnings
 from collections.abc import Callable
@@ -19,6 +20,7 @@ from askwell.cli import (
     play,
     plot,
     push,
+    serve,
     simulate,
     study,
     train,
@@ -54,6 +56,7 @@ command.command("recipes")(train.recipes)
 command.command("card")(push.card)
 command.command("push")(push.push)
 command.command("app")(app.app)
+command.command("serve")(serve.serve)
 
 command.add_typer(data_group := _group("Look at data files."), name="data")
 data_group.command("check")(data.check)
@@ -84,6 +87,7 @@ def _only_slow_bars(make_bar: Callable[..., Any], args: tuple[Any, ...], options
 
 def main() -> None:
     """Run the command line. Bad input prints one message and exits with 2."""
+    gc.freeze()  # What the imports made lives to the end. Searching it for garbage would take a second at exit.
     set_tqdm_hook(_only_slow_bars)
     warnings.formatwarning = lambda message, *_, **__: f"askwell: warning: {message}\n"
     try:

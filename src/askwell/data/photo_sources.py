@@ -4,7 +4,9 @@ import base64
 import os
 import re
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from http.client import HTTPException
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -25,6 +27,17 @@ _DATA_URI = re.compile(r"data:[^,]{0,200};base64,", re.IGNORECASE)
 _BASE64 = re.compile(r"[\w+/\r\n-]{48,}=?=?\s*", re.ASCII)
 """Even a photo of one pixel is this long."""
 _TIMEOUT_SECONDS = 30
+_is_serving = ContextVar("is_serving", default=False)
+
+
+@contextmanager
+def only_sent_photos() -> Iterator[None]:
+    """In this block, text that stands for a photo is base64 and nothing else, wherever in an input it lies."""
+    token = _is_serving.set(True)
+    try:
+        yield
+    finally:
+        _is_serving.reset(token)
 
 
 def resolve_photo(photo: Photo) -> tuple[str, Path | bytes | Image.Image]:
@@ -34,6 +47,9 @@ def resolve_photo(photo: Photo) -> tuple[str, Path | bytes | Image.Image]:
             return getattr(photo, "filename", "") or "the image", photo
         case bytes() | bytearray() | memoryview():
             return "the photo's bytes", bytes(photo)
+        case str() | os.PathLike() if _is_serving.get():
+            name = "the photo (send it as base64; the server opens no path or URL)"
+            return name, photo_bytes(str(photo), name)
         case str() if photo[:8].lower().startswith(("http://", "https://")):
             return photo, _download(photo)
         case str() if _DATA_URI.match(photo):

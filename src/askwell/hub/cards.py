@@ -51,7 +51,7 @@ def render_card(
     root, processor = checkpoint.models.get(ROOT_MODEL), checkpoint.processor
     recipe = (folder / "recipe.yaml").read_text(encoding="utf-8") if (folder / "recipe.yaml").exists() else ""
     figures = [each for result in results for each in figures_of(result)]
-    task, views = _task_of(checkpoint), getattr(root and root.config, "views", [])
+    task, views = task_of(checkpoint), getattr(root and root.config, "views", [])
     header = ModelCardData(
         model_name=name,
         language="en",
@@ -103,7 +103,8 @@ def as_text(value: object) -> str:
     return re.sub(r"[\\`*\[\]<>|&$~#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(str(value).split()))
 
 
-def _task_of(checkpoint: Checkpoint) -> str | None:
+def task_of(checkpoint: Checkpoint) -> str | None:
+    """The pipeline that a checkpoint is for, if any."""
     if not isinstance(checkpoint.models.get(ROOT_MODEL), QuestionerModel):
         return None
     return GAME_TASK if {"oracle", "guesser"} <= set(checkpoint.models) else NATURAL_TASK

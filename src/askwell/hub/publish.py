@@ -11,13 +11,20 @@ from huggingface_hub import ModelCard
 
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
-from askwell.hub.cards import check_card, pointing_at, render_card
+from askwell.hub.cards import check_card, pointing_at, render_card, task_of
 from askwell.hub.upload import Token, check_access, check_repo_id, commit_folder, files_in, opened_repo
 from askwell.models.base import PUSH_OPTIONS, AskwellModel
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint, locate
 from askwell.models.layout import CARD, PROCESSOR_FILES, TRAINING_RECORDS, files_of
 from askwell.models.processor import AskwellProcessor
 from askwell.models.shim import SHIM, SHIM_FILE
+
+_HANDLER = '''"""The entry point of Inference Endpoints. It needs the package askwell to be installed."""
+
+from askwell.serving import EndpointHandler
+
+__all__ = ["EndpointHandler"]
+'''
 
 
 def publish(
@@ -112,6 +119,8 @@ def _staged(source: AnyPath) -> Iterator[Path]:
             for path in files_of(original / subfolder):
                 shutil.copyfile(path, folder / subfolder / path.name)
             (folder / subfolder / SHIM_FILE).write_text(SHIM, encoding="utf-8")
+        if task_of(checkpoint):
+            (folder / "handler.py").write_text(_HANDLER, encoding="utf-8")
         yield folder
 
 

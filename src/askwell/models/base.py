@@ -65,7 +65,8 @@ class AskwellModel(PreTrainedModel):
         source, wants_info = pretrained_model_name_or_path, kwargs.get("output_loading_info", False)
         kwargs |= {"output_loading_info": True, "ignore_mismatched_sizes": True, "use_safetensors": True}
         kwargs["device_map"] = _one_device(kwargs.get("device_map"), kwargs.pop("max_memory", None))
-        if revision := resolve_revision(source, **{"revision": None} | download_options(kwargs)):
+        reach = download_options(kwargs)
+        if revision := resolve_revision(source, reach.pop("revision", None), **reach):
             kwargs["revision"] = revision  # The companions are fetched later, and must be of the same commit.
         if source is not None:
             check_files(Path(source, kwargs.get("subfolder") or ""))

@@ -39,6 +39,8 @@ from askwell.models.recurrent.objects import spatial_values
 
 _NORMALIZER = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase(), normalizers.Replace("\u2019", "'")])
 _SPLITTER = pre_tokenizers.Split(Regex(r"'(?:s|t|re|ve|ll|d|m)\b|[^\W_]+(?:-[^\W_]+)*|[?,]"), "removed", invert=True)
+_LABELS_KEPT = 10_000
+"""A server's clients can send new labels without end. Those past this many are neither kept nor warned of."""
 _MODEL_OPTIONS = ("dtype", "torch_dtype", "device_map", "max_memory", "offload_folder", "quantization_config")
 
 
@@ -99,7 +101,8 @@ class AskwellProcessor(ProcessorMixin):
         """Load as `transformers` does. `pipeline` passes the model's options too, which the tokenizer would store."""
         check_files(Path(pretrained_model_name_or_path, kwargs.get("subfolder") or ""))
         kwargs = {name: value for name, value in kwargs.items() if name not in _MODEL_OPTIONS}
-        return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs | {"trust_remote_code": False})
+        kwargs["trust_remote_code"] = False
+        return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
 
     @classmethod
     def get_processor_dict(cls, pretrained_model_name_or_path: Any, **kwargs: Any) -> Any:
@@ -208,16 +211,18 @@ class AskwellProcessor(ProcessorMixin):
         return [re.sub(r" (?=[?,'])", "", " ".join(row)) for row in rows]
 
     def _label_id(self, label: str) -> int:
-        if label not in self._label_ids:
-            known = [words_of(name) for name in self.categories]
-            if label in self.categories:
-                self._label_ids[label] = self.categories.index(label) + 1
-            elif words_of(label) in known:
-                self._label_ids[label] = known.index(words_of(label)) + 1
-            else:
-                self._label_ids[label] = 0
+        if label in self._label_ids:
+            return self._label_ids[label]
+        known = [words_of(name) for name in self.categories]
+        if label in self.categories:
+            found = self.categories.index(label) + 1
+        else:
+            found = known.index(words_of(label)) + 1 if words_of(label) in known else 0
+        if len(self._label_ids) < _LABELS_KEPT:
+            self._label_ids[label] = found
+            if not found:
                 warnings.warn(f"The model doesn't know the label {label!r}, and treats it as unknown.", stacklevel=2)
-        return self._label_ids[label]
+        return found
 
 
 def _padded(rows: Sequence[list[int]], value: int) -> Tensor:
