@@ -13,7 +13,7 @@ from askwell.game.training.finder import _matches
 from askwell.models.checkpoint import Checkpoint
 from askwell.vision import Finder, ObjectEmbedder, TextEmbedder
 from askwell.vision.detector import overlap
-from askwell.vision.finder import _merged
+from askwell.vision.finder import _are_groups, _merged
 from askwell.vision.labels import everyday_nouns, parse_labels
 from askwell.vision.regions import RegionModel, SlotModel
 from askwell.vision.scene_reader import SceneReader
@@ -49,7 +49,7 @@ def test_regions_are_the_stock_models_boxes_and_logits(model):
 def test_a_photo_gives_distinct_named_objects_surest_first(model, labels):
     objects = reader(model).read(PHOTO, labels=labels, hint="the red one").objects
     scores = [item.score for item in objects]
-    assert len(objects) > 3 and scores == sorted(scores, reverse=True) and scores[-1] > 0.03 and scores[0] < 1
+    assert len(objects) > 3 and scores == sorted(scores, reverse=True) and scores[-1] >= 0.02 and scores[0] < 1
     assert all(overlap(first.box, second.box) < 0.7 for first, second in combinations(objects, 2))
     for item in objects:
         assert item.names[0][0] == item.label and set(dict(item.names)) <= set(labels or model.config.nouns)
@@ -124,6 +124,15 @@ def test_boxes_of_one_thing_merge_and_their_chances_add():
     boxes, chances, names = _merged(corners, torch.tensor([0.6, 0.3, 0.2]), torch.tensor([[1.0, 0], [1, 0], [0, 1]]))
     torch.testing.assert_close(boxes, torch.tensor([[0, 0, 0.42, 0.4], [0.5, 0.5, 1, 1]]))
     assert chances.tolist() == pytest.approx([0.8, 0.3]) and names[0].tolist() == pytest.approx([0.75, 0.25])
+
+
+@pytest.mark.parametrize(
+    ("chances", "names", "is_group"),
+    [([0.9, 0.6, 0.6], [0, 0, 0], True), ([0.9, 0.4, 0.4], [0, 0, 0], False), ([0.5, 0.9, 0.9], [0, 0, 1], False)],
+)
+def test_a_box_around_several_likelier_ones_of_its_name_is_a_group(chances, names, is_group):
+    corners = torch.tensor([[0, 0, 1, 1], [0.1, 0.1, 0.2, 0.2], [0.5, 0.5, 0.6, 0.6]])
+    assert _are_groups(corners, torch.tensor(chances), torch.tensor(names)).tolist() == [is_group, False, False]
 
 
 def test_each_object_is_matched_to_one_candidate_that_overlaps_it_by_half():

@@ -30,6 +30,11 @@ def intersections(first: Tensor, second: Tensor) -> Tensor:
     return (ends - starts).relu().prod(dim=-1)
 
 
+def shares_inside(corners: Tensor) -> Tensor:
+    """The share of each box that lies in each other, [inner, outer]."""
+    return intersections(corners, corners) / areas(corners)[:, None].clamp(min=1e-12)
+
+
 def overlaps(first: Tensor, second: Tensor) -> Tensor:
     """Intersection over union, [first, second]."""
     shared = intersections(first, second)

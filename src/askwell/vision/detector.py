@@ -32,7 +32,8 @@ _NEVER_ANNOTATED = (
 )
 """DETR's config names these, but COCO has no box of any."""
 _DUPLICATE_OVERLAP = 0.7
-_NESTED_SHARE = 0.9
+NESTED_SHARE = 0.9
+"""A box lies inside another if this share of it does."""
 
 Detection = tuple[str, Sequence[float], float | None]
 """A label, the box's left, top, right and bottom in pixels, and a score."""
@@ -127,7 +128,7 @@ def _are_one_thing(first: SceneObject, second: SceneObject) -> bool:
     if first.label != second.label:
         return False
     smaller = min(_area(first.box), _area(second.box))
-    is_nested = bool(first.label) and _shared_area(first.box, second.box) >= _NESTED_SHARE * smaller
+    is_nested = bool(first.label) and _shared_area(first.box, second.box) >= NESTED_SHARE * smaller
     return is_nested or overlap(first.box, second.box) >= _DUPLICATE_OVERLAP
 
 

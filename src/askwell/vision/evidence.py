@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from askwell.vision.boxes import areas, distinct, intersections, overlaps
+from askwell.vision.boxes import areas, distinct, overlaps, shares_inside
 from askwell.vision.regions import Regions, Slots
 
 _REGIONS_KEPT, _SLOTS_KEPT = 80, 40
@@ -44,6 +44,11 @@ class Evidence(NamedTuple):
     votes: Tensor
     relations: Tensor
 
+    @property
+    def likeness(self) -> Tensor:
+        """The image-text model's vote, [1, C, L]."""
+        return self.votes[..., -1]
+
 
 class Search:
     """The search of one photo for the `wanted` labels, and for a `hint` [1, size] if there is one.
@@ -76,6 +81,9 @@ class Search:
         return Evidence(torch.stack(cues, dim=-1)[None], torch.stack(votes, dim=-1)[None], _relations(corners)[None])
 
     def _from_regions(self, corners: Tensor) -> tuple[list[Tensor], list[Tensor]]:
+        """Cues: its best logit, alone and against the photo's best and the best noun; its rank; the support of the
+        regions around it; and how well its region fits it. Vote: each label's logit.
+        """
         overlap = overlaps(corners, self.sight.regions.corners)
         nearest, agreement = _nearest(overlap, self.strengths)
         strength, strongest = self.strengths[nearest], self.strengths.max()
@@ -91,7 +99,10 @@ class Search:
         return cues, [_below_best(self.logits[nearest]) / 2]
 
     def _from_slots(self, corners: Tensor) -> tuple[list[Tensor], list[Tensor]]:
-        """Without a detector, all of this is zero."""
+        """Cues: that the detector ran; its chance of anything, and of something wanted; and how well its slot fits.
+
+        Votes: whether it knows the label, the label's chance, and that chance given that there is something.
+        """
         if (slots := self.sight.slots) is None:
             return [torch.zeros(len(corners))] * 4, [torch.zeros(len(corners), len(self.wanted.labels))] * 3
         something = (1 - slots.probabilities[:, -1]).clamp(min=1e-6)
@@ -103,6 +114,7 @@ class Search:
         return cues, [known, (chances / _TINY).log1p() / 4, (chances / something[nearest, None] * 100).log1p() / 4]
 
     def _from_appearance(self, appearances: Tensor) -> tuple[list[Tensor], list[Tensor]]:
+        """Cues: the best likeness against the photo's best and the best noun, and that noun's. Vote: the likeness."""
         likeness = 30 * appearances @ self.wanted.appearances.T
         best, as_anything = likeness.amax(dim=1), 30 * (appearances @ self.nouns.appearances.T).amax(dim=1)
         return [best - best.max() + 1, best - as_anything, as_anything - as_anything.max() + 1], [_below_best(likeness)]
@@ -133,6 +145,6 @@ def _shape(corners: Tensor) -> list[Tensor]:
 
 def _relations(corners: Tensor) -> Tensor:
     """[C, C, 3]: overlap, and the share of each box that lies in the other. Zero for pairs that barely touch."""
-    inside = intersections(corners, corners) / areas(corners)[:, None].clamp(min=1e-12)
+    inside = shares_inside(corners)
     rivals = (torch.maximum(inside, inside.T) > _RIVAL_SHARE).fill_diagonal_(False)
     return torch.stack([overlaps(corners, corners), inside, inside.T], dim=-1) * rivals[..., None]

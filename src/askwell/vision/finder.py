@@ -15,16 +15,16 @@ from askwell.core.records import Scene, SceneObject
 from askwell.data.appearance import from_codes
 from askwell.data.pixels import full_size
 from askwell.models.finder.modeling import FinderModel
-from askwell.vision.boxes import box_of, corners_of, distinct, overlaps
-from askwell.vision.detector import numbered, without_duplicates
-from askwell.vision.evidence import Search, Sight, Vocabulary
+from askwell.vision.boxes import box_of, corners_of, distinct, overlaps, shares_inside
+from askwell.vision.detector import NESTED_SHARE, numbered, without_duplicates
+from askwell.vision.evidence import Evidence, Search, Sight, Vocabulary
 from askwell.vision.image_text import ObjectEmbedder, TextEmbedder
 from askwell.vision.labels import plain
 from askwell.vision.regions import RegionModel, SlotModel
 
 FINDER = "finder"
 """The role of a `FinderModel` in a checkpoint."""
-_ONE_THING_OVERLAP = 0.55
+_ONE_THING_OVERLAP = 0.5
 _MOST_NAMES = 5
 _LEAST_NAME = 0.005
 _SHORTLIST = 40
@@ -54,12 +54,14 @@ class Finder:
         evidence = search.evidence(corners, self.embedder.pool(sight.patches, corners))
         with torch.inference_mode():
             judged = self.model(*(each.to(self.model.device) for each in evidence))
-        chances, names = judged.logits[0].float().sigmoid().cpu(), self._softened(judged.name_logits[0], sight)
+        names = self._name_chances(judged.name_logits, evidence, wanted)
+        boxes, chances, names = _merged(corners, judged.logits[0].float().sigmoid().cpu(), names)
+        is_likely = chances > (self.config.min_score if threshold is None else threshold)
+        chosen = is_likely & ~_are_groups(boxes, chances * is_likely, names.argmax(dim=1))
         width, height = full_size(photo)
         found = [
             _named(SceneObject("", box_of(box, width, height), score=round(float(chance), 4)), wanted, name)
-            for box, chance, name in zip(*_merged(corners, chances, names), strict=True)
-            if chance > (self.config.min_score if threshold is None else threshold)
+            for box, chance, name in zip(boxes[chosen], chances[chosen], names[chosen], strict=True)
         ]
         kept = without_duplicates(item for item in found if item.box.width > 0 and item.box.height > 0)
         scene = Scene(width, height, numbered(kept[: self.config.max_objects]), image=photo)
@@ -74,9 +76,10 @@ class Finder:
         if all(item.label for item in scene.objects):
             return self._with_appearance(scene, self.embedder.patches(scene.image))
         wanted, sight, corners = self.vocabulary(labels), self.look(scene.image, detect=False), corners_of(scene)
-        cues, votes, _ = Search(sight, wanted, self.nouns).evidence(corners, self.embedder.pool(sight.patches, corners))
+        evidence = Search(sight, wanted, self.nouns).evidence(corners, self.embedder.pool(sight.patches, corners))
         with torch.inference_mode():
-            names = self._softened(self.model.name(cues.to(self.model.device), votes.to(self.model.device))[0], sight)
+            name_logits = self.model.name(evidence.cues.to(self.model.device), evidence.votes.to(self.model.device))
+        names = self._name_chances(name_logits, evidence, wanted)
         pairs = zip(scene.objects, names, strict=True)
         objects = tuple(item if item.label else _named(item, wanted, name) for item, name in pairs)
         return self._with_appearance(replace(scene, objects=objects), sight.patches)
@@ -139,8 +142,10 @@ class Finder:
         known = {label: number for number, label in enumerate(self.config.detector_labels) if label}
         return torch.tensor([known.get(word, -1) for word in words])
 
-    def _softened(self, name_logits: Tensor, sight: Sight) -> Tensor:
-        return (name_logits.float().cpu() / self.config.name_temperature).softmax(dim=-1)
+    def _name_chances(self, name_logits: Tensor, evidence: Evidence, wanted: Vocabulary) -> Tensor:
+        config = self.config
+        temperature = config.noun_temperature if wanted is self.nouns else config.label_temperature
+        return ((name_logits.float().cpu() + config.likeness_bonus * evidence.likeness)[0] / temperature).softmax(dim=1)
 
     def _with_appearance(self, scene: Scene, patches: Tensor) -> Scene:
         pairs = zip(scene.objects, self.embedder(scene, patches).objects, strict=True)
@@ -159,6 +164,12 @@ def _merged(corners: Tensor, chances: Tensor, names: Tensor) -> tuple[Tensor, Te
     weights = groups.T * chances.clamp(min=1e-9)
     totals = weights.sum(dim=1, keepdim=True)
     return weights @ corners / totals, totals[:, 0].clamp(max=0.99), weights @ names / totals
+
+
+def _are_groups(corners: Tensor, chances: Tensor, names: Tensor) -> Tensor:
+    """Whether each box holds several of its name that together are likelier than it, as a board holds its pawns."""
+    holds = ((shares_inside(corners) >= NESTED_SHARE) & (names[:, None] == names)).fill_diagonal_(False).T
+    return ((holds & (chances > 0)).sum(dim=1) > 1) & (holds.float() @ chances > chances)
 
 
 def _named(item: SceneObject, vocabulary: Vocabulary, chances: Tensor) -> SceneObject:

@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 from typing import Any, Literal
 
 import torch
@@ -79,7 +80,7 @@ class FinderStage(TrainingStage):
         ]
         return fit(_Finding(finder.model, *lessons), self, run) | {"photos": len(train)}
 
-    def _photographed(self, file: Any, most: int) -> list[tuple[Scene, Any]]:
+    def _photographed(self, file: Path, most: int) -> list[tuple[Scene, Path]]:
         scenes = (scene for scene in map(Scene.from_row, read_scenes(file)) if scene.objects)
         if not (found := list(islice(photographed(scenes, self.photos).values(), most))):
             raise InputError(f"{self.photos}: holds no photo of a scene in {file}")
@@ -128,7 +129,7 @@ class _Teacher:
     def __init__(self, finder: Finder, annotated: list[str], weakening: float, draws: random.Random) -> None:
         self.finder, self.annotated, self.weakening, self.draws = finder, annotated, weakening, draws
 
-    def lessons(self, scene: Scene, path: Any) -> Iterator[_Lesson]:
+    def lessons(self, scene: Scene, path: Path) -> Iterator[_Lesson]:
         sight, corners = self.finder.look(load_photo(path)), corners_of(scene)
         words = [plain(item.label) for item in scene.objects]
         for has_labels, forgotten in _SETTINGS:
