@@ -78,6 +78,7 @@ def test_a_photo_may_come_as_its_bytes_or_a_data_uri_and_its_scene_comes_back(cl
         ("game", SCENE, {"max_questions": 0}),
         ("game", SCENE, {"history": [{"answer": "yes"}]}),
         ("ask", SCENE, {"num_questions": 99}),
+        ("ask", SCENE | {"features": [10**400]}, {}),
         *(("ask", junk, {}) for junk in (None, 7, {}, [[SCENE]], {"bytes": 5}, SCENE | {"features": {"a": 1}})),
     ],
 )
@@ -106,6 +107,11 @@ def test_bad_input_gets_a_400_with_the_librarys_message(client, pipelines, route
 def test_a_malformed_body_gets_a_400_that_names_the_cause(client, content, cause):
     reply = client.post("/game", content=content)
     assert reply.status_code == 400 and cause in reply.json()["error"]
+
+
+def test_features_that_the_model_never_reads_may_differ_in_width(client):
+    first, second = client.post("/game", json={"inputs": [SCENE | {"features": [1] * n} for n in (1, 2)]}).json()
+    assert first["belief"] == second["belief"]
 
 
 def test_a_body_past_the_limit_is_refused_before_it_is_sent(client):

@@ -169,7 +169,7 @@ class AskwellProcessor(ProcessorMixin):
         return BatchFeature({name: x.numpy() if return_tensors else x.tolist() for name, x in tensors.items()})
 
     def encode_scenes(self, scenes: Sequence[Scene]) -> SceneBatch:
-        """Pad the scenes' objects into one batch. It has features only if every scene has them."""
+        """Pad the scenes' objects into one batch. It has features only if every scene has them, of one width."""
         objects = [item for scene in scenes for item in scene.objects]
         counts = torch.tensor([len(scene.objects) for scene in scenes])
         mask = torch.arange(max(int(counts.max()), 1)) < counts[:, None]
@@ -179,7 +179,8 @@ class AskwellProcessor(ProcessorMixin):
         boxes[mask] = torch.tensor([item.box for item in objects], dtype=torch.float32).view(-1, 4)
         sizes = torch.tensor([(scene.width, scene.height) for scene in scenes], dtype=torch.float32)
         known = [scene.features for scene in scenes if scene.features is not None]
-        features = torch.from_numpy(np.stack(known)).float() if len(known) == len(scenes) else None
+        is_whole = len(known) == len(scenes) and len(set(map(len, known))) == 1
+        features = torch.from_numpy(np.stack(known)).float() if is_whole else None
         spatial = spatial_values(boxes, sizes[:, None]) * mask[..., None]
         _check_numbers(scenes, spatial, "its size or a box is not a usable number of pixels")
         _check_numbers(scenes, features, f"its features should be finite numbers of at most {MAX_FEATURE:,} in size")

@@ -123,7 +123,7 @@ def _features_in(scene: Mapping[str, Any]) -> np.ndarray | None:
     problem = InputError("scene: features should be one list of finite numbers")
     try:
         features = np.asarray(scene["features"], dtype=np.float32)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise problem from None
     if features.ndim != 1 or not np.isfinite(features).all():
         raise problem
