@@ -23,7 +23,8 @@ from askwell.data import load_photo, read_scenes
 from askwell.models.checkpoint import Checkpoint
 from askwell.vision import Detector, Finder
 from askwell.vision.appearances import photographed
-from askwell.vision.boxes import areas, corners_of, overlaps
+from askwell.vision.boxes import areas, corners_of, overlaps, shares_inside
+from askwell.vision.detector import NESTED_SHARE
 
 OUTSIDE = ("aquarium", "groceries", "chess")
 SCORE_EDGES = (0, 0.1, 0.3, 0.6, 1)
@@ -71,6 +72,13 @@ def count_named(counts: Counts, truth: Scene, named: Scene, counted: torch.Tenso
     counts["naming/among_names"].append((sum(given.label in dict(chosen.names) for given, chosen in pairs), len(pairs)))
 
 
+def count_nested(counts: Counts, truth: Scene, counted: torch.Tensor) -> None:
+    """Annotated objects that lie inside another of their label. Only one of such a pair can be found."""
+    same = torch.tensor([[first.label == second.label for second in truth.objects] for first in truth.objects])
+    inside = ((shares_inside(corners_of(truth)) >= NESTED_SHARE) & same).fill_diagonal_(False).any(dim=1)
+    counts["annotations/nested"].append((int(inside[counted].sum()), int(counted.sum())))
+
+
 def summary(pairs: list[tuple[float, float]]) -> dict:
     """The ratio, with a 95% interval from resampling photos."""
     table = np.array(pairs, dtype=float)
@@ -94,6 +102,7 @@ def measure(finder: Finder, detector: Detector, file: Path, photos: Path, is_coc
         count_found(counts, "finder", truth, found, counted)
         count_found(counts, "detr", truth, detector(photo), counted)
         count_scores(counts, truth, found, set(labels or annotated))
+        count_nested(counts, truth, counted)
         bare = replace(truth, objects=tuple(SceneObject("", item.box) for item in truth.objects), image=photo)
         count_named(counts, truth, finder.complete(bare, labels), counted)
     return {"photos": len(chosen)} | {name: summary(pairs) for name, pairs in counts.items()}
