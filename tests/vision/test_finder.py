@@ -156,7 +156,7 @@ def test_labels_are_checked_and_repeats_dropped():
 
 
 def test_the_stage_learns_where_the_objects_are(tmp_path):
-    """Every photo has its one object on the same patch, so the finder can learn it from the box's place alone."""
+    """Every photo has its object in the same corner, which the box's shape gives away. A second stage keeps it."""
     (tmp_path / "photos").mkdir()
     for number in range(4):
         noise_photo(number).save(tmp_path / f"photos/{number}.png")
@@ -170,7 +170,12 @@ def test_the_stage_learns_where_the_objects_are(tmp_path):
     stage = {"kind": "finder", "train": str(tmp_path / "scenes.json"), "valid": str(tmp_path / "scenes.json")}
     stage |= {"photos": str(tmp_path / "photos"), "config": {"changes": finder_settings(tmp_path)}}
     stage |= {"steps": 60, "batch_size": 2, "optimizer": {"learning_rate": 0.03}}
-    recipe = {"output": str(tmp_path / "run"), "init": str(tmp_path / "start"), "stages": {"finder": stage}}
+    further = stage | {"config": None, "steps": 1, "optimizer": {"learning_rate": 1e-4}}
+    recipe = {
+        "output": str(tmp_path / "run"),
+        "init": str(tmp_path / "start"),
+        "stages": {"new": stage, "further": further},
+    }
     (tmp_path / "recipe.yaml").write_text(json.dumps(recipe))
     askwell.train(tmp_path / "recipe.yaml")
     trained = Checkpoint.load(tmp_path / "run").get("finder", FinderModel)

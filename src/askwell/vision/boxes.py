@@ -43,8 +43,9 @@ def overlaps(first: Tensor, second: Tensor) -> Tensor:
 
 def distinct(corners: Tensor, scores: Tensor, overlap: float, most: int) -> list[int]:
     """The indices of at most `most` boxes, best first, of which none overlaps a better one by more than `overlap`."""
-    clashes, kept = (overlaps(corners, corners) > overlap).numpy(), []
+    clashes = (overlaps(corners, corners) > overlap).numpy()
+    kept: list[int] = []
     for index in scores.argsort(descending=True, stable=True).tolist():
-        if len(kept) < most and not clashes[index, kept].any():
+        if len(kept) < most and not clashes[index][kept].any():
             kept.append(index)
     return kept

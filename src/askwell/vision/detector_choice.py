@@ -44,7 +44,7 @@ class Detectors:
         if not (chosen is None or callable(chosen) or isinstance(chosen, str | PathLike)):
             raise InputError(f"detector should be a Hub id, a folder or a function, not a {type(chosen).__name__}")
         self._processor, self._chosen, self._threshold = processor, chosen, threshold
-        self._options = placement | ({} if threshold is None else {"threshold": threshold})
+        self._options: dict[str, Any] = placement | ({} if threshold is None else {"threshold": threshold})
         self.is_chosen = chosen is not None
 
     def stand_in(self, labels: Sequence[str] | None) -> PromptedDetector | None:
@@ -65,7 +65,8 @@ class Detectors:
                 logger.warning("Looking for this model's own categories with %s.", PROMPTED_DETECTOR["id"])
                 return self._zero_shot
             logger.warning("%s never finds %s. Pass `labels` or a `detector`.", DEFAULT_DETECTOR, _listed(unknown))
-        return Detector(**{"id": DEFAULT_DETECTOR} | self._description | self._options)
+        description: dict[str, Any] = {"id": DEFAULT_DETECTOR, **self._description}
+        return Detector(**description | self._options)
 
     @cached_property
     def _zero_shot(self) -> PromptedDetector:

@@ -10,7 +10,6 @@ from PIL.Image import Image
 from torch import Tensor
 from torch.nn.functional import elu, normalize
 from transformers import AutoModelForZeroShotObjectDetection, AutoTokenizer, PreTrainedConfig, PreTrainedModel
-from transformers.image_transforms import center_to_corners_format
 
 from askwell.vision.detector import Detector
 from askwell.vision.hub_model import FrozenModel, loading
@@ -87,4 +86,5 @@ class SlotModel(Detector):
 
 
 def _corners(centres_and_sizes: Tensor) -> Tensor:
-    return torch.as_tensor(center_to_corners_format(centres_and_sizes.float())).clamp(0, 1).cpu()
+    centres, sizes = centres_and_sizes.float().split(2, dim=-1)
+    return torch.cat([centres - sizes / 2, centres + sizes / 2], dim=-1).clamp(0, 1).cpu()

@@ -89,7 +89,8 @@ class FinderStage(TrainingStage):
 
 def new_finder(settings: Mapping[str, Any], **placement: Any) -> FinderModel:
     """An untrained finder whose frozen models are pinned and whose nouns are embedded."""
-    values = {"nouns": everyday_nouns()} | {name: value for name, value in settings.items() if name != "model_type"}
+    values: dict[str, Any] = {"nouns": everyday_nouns(), **settings}
+    values.pop("model_type", None)
     values["nouns"] = list(dict.fromkeys(map(plain, values["nouns"])))
     draft = Finder(FinderModel(FinderConfig(**values)), **placement)
     if not (draft.config.image_text and draft.config.regions):
@@ -99,7 +100,8 @@ def new_finder(settings: Mapping[str, Any], **placement: Any) -> FinderModel:
     frozen = {"image_text": draft.embedder, "regions": draft.regions}
     if draft.config.detector:
         frozen["detector"], values["detector_labels"] = draft.detector, list(map(plain, draft.detector.labels))
-    model = FinderModel(FinderConfig(**values | {k: {"id": m.id, "revision": m.revision} for k, m in frozen.items()}))
+    values |= {name: {"id": each.id, "revision": each.revision} for name, each in frozen.items()}
+    model = FinderModel(FinderConfig(**values))
     model.noun_appearances.copy_(torch.from_numpy(to_codes(appearances.numpy())))
     model.noun_queries.copy_(torch.from_numpy(to_codes(queries.numpy())))
     return model

@@ -71,12 +71,12 @@ class FinderModel(AskwellModel):
 
     def _init_weights(self, module: nn.Module) -> None:
         super()._init_weights(module)
-        if module is self.vote_weights[-1]:
-            init.zeros_(self.vote_weights[-1].weight)
+        if isinstance(module, nn.Linear) and module is self.vote_weights[-1]:
+            init.zeros_(module.weight)
 
 
 class _Competition(nn.Module):
-    """Each box hears the strongest message from those that overlap it, as in Hosang et al.'s learned suppression."""
+    """Each box hears the strongest message from those that overlap it: a learned non-maximum suppression."""
 
     def __init__(self, size: int, pair_size: int) -> None:
         super().__init__()
