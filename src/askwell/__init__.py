@@ -14,6 +14,10 @@ from askwell.models.base import AskwellConfig, AskwellModel
 from askwell.models.checkpoint import checkpoint
 from askwell.models.finder.configuration import FinderConfig
 from askwell.models.finder.modeling import FinderModel
+from askwell.models.pretrained.game.configuration import VisionGuesserConfig, VisionOracleConfig, VisionQuestionerConfig
+from askwell.models.pretrained.game.guesser import VisionGuesserModel
+from askwell.models.pretrained.game.oracle import VisionOracleModel
+from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.models.processor import AskwellProcessor
 from askwell.models.recurrent.discriminator.configuration import DynamicDiscriminatorConfig, StaticDiscriminatorConfig
 from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
@@ -52,6 +56,12 @@ __all__ = [
     "StaticDiscriminatorConfig",
     "StaticDiscriminatorModel",
     "TokenScores",
+    "VisionGuesserConfig",
+    "VisionGuesserModel",
+    "VisionOracleConfig",
+    "VisionOracleModel",
+    "VisionQuestionerConfig",
+    "VisionQuestionerModel",
     "VisualQuestionGenerationPipeline",
     "checkpoint",
     "metrics",

@@ -10,6 +10,11 @@ from askwell.game.training.finder import FinderStage
 from askwell.game.training.preparation import HoldOutStage, SimulateStage
 from askwell.game.training.self_play import SelfPlayStage
 from askwell.game.training.supervised import SupervisedStage
+from askwell.game.visual.training.answers import AnswersStage
+from askwell.game.visual.training.colours import ColoursStage
+from askwell.game.visual.training.hints import HintsStage
+from askwell.game.visual.training.questions import ImitationStage, VisualSelfPlayStage
+from askwell.game.visual.training.reading import ReadingStage
 from askwell.natural.training.likelihood import LikelihoodStage
 from askwell.natural.training.preparation import (
     ConceptsStage,
@@ -26,9 +31,10 @@ from askwell.training.train import run_recipe
 from askwell.training.vocabulary import VocabularyStage
 
 _GameStage = HoldOutStage | SimulateStage | SupervisedStage | SelfPlayStage | FinderStage
+_VisualStage = ReadingStage | ColoursStage | AnswersStage | HintsStage | ImitationStage | VisualSelfPlayStage
 _NaturalPreparation = LookStage | NewWordsStage | ConceptsStage | SelectionStage | DetectorStage | RetrievalStage
 _NaturalStage = _NaturalPreparation | LikelihoodStage | StaticStage | ReinforceStage
-AnyStage = Annotated[VocabularyStage | _GameStage | _NaturalStage, Field(discriminator="kind")]
+AnyStage = Annotated[VocabularyStage | _GameStage | _VisualStage | _NaturalStage, Field(discriminator="kind")]
 
 
 class Recipe(recipe.Recipe):

@@ -14,8 +14,11 @@ from askwell.core.records import Turn
 from askwell.core.tokens import NEVER_ASKED
 from askwell.models.building import build_model
 from askwell.models.finder.modeling import NUM_CUES, NUM_RELATIONS, NUM_VOTES
+from askwell.models.pretrained.game.places import Objects
+from askwell.models.pretrained.game.reader import Words
 from tests.tiny import LISTENER, QUESTIONER, QUESTIONS, RELATIONAL, random_scenes
 from tests.tiny_checkpoints import save_game, save_natural
+from tests.tiny_visual import SIZES, TEXT_SIZE, save_visual
 
 SCENES = random_scenes(4)
 TURNS = [Turn(question, answer) for question, answer in zip(QUESTIONS, ["yes", "no", "n/a", "no", "yes"], strict=True)]
@@ -62,7 +65,31 @@ def finder(processor):
     return model, {name: torch.rand(4, 5, *shape) for name, shape in shapes.items()}
 
 
+def vision_oracle(processor):
+    def words(count):
+        return Words(torch.randn(count, 5, TEXT_SIZE), torch.rand(count, 5, TEXT_SIZE), torch.ones(count, 5).bool())
+
+    boxes, names = torch.rand(6, 4), torch.rand(6, 3).softmax(-1)
+    objects = Objects(boxes, boxes[:, :2] / 9, names, torch.ones(4), 1 - torch.eye(6, 4), torch.randn(4, 8))
+    inputs = {"questions": words(4), "names": words(2), "objects": objects}
+    return build_model(askwell.VisionOracleModel, processor, SIZES[askwell.VisionOracleModel]), inputs
+
+
+def vision_guesser(processor):
+    inputs = {"belief": torch.rand(4, 3), "yes": torch.rand(2, 4, 3), "answers": torch.tensor([0, 1])}
+    return build_model(askwell.VisionGuesserModel, processor, SIZES[askwell.VisionGuesserModel]), inputs
+
+
+def vision_questioner(processor):
+    inputs = {"forms": torch.arange(12).view(4, 3), "options": torch.rand(4, 3, 6), "game": torch.rand(4, 6)}
+    model = build_model(askwell.VisionQuestionerModel, processor, SIZES[askwell.VisionQuestionerModel])
+    return model, inputs | {"mask": torch.arange(12).view(4, 3) != 5}
+
+
 MODELS = {
+    "vision oracle": vision_oracle,
+    "vision guesser": vision_guesser,
+    "vision questioner": vision_questioner,
     "finder": finder,
     "questioner": questioner,
     "copying questioner": partial(questioner, copy_labels=True, coverage=True, concepts=3, output_size=4),
@@ -76,5 +103,6 @@ MODELS = {
 
 PIPELINES = {
     "game": ("guess-what", save_game, {"max_questions": 2, "num_candidates": 3, "confidence": 0.75}),
+    "vision": ("guess-what", save_visual, {"max_questions": 2, "num_candidates": 3, "hint": "the red mug"}),
     "natural": ("visual-question-generation", save_natural, {"num_questions": 3}),
 }

@@ -11,6 +11,7 @@ from askwell.game.self_play import play
 from tests.tiny import random_scenes, tiny_checkpoint
 from tests.tiny_checkpoints import SCENE, save_game, save_natural
 from tests.tiny_vision import noise_photo
+from tests.tiny_visual import save_visual
 
 pytestmark = pytest.mark.gpu
 NATURAL, HISTORY = "visual-question-generation", [{"question": "is it a dog?", "answer": "yes"}]
@@ -41,8 +42,9 @@ def test_the_policys_gradient(seeing, device):
     torch.testing.assert_close(*gradients, atol=1e-3, rtol=1e-3)
 
 
-def test_the_game_pipeline(tmp_path, device):
-    folder = save_game(tmp_path)
+@pytest.mark.parametrize("save", [save_game, save_visual])
+def test_the_game_pipeline(save, tmp_path, device):
+    folder = save(tmp_path)
     on_cpu, on_gpu = (pipeline("guess-what", model=folder, device=place) for place in ("cpu", device))
     assert on_gpu(SCENE, history=HISTORY)["belief"] == pytest.approx(on_cpu(SCENE, history=HISTORY)["belief"], abs=1e-2)
     assert on_gpu.answer(noise_photo(), "is it a dog?", 0) in ANSWERS

@@ -51,7 +51,7 @@ def test_a_batch_gives_what_each_game_gives_alone(game):
     crowd = SCENE | {"objects": [thing("cat", 20 * n) for n in range(6)]}
     games = [{"scene": SCENE, "history": HISTORY}, {"scene": crowd}, SCENE, {"scene": crowd, "history": HISTORY[:1]}]
     for together, alone in zip(game(games, batch_size=3), map(game, games), strict=True):
-        assert together == alone | {"belief": pytest.approx(alone["belief"], abs=1e-5)}
+        assert together == alone | {key: pytest.approx(alone[key], abs=1e-5) for key in ("belief", "missing")}
     assert game([]) == []
     assert len(list(game(each for each in games))) == 4
 
@@ -136,7 +136,7 @@ def test_a_checkpoint_for_another_job_is_refused(folder, tmp_path):
         (SCENE | {"features": "abc"}, {}, "features should be"),
         (SCENE | {"history": HISTORY}, {}, "a scene has no history"),
         ({"scene": SCENE, "history": []}, {"history": HISTORY}, "given twice"),
-        (SCENE, {"history": [{"question": "is it?", "answer": "maybe"}]}, "maybe"),
+        (SCENE, {"history": [{"question": "is it?", "answer": 1}]}, "answer"),
         (SCENE, {"confidence": 90}, "confidence"),
         (SCENE, {"max_question": 3}, "no option 'max_question'"),
         ([SCENE], {"batch_size": 0}, "batch_size"),

@@ -92,7 +92,7 @@ def game(
         every_object,
     )
     checkpoint = None if model == PLANNER else _load(model, device)
-    cases = load_cases(which, checkpoint.processor.detector if checkpoint else None)
+    cases = load_cases(which, checkpoint)
     evaluation = evaluate_game(checkpoint, cases, how, name)
     _report("game", evaluation.protocol, evaluation.metrics, output, as_json)
     if transcripts:

@@ -5,61 +5,84 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from askwell.cli.ask import DetectorId, Model
+from askwell.cli.ask import DetectorId
 from askwell.cli.placement import Device, placement
 from askwell.cli.scene_text import belief_line, name_of, object_list, place_of
-from askwell.core.errors import InputError
-from askwell.core.records import Answer
-from askwell.data.answers import parse_answer
+from askwell.core.limits import MAX_QUESTION_CHARACTERS
 from askwell.data.text import read_json
 
 if TYPE_CHECKING:
     from askwell.pipelines.guess_what import GuessWhatPipeline
 
 
+_ENDINGS = {
+    "found": "My guess:",
+    "asking": "My guess:",
+    "unsure": "I'm not sure. My guess:",
+    "not_found": "I don't think that I have found it. The nearest is",
+}
+_LIKELY = 0.5
+"""A box with a lower score isn't listed, though it may still be guessed."""
+
+
 def play(
     photo: Annotated[str, typer.Argument(help="A photo, a URL, or a scene dict in a .json file.")],
-    model: Model = "game",
+    model: Annotated[
+        str | None, typer.Option(help="A shipped name, a folder or a Hub id. [default: game-vision; game for .json]")
+    ] = None,
+    hint: Annotated[str | None, typer.Option(help="A description of the object, such as 'the red one'.")] = None,
+    labels: Annotated[str | None, typer.Option(help="What may be in the photo, with commas between.")] = None,
     max_questions: Annotated[int | None, typer.Option(help="Guess after this many questions.")] = None,
     confidence: Annotated[float | None, typer.Option(help="Guess once an object's belief reaches this.")] = None,
     detector: DetectorId = None,
     device: Device = "cpu",
 ) -> None:
     """Think of an object in a photo and answer the questions; askwell guesses which it is."""
+    from askwell.game.visual.player import VisualPlayer
     from askwell.pipelines.guess_what import GuessWhatPipeline
 
+    is_scene = photo.lower().endswith(".json")
     options = {"max_questions": max_questions, "confidence": confidence, "detector": detector, **placement(device)}
-    game = GuessWhatPipeline.load(model, **options)
-    scene = game({"scene": read_json(photo) if photo.lower().endswith(".json") else photo})["scene"]
-    if len(scene["objects"]) == 1:
+    game = GuessWhatPipeline.load(model or ("game" if is_scene else "game-vision"), **options)
+    move = game({"scene": read_json(photo) if is_scene else photo}, hint=hint, labels=labels)
+    scene, sees = move["scene"], isinstance(game.player, VisualPlayer)
+    if len(scene["objects"]) == 1 and not move["question"]:
         print("There is only one object here.")
+    elif sees and not is_scene:
+        print(f"Think of something in the photo, and answer in your own words. I see:\n{object_list(scene, _LIKELY)}\n")
     else:
         print(f"Think of one of these, and answer yes, no or n/a.\n{object_list(scene)}\n")
-    play_out(game, scene, _typed_answer)
+    play_out(game, scene, _typed_answer, hint)
 
 
-def play_out(game: "GuessWhatPipeline", scene: dict[str, Any], answer: Callable[[int, str], Answer | None]) -> int:
+def play_out(
+    game: "GuessWhatPipeline", scene: dict[str, Any], answer: Callable[[int, str], str | None], hint: str | None = None
+) -> int:
     """Play to the end, printing each belief and the guess, and return the guess.
 
     `answer` gets each question with its number. By returning None, it ends the game early.
     """
     history: list[dict[str, str]] = []
-    move = game(scene)
+    move = game(scene, hint=hint)
     while move["question"] and (given := answer(len(history) + 1, move["question"])):
         history.append({"question": move["question"], "answer": given})
-        move = game(scene, history=history)
+        move = game(scene, history=history, hint=hint)
+        if (heard := move["heard"][-1])["answer"] != given.lower().strip(" .!"):
+            print(f"   read as: {heard['answer']}" + (f", with the hint {heard['hint']!r}" if heard["hint"] else ""))
         print(belief_line(scene, move["belief"]))
-    guess = move["guess"]
-    print(f"\nMy guess: {name_of(scene, guess)}, {place_of(scene, guess)}, with belief {move['belief'][guess]:.0%}.")
+    guess, opening = move["guess"], _ENDINGS[move["status"]]
+    print(f"\n{opening} {name_of(scene, guess)}, {place_of(scene, guess)}, with belief {move['belief'][guess]:.0%}.")
     return guess
 
 
-def _typed_answer(number: int, question: str) -> Answer | None:
+def _typed_answer(number: int, question: str) -> str | None:
     while True:
         try:
-            return parse_answer(input(f"{number}. {question} "))
+            if 0 < len(typed := input(f"{number}. {question} ").strip()) <= MAX_QUESTION_CHARACTERS:
+                return typed.encode().decode()
         except EOFError:
             print("\nNo more answers.")
             return None
-        except (InputError, UnicodeDecodeError):
-            print("   Please type yes, no or n/a.")
+        except UnicodeError:
+            pass
+        print("   Please type yes, no or n/a, or a few words.")

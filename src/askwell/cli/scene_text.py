@@ -9,7 +9,7 @@ _LIKELIEST_SHOWN = 3
 
 def name_of(scene: Mapping[str, Any], index: int) -> str:
     """An object's label with its number, which counts from 1."""
-    return f"{scene['objects'][index]['label']} #{index + 1}"
+    return f"{scene['objects'][index].get('label', 'object')} #{index + 1}"
 
 
 def place_of(scene: Mapping[str, Any], index: int) -> str:
@@ -20,11 +20,12 @@ def place_of(scene: Mapping[str, Any], index: int) -> str:
     return f"{row} {column} (x {box['xmin']:.0f}-{box['xmax']:.0f}, y {box['ymin']:.0f}-{box['ymax']:.0f})"
 
 
-def object_list(scene: Mapping[str, Any]) -> str:
-    """One line for each object."""
-    names = [name_of(scene, index) for index in range(len(scene["objects"]))]
-    width = max(map(len, names))
-    return "\n".join(f"  {name:<{width}}  {place_of(scene, index)}" for index, name in enumerate(names))
+def object_list(scene: Mapping[str, Any], least_score: float = 0) -> str:
+    """One line for each object, or for those that a detector gave `least_score`, and a count of the others."""
+    names = {n: name_of(scene, n) for n, item in enumerate(scene["objects"]) if item.get("score", 1) >= least_score}
+    width, others = max(map(len, names.values()), default=0), len(scene["objects"]) - len(names)
+    lines = [f"  {name:<{width}}  {place_of(scene, index)}" for index, name in names.items()]
+    return "\n".join(lines + [f"  {others} less likely"] * bool(others))
 
 
 def belief_line(scene: Mapping[str, Any], belief: Sequence[float]) -> str:

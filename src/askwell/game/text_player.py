@@ -9,8 +9,10 @@ from askwell.core.records import ANSWERS, Answer, Scene
 from askwell.game.match import Match
 from askwell.game.players import Players
 from askwell.game.protocols import Histories
+from askwell.game.visual.player import VisualPlayer
 from askwell.models._kernels.prepared_weights import frozen_weights
-from askwell.models.checkpoint import Checkpoint
+from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
+from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 
 
 class TextPlayer:
@@ -58,12 +60,14 @@ class TextPlayer:
         return Match(self.players, self.encode(scenes), (questions, answers))
 
 
-def player_of(checkpoint: Checkpoint, **changes: Any) -> TextPlayer:
+def player_of(checkpoint: Checkpoint, **changes: Any) -> TextPlayer | VisualPlayer:
     """The player that a checkpoint holds."""
+    if isinstance(checkpoint.models.get(ROOT_MODEL), VisionQuestionerModel):
+        return VisualPlayer(checkpoint, **changes)
     return TextPlayer(checkpoint, **changes)
 
 
-def load_player(model: AnyPath, device: str = "cpu", **changes: Any) -> TextPlayer:
+def load_player(model: AnyPath, device: str = "cpu", **changes: Any) -> TextPlayer | VisualPlayer:
     """The models of a shipped name, a folder or a Hub id, as one `Asker`, `Answerer` and `Guesser`.
 
     `changes` may set `decoder` and `num_candidates`.

@@ -12,6 +12,9 @@ GAME_TASK, NATURAL_TASK = "guess-what", "visual-question-generation"
 _MEASURES = {
     "success": "Success",
     "mean_questions": "Mean questions",
+    "not_claimed": "Games that end as unsure or not found",
+    "wrongly_claimed": "Games that end as found, wrongly",
+    "high_ordinals": "Questions with an ordinal above second",
     "repeated": "Games with a repeated question",
     "ece": "Calibration error",
     "readable": "Questions that the scripted answerer reads",

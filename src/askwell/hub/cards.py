@@ -13,6 +13,7 @@ from askwell.core.errors import InputError
 from askwell.hub.card_results import GAME_TASK, NATURAL_TASK, figures_of
 from askwell.models.checkpoint import CARD_DIGEST, ROOT_MODEL, Checkpoint
 from askwell.models.layout import CARD
+from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
 
 PUBLIC_DATA = {
@@ -20,6 +21,8 @@ PUBLIC_DATA = {
     "and many allow only non-commercial use.",
     "guesswhat": "GuessWhat?!, by de Vries et al. 2017, and CompGuessWhat?!, by Suglia et al. 2020: "
     "terms not confirmed.",
+    "referring": "RefCOCO, RefCOCO+ and RefCOCOg, by Kazemzadeh et al. 2014, Yu et al. 2016 and Mao et al. 2016, and "
+    "FG-OVD's model-written descriptions, by Bianchi et al. 2024: terms not confirmed.",
     "vqg": "VQG questions, by Mostafazadeh et al. 2016: terms not confirmed.",
     "vqa": "VQA v2 questions, by Goyal et al. 2017: CC BY 4.0.",
 }
@@ -68,6 +71,8 @@ def render_card(
         summary=summary,
         task=task,
         views=views,
+        base_models=_base_models(checkpoint),
+        reads_any_word=isinstance(root, VisionQuestionerModel),
         processor=processor,
         needs_own_features="backbone" in views and not (processor.backbone or {}).get("id"),
         models={"" if role == ROOT_MODEL else role: model for role, model in checkpoint.models.items()},
@@ -105,9 +110,15 @@ def as_text(value: object) -> str:
 
 def task_of(checkpoint: Checkpoint) -> str | None:
     """The pipeline that a checkpoint is for, if any."""
-    if not isinstance(checkpoint.models.get(ROOT_MODEL), QuestionerModel):
+    if not isinstance(checkpoint.models.get(ROOT_MODEL), QuestionerModel | VisionQuestionerModel):
         return None
     return GAME_TASK if {"oracle", "guesser"} <= set(checkpoint.models) else NATURAL_TASK
+
+
+def _base_models(checkpoint: Checkpoint) -> dict[str, str | None]:
+    """The revision of each frozen model that a config names."""
+    fields = (value for model in checkpoint.models.values() for value in vars(model.config).values())
+    return {value["id"]: value.get("revision") for value in fields if isinstance(value, dict) and "id" in value}
 
 
 def _public_data_in(recipe: str) -> list[str]:

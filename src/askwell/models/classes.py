@@ -2,6 +2,9 @@
 
 from askwell.models.base import AskwellModel
 from askwell.models.finder.modeling import FinderModel
+from askwell.models.pretrained.game.guesser import VisionGuesserModel
+from askwell.models.pretrained.game.oracle import VisionOracleModel
+from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
 from askwell.models.recurrent.guesser.modeling import GuesserModel
 from askwell.models.recurrent.oracle.modeling import OracleModel
@@ -14,5 +17,8 @@ _CLASSES: tuple[type[AskwellModel], ...] = (
     DynamicDiscriminatorModel,
     StaticDiscriminatorModel,
     FinderModel,
+    VisionQuestionerModel,
+    VisionOracleModel,
+    VisionGuesserModel,
 )
 MODEL_CLASSES = {model.config_class.model_type: model for model in _CLASSES}  # type: ignore[union-attr]

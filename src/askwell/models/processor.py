@@ -221,7 +221,7 @@ class AskwellProcessor(ProcessorMixin):
             found = known.index(words_of(label)) + 1 if words_of(label) in known else 0
         if len(self._label_ids) < _LABELS_KEPT:
             self._label_ids[label] = found
-            if not found:
+            if label and not found:
                 warnings.warn(f"The model doesn't know the label {label!r}, and treats it as unknown.", stacklevel=2)
         return found
 

@@ -175,6 +175,6 @@ def _are_groups(corners: Tensor, chances: Tensor, names: Tensor) -> Tensor:
 def _named(item: SceneObject, vocabulary: Vocabulary, chances: Tensor) -> SceneObject:
     """Probabilities are rounded down, so that they never sum to more than 1."""
     best = chances.topk(min(_MOST_NAMES, len(chances)))
-    ranked = zip(best.indices.tolist(), (np.floor(best.values.double().numpy() * 1e4) / 1e4).tolist(), strict=True)
+    ranked = zip(best.indices.tolist(), (np.floor(best.values.numpy().astype(float) * 1e4) / 1e4).tolist(), strict=True)
     first, *others = ((vocabulary.labels[index], chance) for index, chance in ranked)
     return replace(item, label=first[0], names=(first, *(name for name in others if name[1] >= _LEAST_NAME)))

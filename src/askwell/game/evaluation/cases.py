@@ -2,12 +2,15 @@
 
 import logging
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
+
+import torch
+from PIL.Image import Image
 
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, progress
@@ -19,9 +22,12 @@ from askwell.data.photos import find_photos, load_with_orientation
 from askwell.data.report import Report
 from askwell.data.scenes import read_scenes
 from askwell.game.targets import read_targets
+from askwell.models.checkpoint import Checkpoint
 from askwell.vision.detections import DetectionCache
 from askwell.vision.detector import DEFAULT_THRESHOLD, Detector, overlap
 from askwell.vision.features import FeatureCache
+from askwell.vision.finder import FINDER
+from askwell.vision.scene_reader import SceneReader
 
 T = TypeVar("T")
 Played = TypeVar("Played", "Case", Game)
@@ -103,18 +109,22 @@ class Cases(NamedTuple):
     backbone: dict[str, Any] | None
 
 
-def load_cases(settings: CaseSettings, detector: Mapping[str, Any] | None = None) -> Cases:
-    """Read the games to play. `detector` describes the model's own, as its processor does."""
+def load_cases(settings: CaseSettings, checkpoint: Checkpoint | None = None) -> Cases:
+    """Read the games to play. Objects in photos are found as the pipeline of `checkpoint` would find them."""
     cases = _recorded(settings) if settings.games else _drawn(settings)
     used = backbone = None
     if settings.from_pixels:
-        detector = dict(detector or {"threshold": DEFAULT_THRESHOLD})
+        detector = dict((checkpoint and checkpoint.processor.detector) or {"threshold": DEFAULT_THRESHOLD})
         if settings.threshold is not None:
             detector["threshold"] = settings.threshold
         cases = (case for case in cases if _is_large(case.scene, case.target))
         if settings.detections:
             detections = DetectionCache.load(Path(settings.detections)).above(detector["threshold"])
             used, cases = detections.detector, (_detected(*pair) for pair in with_entries(cases, detections))
+        elif checkpoint:
+            reader = SceneReader(checkpoint, None, settings.threshold, device=torch.device("cpu"), dtype=torch.float32)
+            used = {"id": FINDER} if reader.finder else getattr(reader.detector, "description", None)
+            cases = _from_photos(cases, settings.photos or "", partial(reader.read, features=False))
         else:
             model = Detector(**detector)
             used, cases = model.description, _from_photos(cases, settings.photos or "", model)
@@ -178,7 +188,7 @@ def with_entries(games: Iterable[Played], by_image: Mapping[str, T]) -> Iterator
             yield game, by_image[names[position]]
 
 
-def _from_photos(cases: Iterable[Case], folder: AnyPath, detector: Detector) -> Iterator[Case]:
+def _from_photos(cases: Iterable[Case], folder: AnyPath, detector: Callable[[Image], Scene]) -> Iterator[Case]:
     @cache
     def detect(path: AnyPath) -> tuple[Scene, int]:
         photo, orientation = load_with_orientation(path)

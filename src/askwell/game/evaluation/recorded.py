@@ -1,7 +1,7 @@
 """Evaluate each model alone, on recorded games."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -18,9 +18,13 @@ from askwell.core.rollout import Rollout
 from askwell.core.tokens import NO, NO_ANSWER, UNKNOWN, YES
 from askwell.data.games import read_games
 from askwell.game.evaluation.cases import with_entries
+from askwell.game.protocols import Answerer
+from askwell.game.visual.player import VisualPlayer
 from askwell.metrics.statistics import bootstrap_interval, wilson_interval
 from askwell.models._kernels.prepared_weights import frozen_weights
 from askwell.models.checkpoint import Checkpoint
+from askwell.models.pretrained.game.guesser import VisionGuesserModel
+from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.recurrent.guesser.modeling import GuesserModel
 from askwell.models.recurrent.oracle.modeling import OracleModel
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
@@ -50,6 +54,8 @@ def recorded_games(
 @frozen_weights()
 def evaluate_oracle(checkpoint: Checkpoint, games: Iterable[Game]) -> dict[str, Any]:
     """How often the Oracle gives the recorded answer. `confusion[recorded][predicted]` counts questions."""
+    if isinstance(checkpoint.models.get("oracle"), VisionOracleModel):
+        return _evaluate_answerer(VisualPlayer(checkpoint), list(games))
     oracle = checkpoint.get("oracle", OracleModel)
     pairs, count = [], 0
     for scenes, questions, answers, targets in _batches(checkpoint, games, oracle.device):
@@ -57,6 +63,14 @@ def evaluate_oracle(checkpoint: Checkpoint, games: Iterable[Game]) -> dict[str, 
         pairs.append((answers * len(ANSWERS) + predicted)[answers != NO_ANSWER].cpu())
         count += len(scenes)
     return {"games": count} | measure_answers(torch.cat(pairs).numpy().astype(np.uint8))
+
+
+def _evaluate_answerer(answerer: Answerer, games: Sequence[Game]) -> dict[str, Any]:
+    turns = [(game.scene, turn.question, game.target, turn.answer) for game in games for turn in game.turns]
+    *asked, recorded = zip(*turns, strict=True)
+    pairs = zip(recorded, answerer.answer(*asked), strict=True)
+    codes = [len(ANSWERS) * ANSWERS.index(truth) + ANSWERS.index(said) for truth, said in pairs]  # type: ignore[arg-type]
+    return {"games": len(games)} | measure_answers(np.array(codes, dtype=np.uint8))
 
 
 def measure_answers(pairs: np.ndarray) -> dict[str, Any]:
@@ -81,18 +95,30 @@ def measure_answers(pairs: np.ndarray) -> dict[str, Any]:
 @frozen_weights()
 def evaluate_guesser(checkpoint: Checkpoint, games: Iterable[Game]) -> dict[str, Any]:
     """How often the Guesser finds the target after the whole recorded dialogue."""
-    guesser = checkpoint.get("guesser", GuesserModel)
     won, count, chance = 0, 0, 0.0
-    for scenes, questions, answers, targets in _batches(checkpoint, games, guesser.device):
-        won += int((guesser(questions, answers, **vars(scenes)).logits.argmax(-1) == targets).sum())
-        chance += float((1 / scenes.object_mask.sum(1)).sum())
-        count += len(scenes)
+    for guesses, targets, sizes in _guesses(checkpoint, games):
+        won += int((guesses == targets).sum())
+        chance += float((1 / sizes).sum())
+        count += len(targets)
     return {
         "games": count,
         "success": won / count,
         "success_interval": wilson_interval(won, count),
         "chance": chance / count,
     }
+
+
+def _guesses(checkpoint: Checkpoint, games: Iterable[Game]) -> Iterator[tuple[Tensor, ...]]:
+    """For each batch of games: the guesses, the targets, and the numbers of objects."""
+    if isinstance(checkpoint.models.get("guesser"), VisionGuesserModel):
+        player = VisualPlayer(checkpoint)
+        for game in progress(games, "Guessing"):
+            beliefs = torch.tensor(player.believe([game.scene], [game.turns]))
+            yield beliefs.argmax(-1), torch.tensor([game.target]), torch.tensor([beliefs.shape[1]])
+        return
+    guesser = checkpoint.get("guesser", GuesserModel)
+    for scenes, questions, answers, targets in _batches(checkpoint, games, guesser.device):
+        yield guesser(questions, answers, **vars(scenes)).logits.argmax(-1), targets, scenes.object_mask.sum(1)
 
 
 @frozen_weights()

@@ -110,7 +110,7 @@ def evaluate_game(
         own = _planner(categories, settings.error_rate, cases.settings.from_pixels, rng)
     else:
         own = player_of(checkpoint, **settings.changes())
-        strategy, views = own.strategy, checkpoint.models[ROOT_MODEL].config.views
+        strategy, views = own.strategy, getattr(checkpoint.models[ROOT_MODEL].config, "views", ["objects"])
         check_features(checkpoint, views, cases.backbone)
     asker = plugins.make(settings.asker, Asker) if settings.asker else own
     guesser = plugins.make(settings.guesser, Guesser) if settings.guesser else own

@@ -5,28 +5,8 @@ import random
 import numpy as np
 
 from askwell.core.records import Scene
+from askwell.core.regions import REGIONS
 from askwell.game.scripted.reading import Reading
-
-REGIONS: dict[str, tuple[str, float, float]] = {
-    "left": ("x", -np.inf, 1 / 2),
-    "right": ("x", 1 / 2, np.inf),
-    "top": ("y", -np.inf, 1 / 2),
-    "bottom": ("y", 1 / 2, np.inf),
-    "left third": ("x", -np.inf, 1 / 3),
-    "middle": ("x", 1 / 3, 2 / 3),
-    "right third": ("x", 2 / 3, np.inf),
-    "top third": ("y", -np.inf, 1 / 3),
-    "bottom third": ("y", 2 / 3, np.inf),
-    "far left": ("x", -np.inf, 1 / 4),
-    "far right": ("x", 3 / 4, np.inf),
-    "far top": ("y", -np.inf, 1 / 4),
-    "far bottom": ("y", 3 / 4, np.inf),
-    "back": ("nearness", -np.inf, 0.92),
-    "front": ("nearness", 0.92, np.inf),
-    "small": ("area", -np.inf, 0.02),
-    "big": ("area", 0.05, np.inf),
-}
-"""A measure and the range [from, to) that it must lie in."""
 
 JITTERED_VIEWS = 16
 _MOST_LAYOUTS = 256

@@ -1,7 +1,7 @@
 """The words of a question that are not nouns, by the part that they play."""
 
 
-def _set(words: str) -> frozenset[str]:
+def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
@@ -74,36 +74,40 @@ SUPERLATIVES = {
     "biggest": "big",
     "smallest": "small",
 }
-OPPOSITES = (_set("left right"), _set("top bottom"), _set("front back"), _set("big small"))
-SIDES = _set("left right top bottom middle front back big small")
-EXTENTS = _set("far side half part portion area section corner edge end quarter quadrant picture")
-NUMBERS = _set("two three four five six both 2 3 4 5 6")
+OPPOSITES = (word_set("left right"), word_set("top bottom"), word_set("front back"), word_set("big small"))
+SIDES = word_set("left right top bottom middle front back big small")
+EXTENTS = word_set("far side half part portion area section corner edge end quarter quadrant picture")
+NUMBERS = word_set("two three four five six both 2 3 4 5 6")
 PLACE_WORDS = SIDES | EXTENTS | frozenset(SUPERLATIVES) | frozenset(ORDINALS) | NUMBERS
 
-DETERMINERS = _set("a the this that some our my your")
-PLACEHOLDERS = _set("one ones thing things object objects item items something him them")
-PLACE_LINKS = _set("on in at to toward towards near from and")
-LINKS = PLACE_LINKS | _set(
+DETERMINERS = word_set("a the this that some our my your")
+PLACEHOLDERS = word_set("one ones thing things object objects item items something him them")
+PLACE_LINKS = word_set("on in at to toward towards near from and")
+LINKS = PLACE_LINKS | word_set(
     "of or with without by behind under underneath beneath above below over beside between inside outside into "
     "against around along across for like who which whose where has have had holds wears wear held worn made used "
     "before after carried kept "
     "attached parked seated covered dressed being"
 )
-NOT_PARTICIPLES = _set("thing something anything building clothing ceiling painting railing ring wing string topping")
-AUXILIARIES = _set("does do did can could would will has have")
+NOT_PARTICIPLES = word_set(
+    "thing something anything building clothing ceiling painting railing ring wing string topping"
+)
+AUXILIARIES = word_set("does do did can could would will has have")
 # Words that have no place inside a noun phrase.
-GRAMMAR_WORDS = DETERMINERS | _set("is are does do has have it he she they not no yes what how why")
+GRAMMAR_WORDS = DETERMINERS | word_set("is are does do has have it he she they not no yes what how why")
 # A category may have one of these as its name, as letters and traffic signs do.
 RESERVED = GRAMMAR_WORDS | LINKS | PLACE_WORDS | {"an"}
 
-WEARING = _set("wearing wear wears dressed")
-BODY_PARTS = _set("hand hands arm leg foot ear eye shoulder wrist")
+WEARING = word_set("wearing wear wears dressed")
+BODY_PARTS = word_set("hand hands arm leg foot ear eye shoulder wrist")
 # Nouns that also describe another noun, as in "baby elephant".
-MODIFIERS = _set("baby adult male female toy glass light computer kitchen food fruit coffee flower baseball sports")
-ADJECTIVES = _set(
+MODIFIERS = word_set("baby adult male female toy glass light computer kitchen food fruit coffee flower baseball sports")
+ADJECTIVES = word_set(
     "white black red blue green yellow orange brown pink purple grey gray silver gold tan beige violet blonde blond "
     "dark light bright clear transparent color colour metal metallic wood wooden plastic round square rectangular "
     "long tall tallest very sharp short little old young bald open empty flat soft hard visible hidden blurry "
     "shiny plaid liquid close closer up down high low last other main part"
 )
-CLOTHES = _set("shirt tshirt jacket coat hat cap helmet pants jeans shorts dress suit hair sweater glasses sunglasses")
+CLOTHES = word_set(
+    "shirt tshirt jacket coat hat cap helmet pants jeans shorts dress suit hair sweater glasses sunglasses"
+)

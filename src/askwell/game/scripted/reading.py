@@ -5,7 +5,7 @@ What doesn't fit that shape has no reading.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
@@ -87,6 +87,15 @@ class Reader:
             is_grammar = end == start + 1 and words[start] in lexicon.RESERVED and not _expects_noun(words[:start])
             yield from (lexicon.SPELLINGS if is_grammar else self._phrases).get(words[start:end], words[start:end])
             start = end
+
+
+def longest_question(words: Sequence[str], read: Callable[[str], Reading | None]) -> str | None:
+    """A description as a question, cut to the longest start that can be read."""
+    opener = "is it" if words and words[0] in lexicon.DETERMINERS | lexicon.LINKS | {"an"} else "is it the"
+    for end in range(len(words), 0, -1):
+        if read(question := " ".join([opener, *words[:end]])):
+            return question
+    return None
 
 
 class _UnreadableError(Exception):

@@ -45,7 +45,7 @@ class FinderStage(TrainingStage):
     """Train the finder. An epoch visits each photo in seven settings. The frozen models look at each photo once.
 
     Args:
-        config: Makes a new finder. Without it, the checkpoint's own is trained further.
+        config: Makes a new finder. Without it, the checkpoint's own is trained further, and learns the labels.
         train: Annotated scenes, of which the first `max_photos` that have a photo in `photos` are used.
         valid: Held-out scenes, with their photos in the same folder.
         weakening: In lessons without the detector, the zero-shot logits fall by up to this much, as they do for
@@ -73,6 +73,8 @@ class FinderStage(TrainingStage):
         if self.config is not None:
             run.checkpoint.add(FINDER, new_finder(self.config.read(), **placement))
         finder = Finder(run.checkpoint.to(run.accelerator.device).get(FINDER, FinderModel), **placement)
+        if self.config is None:
+            _add_nouns(finder, annotated)
         teacher = _Teacher(finder, annotated, self.weakening, random.Random(run.seed_for("lessons")))
         lessons = [
             [lesson for scene, path in progress(part, "Looking at photos") for lesson in teacher.lessons(scene, path)]
@@ -85,6 +87,15 @@ class FinderStage(TrainingStage):
         if not (found := list(islice(photographed(scenes, self.photos).values(), most))):
             raise InputError(f"{self.photos}: holds no photo of a scene in {file}")
         return found
+
+
+def _add_nouns(finder: Finder, labels: Sequence[str]) -> None:
+    """Let it give these names without being told `labels`."""
+    if new := tuple(label for label in labels if label not in finder.config.nouns):
+        for name, vectors in zip(("noun_appearances", "noun_queries"), finder.embed(new), strict=True):
+            known = finder.model.get_buffer(name)
+            setattr(finder.model, name, torch.cat([known, torch.from_numpy(to_codes(vectors.numpy())).to(known)]))
+        finder.config.nouns = [*finder.config.nouns, *new]
 
 
 def new_finder(settings: Mapping[str, Any], **placement: Any) -> FinderModel:

@@ -1,0 +1,123 @@
+"""Every question that the player can ask: a form, filled with the label of an object that it points at."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import inf
+from typing import NamedTuple
+
+from askwell.game.scripted.lexicon import word_set
+from askwell.game.scripted.wording import spoken
+from askwell.models.pretrained.game.reader import COLOURS
+
+
+class Kind(NamedTuple):
+    """How a person takes a kind of question, who sees the photo and not our boxes. The rates are our estimates.
+
+    Attributes:
+        ease: The chance of a yes or a no.
+        slips: The chance that it isn't the one that the boxes imply.
+    """
+
+    ease: float
+    slips: float
+
+
+KINDS = {
+    "kind": Kind(1.0, 0.01),
+    "group": Kind(0.95, 0.03),
+    "colour": Kind(1.0, 0.01),
+    "side": Kind(0.95, 0.02),
+    "zone": Kind(0.85, 0.04),
+    "depth": Kind(0.75, 0.08),
+    "extreme": Kind(0.9, 0.03),
+    "landmark": Kind(0.85, 0.04),
+    "second": Kind(0.8, 0.05),
+    "third": Kind(0.55, 0.1),
+}
+
+
+@dataclass(frozen=True)
+class Form:
+    """A question in which `{name}` stands for a label, and `{a}` for a label with its article.
+
+    Attributes:
+        fewest: With `most`: how many sure objects must have that label.
+        people: Whether it may be asked only about people (True), or only about things (False).
+    """
+
+    text: str
+    kind: str
+    fewest: float = 0
+    most: float = inf
+    people: bool | None = None
+
+    @property
+    def points(self) -> bool:
+        """Whether it needs a label."""
+        return "{" in self.text
+
+    @lru_cache(maxsize=1 << 15)  # noqa: B019
+    def filled(self, label: str) -> str:
+        """The question about `label`."""
+        name = spoken(label)
+        return self.text.format(name=name, a=with_article(name))
+
+
+def _each(template: str, fillers: str, kind: str, **conditions: float) -> list[Form]:
+    return [Form(template.replace("_", filler), kind, **conditions) for filler in fillers.split(", ")]  # type: ignore[arg-type]
+
+
+FORMS = (
+    Form("is it {a}?", "kind"),
+    *_each("is it _?", "an animal, a vehicle", "group"),
+    *_each("is it _?", ", ".join(COLOURS), "colour", people=False),
+    *_each("is the person wearing _?", ", ".join(COLOURS), "colour", people=True),
+    *_each("is it on the _?", "left, right", "side"),
+    *_each("is it in the _ half of the photo?", "top, bottom", "side"),
+    *_each("is it on the far _?", "left, right", "zone"),
+    *_each("is it at the very _?", "top, bottom", "zone"),
+    *_each("is it in the _ third of the photo?", "left, right, top, bottom", "zone"),
+    *_each("is it in the _ of the photo?", "top left, top right, bottom left, bottom right", "zone"),
+    Form("is it in the middle of the photo?", "depth"),
+    *_each("is it in the _?", "foreground, background", "depth"),
+    *_each("is it the {name} on the _?", "left, right", "side", fewest=2, most=2),
+    Form("is it the {name} in the middle?", "extreme", fewest=3, most=3),
+    *_each("is it the _ {name}?", "leftmost, rightmost", "extreme", fewest=3),
+    *_each("is it the _ {name}?", "highest, lowest, biggest, smallest", "extreme", fewest=2),
+    Form("is it the closest {name}?", "depth", fewest=2),
+    *_each("is it _ the {name}?", "to the left of, to the right of, above, below", "landmark", fewest=1, most=1),
+    *_each("is it the second {name} from the _?", "left, right", "second", fewest=4),
+    *_each("is it the third {name} from the _?", "left, right", "third", fewest=5),
+)
+
+STAND_IN = "zebra"
+"""A noun that means nothing else, and says nothing of a place or a look."""
+
+
+@lru_cache(maxsize=4096)
+def questions_about(label: str) -> dict[str, Form]:
+    """Each question that points at `label`, and its form."""
+    return {form.filled(label): form for form in FORMS if form.points}
+
+
+_UNCOUNTED = word_set(
+    "broccoli food furniture bread butter cheese milk rice pasta water juice coffee tea wine beer meat beef pork "
+    "ham bacon flour sugar salt oil lettuce spinach corn garlic celery asparagus cereal soup yogurt yoghurt honey "
+    "jam cream chocolate paper soap shampoo toothpaste tape glue grass luggage clothing equipment money jewelry "
+    "jewellery cutlery silverware sauce ketchup mustard vinegar popcorn sushi spaghetti salmon tuna tofu ginger "
+    "parsley"
+)
+_VOWEL_LETTERS = ("a", "e", "i", "o", "u", "hour", "honest", "heir", "x ", "8", "11", "18", "mp3", "suv", "lcd", "led ")
+_CONSONANT_SOUNDS = ("uni", "use", "usb", "ute", "uti", "uri", "uku", "ufo", "eu", "ewe", "one ", "u ")
+_SINGULAR_ENDS = ("ss", "us", "tennis", "iris", "axis", "lens", "canvas", "atlas", "thermos", "rhinoceros")
+
+
+def with_article(name: str) -> str:
+    """Such as "an umbrella", "a unicycle", "rice" or "the scissors"."""
+    head = name.partition(" of ")[0].rpartition(" ")[2]
+    if head in _UNCOUNTED:
+        return name
+    if head in ("people", "men", "women", "children") or (head.endswith("s") and not head.endswith(_SINGULAR_ENDS)):
+        return f"the {name}"
+    start = f"{name} "
+    return f"{'an' if start.startswith(_VOWEL_LETTERS) and not start.startswith(_CONSONANT_SOUNDS) else 'a'} {name}"

@@ -1,0 +1,1 @@
+"""The stages that make `game-vision`, and adapt it."""

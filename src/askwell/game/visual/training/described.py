@@ -1,0 +1,72 @@
+"""Objects that people have described, with their scenes and appearance."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import torch
+
+from askwell.core.errors import InputError
+from askwell.core.records import Scene
+from askwell.data.expressions import read_expressions
+from askwell.data.scenes import read_scenes
+from askwell.game.visual.listener import Listener
+from askwell.models._kernels.hardware import has_bf16
+from askwell.training.inputs import PhotoFolder, ScenesFile
+from askwell.training.settings import Destination, Location, Settings
+from askwell.vision.appearances import with_appearance
+
+
+class Described(NamedTuple):
+    """`text` describes `scene.objects[target]`."""
+
+    text: str
+    scene: Scene
+    target: int
+
+
+class Photos(Settings):
+    """Annotated `scenes`, their `photos`, and the `cache` file that keeps their objects' appearance."""
+
+    scenes: ScenesFile
+    photos: PhotoFolder
+    cache: Destination
+
+    def read(self, listener: Listener) -> list[Scene]:
+        """The scenes that have a photo."""
+        model, dtype = listener.named("image_text_model"), torch.bfloat16 if has_bf16() else torch.float32
+        annotated = map(Scene.from_row, read_scenes(self.scenes))
+        return with_appearance(annotated, self.photos, self.cache, model, device=listener.oracle.device, dtype=dtype)
+
+
+class Descriptions(Photos):
+    """Descriptions of the objects of some photos.
+
+    Args:
+        files: JSON Lines with `image_id`, `object_id` and `text`, and `train` or `valid` as the `split`.
+        without: Rows with one of these as their `source` are left out.
+    """
+
+    files: list[Location]
+    without: Sequence[str] = ()
+
+    def splits(self, listener: Listener) -> tuple[list[Described], list[Described]]:
+        """The training rows and the validation rows."""
+        places = {(s.image_id, item.id): (s, n) for s in self.read(listener) for n, item in enumerate(s.objects)}
+        train, valid = (
+            [
+                Described(row.text, *places[row.image_id, row.object_id])
+                for path in self.files
+                for row in read_expressions(path, split)
+                if (row.image_id, row.object_id) in places and row.source not in self.without
+            ]
+            for split in ("train", "valid")
+        )
+        if not train:
+            raise InputError(f"{self.files[0]}: no training row names an object of {self.scenes} that has a photo")
+        return train, valid
+
+
+def without_pixels(scene: Scene) -> Scene:
+    """The same labels and boxes."""
+    return replace(scene, objects=tuple(replace(item, appearance=None) for item in scene.objects))

@@ -1,0 +1,1 @@
+"""The models that stand on frozen Hub models."""

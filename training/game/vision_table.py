@@ -1,0 +1,283 @@
+"""Measure `game-vision`: play every row of its table, write a result file for each, and print them.
+
+    python training/game/vision_table.py [ROW...] [--split valid] [--model FOLDER] [--limit N]
+
+Games are simulated. The annotations answer what they settle, and BLIP-VQA answers the rest on the target's crop.
+"""
+
+import argparse
+import random
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from askwell.core.files import progress
+from askwell.core.records import Scene
+from askwell.data.expressions import read_expressions
+from askwell.data.photo_folder import PhotoFolder
+from askwell.data.scene_dicts import scene_to_dict
+from askwell.data.scenes import categories_of, read_scenes
+from askwell.game import VqaAnswerer
+from askwell.game.dialogue import mistake
+from askwell.game.evaluation.cases import LEAST_AREA, LEAST_OVERLAP
+from askwell.game.evaluation.recorded import evaluate_oracle, recorded_games
+from askwell.game.moves import Move, Position
+from askwell.game.scripted.lexicon import ORDINALS
+from askwell.game.visual.forms import KINDS
+from askwell.game.visual.player import VisualPlayer
+from askwell.metrics.results import write_result
+from askwell.metrics.statistics import bootstrap_interval, wilson_interval
+from askwell.models._kernels.hardware import has_bf16
+from askwell.models.checkpoint import Checkpoint
+from askwell.vision.appearances import with_appearance
+from askwell.vision.detector import overlap
+from askwell.vision.scene_reader import SceneReader
+
+OUTSIDE = ("aquarium", "groceries", "chess")
+SOURCES = ("refcoco", "refcoco+", "refcocog")
+HIGH_ORDINAL = re.compile(rf"\bthe ({'|'.join(ORDINALS[2:])})\b")
+DTYPE = torch.bfloat16 if has_bf16() else torch.float32
+
+
+class Case(NamedTuple):
+    """Answers are about `scene.objects[target]`. The player sees `seen`, in which the `correct` objects win."""
+
+    scene: Scene
+    target: int
+    seen: Scene
+    correct: Sequence[int]
+    hint: str = ""
+
+
+class Played(NamedTuple):
+    """A finished game, with each question and its kind."""
+
+    case: Case
+    move: Move
+    asked: list[tuple[str, str]]
+
+    @property
+    def won(self) -> bool:
+        return bool(self.move.belief) and int(np.argmax(self.move.belief)) in self.case.correct
+
+
+@dataclass
+class Table:
+    """Each public method that yields is a row, or a few."""
+
+    args: argparse.Namespace
+
+    def __post_init__(self) -> None:
+        self.checkpoint, self.data, self.split = Checkpoint.load(self.args.model), self.args.data, self.args.split
+        self.player, self.games = VisualPlayer(self.checkpoint), list[Played]()
+
+    def hints(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+        folder = self.data / "referring"
+        scenes = self._seen(folder / "coco_objects.json.gz", folder / "photos", "referring")
+        places = {(s.image_id, item.id): (s, n) for s in scenes for n, item in enumerate(s.objects)}
+        rows = read_expressions(folder / "expressions.jsonl.gz", self.split, SOURCES)
+        found = [(*places[row.image_id, row.object_id], row.text) for row in rows]
+        cases = [Case(scene, n, scene, [n], text) for scene, n, text in found]
+        self.player.listener.describe([case.hint for case in cases])
+        protocol = {"data": folder / "expressions.jsonl.gz", "sources": SOURCES}
+        yield "hint-alone", *self._row(cases, None, protocol | {"max_questions": 0}, pooled=False)
+        yield "hint-and-3", *self._row(cases, folder / "photos", protocol, max_questions=3)
+
+    def pixels(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+        path, photos = self.data / f"scenes/{self.split}.json.gz", self.data / "photos"
+        cases = self._detected(self._seen(path, photos, self.split), photos, None, 3, LEAST_AREA)
+        yield "coco-pixels", *self._row(cases, photos, {"data": path, "objects": "detected"})
+
+    def outside(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+        yield from self._outside("boxes")
+
+    def outside_pixels(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+        yield from self._outside("pixels")
+
+    def missing(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+        path, photos = self.data / f"scenes/{self.split}.json.gz", self.data / "photos"
+        there = _drawn([scene for scene in self._seen(path, photos, self.split) if len(scene.objects) > 1], 1)
+        gone = [
+            case._replace(seen=replace(s, objects=s.objects[:n] + s.objects[n + 1 :]), correct=[])
+            for case in there
+            for s, n in [(case.scene, case.target)]
+        ]
+        yield "target-there", *self._row(there, photos, {"data": path})
+        yield "target-removed", *self._row(gone, photos, {"data": path, "objects": "annotated, less the target"})
+
+    def annotated(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+        protocol = {"data": self.data / f"scenes/{self.split}.json.gz", "answerer": "scripted"}
+        yield "annotated-5", *self._row(self._annotated, self.data / "photos", protocol, max_questions=5)
+
+    def reinforce(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+        """The Questioner before and after REINFORCE, on the same games against the answerer that it trained with."""
+        protocol = {"data": self.data / f"scenes/{self.split}.json.gz", "answerer": "scripted, noisy"}
+        final, start = self.player.questioner, Checkpoint.load(self.args.supervised).models["questioner"]
+        for planning, candidates in (("alone", 0), ("planning", None)):
+            wins = []
+            for stage, self.player.questioner in (("supervised", start), ("reinforce", final)):
+                changes = {"max_questions": 5, "num_candidates": candidates}
+                games = self._play(self._annotated[: self.args.noisy], self.data / "photos", True, **changes)
+                wins.append(np.array([game.won for game in games], dtype=float))
+                metrics = _measure(games)
+                if stage == "reinforce":
+                    metrics |= {
+                        "gain": (wins[1] - wins[0]).mean(),
+                        "gain_interval": bootstrap_interval(wins[1] - wins[0]),
+                    }
+                named = {"model": f"{self.args.model}, {stage}"} if stage == "supervised" else {}
+                yield f"{stage}-{planning}", protocol | asdict(self.player.strategy_with(**changes)) | named, metrics
+
+    def oracle(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+        path = self.data / "guesswhat/human_games.jsonl"
+        yield (
+            "oracle-human",
+            {"games": path, "kind": "oracle"},
+            evaluate_oracle(self.checkpoint, recorded_games(path, None)),
+        )
+
+    @cached_property
+    def _annotated(self) -> list[Case]:
+        return _drawn([Scene.from_row(row) for row in read_scenes(self.data / f"scenes/{self.split}.json.gz")], 1)
+
+    @cached_property
+    def _reader(self) -> SceneReader:
+        return SceneReader(self.checkpoint, device=torch.device("cpu"), dtype=DTYPE)
+
+    def _outside(self, view: str) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+        wins = []
+        for name in OUTSIDE:
+            path, photos = self.data / f"outside/{name}/{self.split}.json", self.data / f"outside/{name}/photos"
+            scenes = self._seen(path, photos, f"{name}-{self.split}")
+            labels = sorted({item.label for row in read_scenes(path) for item in Scene.from_row(row).objects})
+            labels = sorted({*labels, *categories_of(read_scenes(path))})
+            each = -(-self.args.outside // len(scenes))
+            if view == "pixels":
+                cases = self._detected(scenes, photos, labels, each, 0)
+            else:
+                named = {scene.image_id: self._named(PhotoFolder(photos).attach(scene), labels) for scene in scenes}
+                cases = [case._replace(seen=named[case.scene.image_id]) for case in _drawn(scenes, each)]
+            objects = "detected, labels given" if view == "pixels" else "annotated boxes without labels, labels given"
+            yield f"{name}-{view}", *self._row(cases, photos, {"data": path, "objects": objects})
+            wins.append(np.array([game.won for game in self.last]))
+        rng = np.random.default_rng(0)
+        means = np.mean([rng.choice(won, (1000, len(won))).mean(1) for won in wins], axis=0)
+        mean = {"games": sum(map(len, wins)), "success": np.mean([won.mean() for won in wins])}
+        protocol = {"data": self.data / "outside", "objects": objects, "mean_of": OUTSIDE, "answerer": "vqa"}
+        yield f"outside-{view}", protocol, mean | {"success_interval": np.quantile(means, [0.025, 0.975]).tolist()}
+
+    def _seen(self, scenes: Path, photos: Path, name: str) -> list[Scene]:
+        annotated, model = map(Scene.from_row, read_scenes(scenes)), self.player.listener.named("image_text_model")
+        return with_appearance(annotated, photos, self.args.cache / f"{name}.safetensors", model, dtype=DTYPE)
+
+    def _named(self, scene: Scene, labels: Sequence[str]) -> Scene:
+        bare = tuple(replace(item, label="", supercategory="") for item in scene.objects)
+        return self._reader.read(scene_to_dict(replace(scene, objects=bare)), labels=labels)
+
+    def _detected(self, scenes: list[Scene], photos: Path, labels: Any, each: int, least: float) -> list[Case]:
+        album, found, cases = PhotoFolder(photos), {}, []
+        for case in progress(_drawn(scenes, each, least)[: self.args.limit], "Finding objects"):
+            scene = case.scene
+            if scene.image_id not in found:
+                found[scene.image_id] = self._reader.read(album.get(scene.file_name, scene.image_id), labels=labels)
+            seen, box = found[scene.image_id], scene.objects[case.target].box
+            scaled = type(box)(*np.multiply(box, [seen.width / scene.width, seen.height / scene.height] * 2))
+            correct = [n for n, item in enumerate(seen.objects) if overlap(item.box, scaled) >= LEAST_OVERLAP]
+            cases.append(case._replace(seen=seen, correct=correct))
+        return cases
+
+    def _row(
+        self, cases: list[Case], photos: Path | None, protocol: dict[str, Any], pooled: bool = True, **changes: Any
+    ) -> Any:
+        self.last = self._play(cases, photos, False, **changes)
+        self.games += self.last * pooled
+        stated = {"objects": "annotated", "answerer": "vqa", **asdict(self.player.strategy_with(**changes))}
+        return (stated if photos else {}) | protocol, _measure(self.last)
+
+    def _play(self, cases: list[Case], photos: Path | None, noisy: bool, **changes: Any) -> list[Played]:
+        """Without `photos`, no question is asked. A `noisy` answerer has the n/a and the slips of training."""
+        strategy, games = self.player.strategy_with(**changes), []
+        categories = {item.label: item.supercategory for case in cases for item in case.scene.objects}
+        answerer = VqaAnswerer(photos, categories, self.args.cache / "vqa.jsonl", dtype=DTYPE) if photos else None
+        for number, case in enumerate(progress(cases[: self.args.limit], "Playing")):
+            if not case.seen.objects:
+                games.append(Played(case, Move(None, [], 1.0, "not_found"), []))
+                continue
+            search, asked, rng = self.player.search(Position(case.seen, hint=case.hint)), [], random.Random(number)
+            while (move := self.player.move(search, strategy)).question and answerer:
+                kind = list(KINDS)[search.options.kinds[search.options.texts.index(move.question)]]
+                answer = answerer.answer([case.scene], [move.question], [case.target])[0]
+                slip, refusal = random.Random(rng.random()), rng.random()
+                if noisy:
+                    answer = mistake(answer, KINDS[kind].slips + 0.03, slip) if refusal < KINDS[kind].ease else "n/a"
+                search.hear(move.question, answer)
+                asked.append((move.question, kind))
+            games.append(Played(case, move, asked))
+        return games
+
+
+def _drawn(scenes: Sequence[Scene], each: int, least: float = 0) -> list[Case]:
+    """The targets of `askwell evaluate game`: up to `each` in a scene, of those that cover `least` of the photo."""
+    cases = []
+    for scene in scenes:
+        areas = [item.box.width * item.box.height / (scene.width * scene.height) for item in scene.objects]
+        targets = [n for n, area in enumerate(areas) if area >= least]
+        random.Random(f"0 {scene.image_id}").shuffle(targets)
+        cases += [Case(scene, n, scene, [n]) for n in targets[:each]]
+    return cases
+
+
+def _share(name: str, hits: Sequence[bool]) -> dict[str, Any]:
+    return {name: sum(hits) / max(len(hits), 1), f"{name}_interval": wilson_interval(sum(hits), len(hits))}
+
+
+def _measure(games: Sequence[Played]) -> dict[str, Any]:
+    asked = [turn for game in games for turn in game.asked]
+    sureness = np.array([max(game.move.belief, default=0) * (1 - game.move.missing) for game in games])
+    errors, bins = sureness - [game.won for game in games], (10 * sureness).clip(max=9).astype(int)
+    return {
+        "games": len(games),
+        **_share("success", [game.won for game in games]),
+        **_share("not_claimed", [game.move.status != "found" for game in games]),
+        **_share("wrongly_claimed", [game.move.status == "found" and not game.won for game in games]),
+        **_share("high_ordinals", [bool(HIGH_ORDINAL.search(question)) for question, _ in asked]),
+        "target_found": np.mean([bool(game.case.correct) for game in games]),
+        "ece": np.abs(np.bincount(bins, errors)).sum() / len(games),
+        "mean_questions": len(asked) / len(games),
+        "kinds": {kind: sum(turn[1] == kind for turn in asked) for kind in KINDS},
+    }
+
+
+ROWS = ("hints", "pixels", "outside", "outside_pixels", "missing", "annotated", "reinforce", "oracle")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("rows", nargs="*", default=ROWS, help=", ".join(ROWS))
+    parser.add_argument("--model", default="game-vision")
+    parser.add_argument("--supervised", default="runs/game/vision/training/imitation/result")
+    parser.add_argument("--split", choices=["valid", "test"], default="test")
+    parser.add_argument("--data", type=Path, default=Path("data"))
+    parser.add_argument("--cache", type=Path, default=Path("runs/cache/appearance"))
+    parser.add_argument("--output", type=Path, default=Path("results/game/vision"))
+    parser.add_argument("--limit", type=int, help="Play only the first so many games of each row.")
+    parser.add_argument("--outside", type=int, default=150, help="About how many games each outside set gives.")
+    parser.add_argument("--noisy", type=int, default=2000, help="How many games compare the two Questioners.")
+    table = Table(args := parser.parse_args(arguments))
+    for row in args.rows:
+        measure: Callable[[], Any] = getattr(table, row)
+        for name, protocol, metrics in measure():
+            protocol = {"model": args.model, "split": args.split, "limit": args.limit} | protocol
+            write_result(args.output / f"{name}.json", protocol.pop("kind", "game"), protocol, metrics)
+            shown = (f"{key} {value:.3f}" for key, value in metrics.items() if isinstance(value, float))
+            print(f"{name} ({metrics['games']}): {', '.join(shown)}", metrics.get("kinds", ""), flush=True)
+
+
+if __name__ == "__main__":
+    main()
