@@ -18,6 +18,9 @@ from askwell.models.pretrained.game.configuration import VisionGuesserConfig, Vi
 from askwell.models.pretrained.game.guesser import VisionGuesserModel
 from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
+from askwell.models.pretrained.natural.judge import TextJudgeConfig, TextJudgeModel
+from askwell.models.pretrained.natural.namer import NamerConfig, NamerModel
+from askwell.models.pretrained.natural.questioner import AdapterQuestionerConfig, AdapterQuestionerModel
 from askwell.models.processor import AskwellProcessor
 from askwell.models.recurrent.discriminator.configuration import DynamicDiscriminatorConfig, StaticDiscriminatorConfig
 from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
@@ -36,6 +39,8 @@ if TYPE_CHECKING:
     from askwell.recipes import train
 
 __all__ = [
+    "AdapterQuestionerConfig",
+    "AdapterQuestionerModel",
     "AskwellConfig",
     "AskwellModel",
     "AskwellProcessor",
@@ -47,6 +52,8 @@ __all__ = [
     "GuesserConfig",
     "GuesserModel",
     "InputError",
+    "NamerConfig",
+    "NamerModel",
     "OracleConfig",
     "OracleModel",
     "Policy",
@@ -55,6 +62,8 @@ __all__ = [
     "Rollout",
     "StaticDiscriminatorConfig",
     "StaticDiscriminatorModel",
+    "TextJudgeConfig",
+    "TextJudgeModel",
     "TokenScores",
     "VisionGuesserConfig",
     "VisionGuesserModel",

@@ -26,6 +26,7 @@ from askwell.natural.training.preparation import (
 )
 from askwell.natural.training.reinforce import ReinforceStage
 from askwell.natural.training.static import StaticStage
+from askwell.natural.vlm.training import VlmStage
 from askwell.training import recipe
 from askwell.training.train import run_recipe
 from askwell.training.vocabulary import VocabularyStage
@@ -33,8 +34,9 @@ from askwell.training.vocabulary import VocabularyStage
 _GameStage = HoldOutStage | SimulateStage | SupervisedStage | SelfPlayStage | FinderStage
 _VisualStage = ReadingStage | ColoursStage | AnswersStage | HintsStage | ImitationStage | VisualSelfPlayStage
 _NaturalPreparation = LookStage | NewWordsStage | ConceptsStage | SelectionStage | DetectorStage | RetrievalStage
-_NaturalStage = _NaturalPreparation | LikelihoodStage | StaticStage | ReinforceStage
+_NaturalStage = _NaturalPreparation | LikelihoodStage | StaticStage | ReinforceStage | VlmStage
 AnyStage = Annotated[VocabularyStage | _GameStage | _VisualStage | _NaturalStage, Field(discriminator="kind")]
+_NaturalStage = _NaturalPreparation | LikelihoodStage | StaticStage | ReinforceStage | VlmStage
 
 
 class Recipe(recipe.Recipe):

@@ -5,7 +5,9 @@ has a loss, `inputs` holds `labels`, and every input has one row for each of the
 A pipeline's example is `(folder) -> checkpoint`, with options that change its result.
 """
 
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import torch
 
@@ -16,9 +18,11 @@ from askwell.models.building import build_model
 from askwell.models.finder.modeling import NUM_CUES, NUM_RELATIONS, NUM_VOTES
 from askwell.models.pretrained.game.places import Objects
 from askwell.models.pretrained.game.reader import Words
+from askwell.models.pretrained.natural.prompts import Prompt
 from tests.tiny import LISTENER, QUESTIONER, QUESTIONS, RELATIONAL, random_scenes
 from tests.tiny_checkpoints import save_game, save_natural
 from tests.tiny_visual import SIZES, TEXT_SIZE, save_visual
+from tests.tiny_vlm import save_vlm, tiny_adapter, tiny_encoder, tiny_judge, tiny_language_model, tiny_namer
 
 SCENES = random_scenes(4)
 TURNS = [Turn(question, answer) for question, answer in zip(QUESTIONS, ["yes", "no", "n/a", "no", "yes"], strict=True)]
@@ -86,10 +90,28 @@ def vision_questioner(processor):
     return model, inputs | {"mask": torch.arange(12).view(4, 3) != 5}
 
 
+@cache
+def _home():
+    return TemporaryDirectory()
+
+
+def adapter_questioner(_):
+    ids = torch.randint(20, (4, 5))
+    return tiny_adapter(tiny_language_model(Path(_home().name, "base"))), {"input_ids": ids, "labels": ids}
+
+
+def text_judge(_):
+    model = tiny_judge(tiny_encoder(Path(_home().name, "encoder")), reads_prompt=True, gamma=2)
+    return model, model.inputs(QUESTIONS[:4], [Prompt(("dog",))] * 4) | {"labels": torch.tensor([0, 1, 1, 0])}
+
+
 MODELS = {
     "vision oracle": vision_oracle,
     "vision guesser": vision_guesser,
     "vision questioner": vision_questioner,
+    "adapter questioner": adapter_questioner,
+    "text judge": text_judge,
+    "namer": lambda _: (tiny_namer(), {"embeddings": torch.randn(4, 8)}),
     "finder": finder,
     "questioner": questioner,
     "copying questioner": partial(questioner, copy_labels=True, coverage=True, concepts=3, output_size=4),
@@ -102,6 +124,7 @@ MODELS = {
 }
 
 PIPELINES = {
+    "natural-vlm": ("visual-question-generation", save_vlm, {"num_questions": 3}),
     "game": ("guess-what", save_game, {"max_questions": 2, "num_candidates": 3, "confidence": 0.75}),
     "vision": ("guess-what", save_visual, {"max_questions": 2, "num_candidates": 3, "hint": "the red mug"}),
     "natural": ("visual-question-generation", save_natural, {"num_questions": 3}),

@@ -12,6 +12,7 @@ from tests.tiny import random_scenes, tiny_checkpoint
 from tests.tiny_checkpoints import SCENE, save_game, save_natural
 from tests.tiny_vision import noise_photo
 from tests.tiny_visual import save_visual
+from tests.tiny_vlm import save_vlm
 
 pytestmark = pytest.mark.gpu
 NATURAL, HISTORY = "visual-question-generation", [{"question": "is it a dog?", "answer": "yes"}]
@@ -56,6 +57,12 @@ def test_the_shipped_natural_checkpoint(dtype, device):
     found = [item["question"] for item in ask(SCENE, num_questions=3)]
     assert len(set(found)) == 3
     assert any("dog" in question for question in found)
+
+
+def test_the_language_model_and_its_judges(tmp_path, device):
+    folder = save_vlm(tmp_path)
+    found, expected = (pipeline(NATURAL, model=folder, device=place)(noise_photo()) for place in (device, "cpu"))
+    assert found[0]["score"] == pytest.approx(expected[0]["score"], abs=1e-2)
 
 
 def test_the_vision_models(tmp_path, device):

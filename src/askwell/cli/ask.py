@@ -36,6 +36,9 @@ def ask(
     num_questions: Annotated[int, typer.Option("--num-questions", "-n", min=1, help="Questions for each photo.")] = 3,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write JSON Lines to this file.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines, one line for each photo.")] = False,
+    about: Annotated[
+        str | None, typer.Option(help="What to ask about: words, or a box in pixels as XMIN,YMIN,XMAX,YMAX.")
+    ] = None,
     detector: DetectorId = None,
     device: Device = "cpu",
     dtype: Precision = "float32",
@@ -46,7 +49,7 @@ def ask(
     found = [photo for place in photos for photo in _photos_at(place)]
     if output is not None:
         check_not_input(output, [photo.place for photo in found])  # A link in a folder may lead anywhere.
-    options = {"detector": detector, "num_questions": num_questions, **placement(device, dtype)}
+    options = {"detector": detector, "num_questions": num_questions, "about": _topic(about), **placement(device, dtype)}
     records = _records(VisualQuestionGenerationPipeline.load(model, **options), found)
     if output is None:
         for record in records:
@@ -55,6 +58,13 @@ def ask(
         _write(records, output)
     if any(photo.failed and not photo.in_folder for photo in found):
         raise typer.Exit(2)
+
+
+def _topic(about: str | None) -> str | dict[str, float] | None:
+    try:
+        return dict(zip(("xmin", "ymin", "xmax", "ymax"), map(float, (about or "").split(",")), strict=True))
+    except ValueError:
+        return about
 
 
 def _photos_at(place: str) -> list[_Photo]:
@@ -76,13 +86,13 @@ def _records(pipeline: "VisualQuestionGenerationPipeline", photos: list[_Photo])
             continue
         questions = pipeline(image)
         names = {"format_version": FORMAT_VERSION, "photo": photo.place, "image_id": photo.image_id}
-        yield names | {"question": questions[0]["question"], "questions": questions}
+        yield names | {"question": questions[0]["question"] if questions else "", "questions": questions}
     if all(photo.failed for photo in photos):
         raise InputError(f"None of the {len(photos)} photos could be read.")
 
 
 def _as_text(record: dict[str, Any], titled: bool) -> str:
-    lines = [f"{item['score']:.2f}  {item['question']}" for item in record["questions"]]
+    lines = [f"{item['score']:.2f}  {item['question']}" for item in record["questions"]] or ["(no good question)"]
     return "\n  ".join([typer.format_filename(record["photo"]), *lines]) if titled else "\n".join(lines)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
-from askwell.cli.placement import Device, placement
+from askwell.cli.placement import Device, Precision, placement
 from askwell.cli.tables import print_table, with_interval
 from askwell.core.errors import InputError
 
@@ -36,6 +36,7 @@ def natural(
     ] = None,
     seed: Annotated[int, Option(help="Of sampling.")] = 0,
     device: Device = "cpu",
+    dtype: Precision = "float32",
     train: Annotated[list[Path] | None, Option(help="Training questions, for the novel share. Repeatable.")] = None,
     compare: Annotated[list[Path] | None, Option(help="Predictions to compare with. Repeatable.")] = None,
     metric: Metrics = None,
@@ -64,8 +65,10 @@ def natural(
         from askwell.natural.evaluation.asking import ImageSources, ask_about
 
         sources = ImageSources(annotations, detections, features, photos)
-        checkpoint = Checkpoint.load(system).to(placement(device)["device"])
+        place = placement(device, dtype)
+        checkpoint = Checkpoint.load(system, place["dtype"]).to(place["device"])
         questions, origin = ask_about(checkpoint, data, sources, decoder, seed)
+        origin |= {} if dtype == "float32" else {"dtype": dtype}
     if save_predictions:
         write_predictions(questions, save_predictions)
     scoring, metrics = evaluation.score(questions, system)

@@ -20,7 +20,8 @@ from askwell.data.formats import detect_format
 from askwell.data.report import Report
 from askwell.data.tables import Entry, read_table
 from askwell.data.tables.cells import is_blank, texts_in
-from askwell.data.text import existing_file, read_json
+from askwell.data.tables.columns import LONE_QUESTIONS
+from askwell.data.text import existing_file, read_json, read_lines
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -47,6 +48,21 @@ def read_questions(path: AnyPath) -> Dataset:
     if found not in readers:
         raise InputError(f"{path}: is in the {found} format; give a table of questions or a VQA questions file")
     return read_cached(file, found, QUESTION_COLUMNS, partial(_group_by_image, readers[found]))
+
+
+def read_lone_questions(path: AnyPath) -> list[str]:
+    """Questions without images: the lines of a .txt file, or a table's column of questions."""
+    file, report = existing_file(path), Report(format="questions")
+    if file.suffix.lower() == ".txt":
+        entries = [Entry(f"line {number}", "", [line], []) for number, line in read_lines(file) if line.strip()]
+    else:
+        entries = list(read_table(file, report, LONE_QUESTIONS))
+    if not (
+        questions := [text for entry in entries for text in tidy_questions(entry.texts, path, entry.place, report)]
+    ):
+        raise InputError(f"{path}: holds no question")
+    report.log(file)
+    return questions
 
 
 def tidy_questions(cells: list[Any], path: AnyPath, place: str, report: Report) -> list[str]:

@@ -14,6 +14,7 @@ from askwell.hub.card_results import GAME_TASK, NATURAL_TASK, figures_of
 from askwell.models.checkpoint import CARD_DIGEST, ROOT_MODEL, Checkpoint
 from askwell.models.layout import CARD
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
+from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
 
 PUBLIC_DATA = {
@@ -110,7 +111,9 @@ def as_text(value: object) -> str:
 
 def task_of(checkpoint: Checkpoint) -> str | None:
     """The pipeline that a checkpoint is for, if any."""
-    if not isinstance(checkpoint.models.get(ROOT_MODEL), QuestionerModel | VisionQuestionerModel):
+    if not isinstance(
+        checkpoint.models.get(ROOT_MODEL), QuestionerModel | VisionQuestionerModel | AdapterQuestionerModel
+    ):
         return None
     return GAME_TASK if {"oracle", "guesser"} <= set(checkpoint.models) else NATURAL_TASK
 

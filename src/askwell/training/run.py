@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+import torch
 from accelerate import Accelerator
 
 from askwell.core.errors import InputError
@@ -35,6 +36,11 @@ class Run:
         if self.held is None:
             raise InputError(f"stage {self.stage} needs a vocabulary: put a vocabulary stage before it, or set init")
         return self.held
+
+    @property
+    def precision(self) -> torch.dtype:
+        """The dtype of the run's matrix products, for a frozen model that runs outside the loop."""
+        return {"bf16": torch.bfloat16, "fp16": torch.float16}.get(self.accelerator.mixed_precision, torch.float32)
 
     def model(self, role: str, model_class: type[Model], config: ModelSettings | None, **derived: object) -> Model:
         """A new model in `role` if there is a `config`, with fields `derived` from the data; else the one so far."""

@@ -34,6 +34,8 @@ class PinnedModel:
         dtype: The precision of its matrix products. The weights stay in float32.
     """
 
+    kind = "vision model"
+
     def __init__(
         self,
         id: str,
@@ -43,8 +45,8 @@ class PinnedModel:
         dtype: torch.dtype = torch.float32,
     ) -> None:
         self.id, self.device, self.dtype = id, torch.device(device), dtype
-        with loading(id):
-            self.revision = _pinned(id, revision)
+        with loading(id, self.kind):
+            self.revision = pinned(id, revision)
             model: Any = self._load(AutoConfig.from_pretrained(id, **self._source))
         self.model = model.to(self.device, memory_format=torch.channels_last).eval()
         if self.device.type == "cpu":
@@ -147,7 +149,7 @@ class FrozenModel(PinnedModel):
         return photo.reduce(factor) if factor > 1 else photo
 
 
-def _pinned(model_id: str, revision: str | None) -> str | None:
+def pinned(model_id: str, revision: str | None) -> str | None:
     """A Hub model's commit, or a digest of the weights in a folder."""
     if not Path(model_id).is_dir():
         return extract_commit_hash(cached_file(model_id, "config.json", revision=revision), None)
@@ -169,7 +171,7 @@ def not_too_thin(photo: Image) -> Image:
 
 
 @contextmanager
-def loading(model_id: str) -> Iterator[None]:
+def loading(model_id: str, kind: str = "vision model") -> Iterator[None]:
     """Name the model in any failure, and hold back the library's report on the weights that go unused."""
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()
@@ -178,6 +180,6 @@ def loading(model_id: str) -> Iterator[None]:
     except (OSError, ValueError, ImportError, RuntimeError, SafetensorError) as error:
         check_files(model_id)
         cause = str(error).strip().partition("\n")[0] if Path(model_id).is_dir() else hub_failure(error)
-        raise InputError(f"{model_id}: can't load this vision model: {cause}") from error
+        raise InputError(f"{model_id}: can't load this {kind}: {cause}") from error
     finally:
         logging.set_verbosity(verbosity)

@@ -58,6 +58,11 @@ class SceneReader:
         """The detector that a call without `labels` uses, unless a finder does its work."""
         return self._detectors.load()
 
+    @property
+    def has_detector(self) -> bool:
+        """Whether the checkpoint names a detector, or the caller chose one."""
+        return self._processor.detector is not None or self._detectors.is_chosen
+
     @cached_property
     def backbone(self) -> Backbone:
         """The backbone whose features the checkpoint learned from."""
@@ -67,9 +72,15 @@ class SceneReader:
         return Backbone(**description, **self._placement)
 
     def read(
-        self, given: Any, objects: bool = True, features: bool = True, labels: Any = None, hint: str | None = None
+        self,
+        given: Any,
+        objects: bool = True,
+        features: bool = True,
+        labels: Any = None,
+        hint: str | None = None,
+        pixels: bool = False,
     ) -> Scene:
-        """The scene of a photo or a scene dict, without its pixels.
+        """The scene of a photo or a scene dict, without its `pixels` unless they are wanted.
 
         What a dict states is kept. Only `objects` or `features` that are wanted and missing come from its photo, and,
         if the checkpoint has a finder, the labels and appearance that objects lack. `labels` says what to look for and
@@ -91,7 +102,7 @@ class SceneReader:
             scene = self.finder.complete(scene, labels)
         if features and "backbone" in self.views and scene.features is None:
             scene = replace(scene, features=self.backbone([photo])[0])
-        return replace(scene, image=None)
+        return replace(scene, image=photo if pixels else None)
 
     def _detect(self, photo: Image, labels: Sequence[str] | None, hint: str | None) -> Scene:
         finder = self.finder

@@ -76,11 +76,14 @@ class Layout:
     @property
     def needs(self) -> str:
         """The columns, in words."""
+        if self.keys == self.texts:
+            return "a column called question"
         return f"a column called {self.usual} and one called question"
 
 
 QUESTIONS = Layout("image", "image_id, file_name or photo", _IMAGE, (_QUESTION, _CAPTION))
 LABELLED = Layout("label", "label", ("labels?",), (_QUESTION,))
+LONE_QUESTIONS = Layout("row", "question", (_QUESTION,), (_QUESTION,))
 PREDICTIONS = Layout("image", QUESTIONS.usual, _IMAGE, ("question", _PREDICTION, _QUESTION, _CAPTION), False)
 
 

@@ -13,10 +13,12 @@ from askwell.core.records import Scene
 from askwell.data.photo_folder import PhotoFolder
 from askwell.data.questions import read_questions
 from askwell.models.checkpoint import Checkpoint
+from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.natural.examples import load_examples
 from askwell.natural.generation import default_decoder, generate_questions
 from askwell.natural.spelling import as_typed
+from askwell.natural.vlm.evaluation import first_questions
 from askwell.vision.detections import DetectionCache
 from askwell.vision.detector import DEFAULT_THRESHOLD
 from askwell.vision.features import FeatureCache, check_features
@@ -48,6 +50,10 @@ def ask_about(
     checkpoint: Checkpoint, data: AnyPath, sources: ImageSources, decoder: str | None = None, seed: int = 0
 ) -> tuple[dict[str, str], dict[str, Any]]:
     """A question by image id for each image of `data` that the sources have, and the protocol of how they were made."""
+    if isinstance(checkpoint.models.get("questioner"), AdapterQuestionerModel):
+        if decoder or sources.detections or sources.features:
+            raise InputError(f"{checkpoint.source} takes no --decoder, --detections or --features")
+        return first_questions(checkpoint, data, sources.photos, sources.annotations)
     views = checkpoint.get("questioner", QuestionerModel).config.views
     sees_objects = views != ["backbone"]
     annotations = sources.annotations if sees_objects else None

@@ -1,0 +1,143 @@
+"""A judge of questions: a small head on a frozen text encoder. D1, D2, the fit judge and the screen are one each."""
+
+from collections.abc import Sequence
+
+import torch
+from huggingface_hub.dataclasses import strict
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, gelu, normalize, pad
+from torch.nn.utils.rnn import pad_sequence
+from transformers.modeling_outputs import SequenceClassifierOutput
+from transformers.utils import can_return_tuple
+
+from askwell.models.base import AskwellConfig, AskwellModel
+from askwell.models.pretrained.natural.prompts import Prompt
+from askwell.models.pretrained.natural.sentence_encoder import Reading, SentenceEncoder
+
+PARTS = 5
+"""Of a prompt: its subject, its other words, its topic, the last question and the last answer."""
+_AT_ONCE = 256
+
+
+@strict
+class TextJudgeConfig(AskwellConfig):
+    """The encoder, and the head on it.
+
+    Args:
+        reads_prompt: Whether it sees what the Questioner was told, or the question alone.
+        gamma: The exponent of the focal loss; 0 gives cross-entropy.
+    """
+
+    model_type = "askwell_text_judge"
+
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    encoder_revision: str | None = None
+    feature_size: int = 384
+    hidden_size: int = 96
+    reads_prompt: bool = False
+    dropout: float | int = 0.1
+    gamma: float | int = 0
+
+
+class TextJudgeModel(AskwellModel):
+    """Gives a question one logit. It holds the head alone."""
+
+    config_class = TextJudgeConfig
+    config: TextJudgeConfig
+    uses_processor = False
+    main_input_name = "states"
+
+    def __init__(self, config: TextJudgeConfig) -> None:
+        super().__init__(config)
+        size = config.hidden_size
+        self.dropout = nn.Dropout(config.dropout)
+        self.token = nn.Linear(config.feature_size, size)
+        if config.reads_prompt:
+            self.match = nn.Linear(3 * PARTS, size)
+            self.context = nn.Linear(config.feature_size, size)
+        self.phrase = nn.Linear(3 * size, size)
+        self.verdict = nn.Sequential(nn.Linear(2 * size, size), nn.GELU(), nn.Linear(size, 1))
+        self.post_init()
+
+    @can_return_tuple
+    def forward(
+        self,
+        states: Tensor,
+        attention_mask: Tensor,
+        matches: Tensor | None = None,
+        context: Tensor | None = None,
+        labels: Tensor | None = None,
+    ) -> SequenceClassifierOutput:
+        """Logits [B] from what `inputs` gives. The loss is the mean of -(1 - p)^gamma log p of the true `labels`."""
+        mask = attention_mask[..., None].to(self.dtype)
+        tokens = self.token(self.dropout(states.to(self.dtype)))
+        if matches is not None and context is not None:
+            gate = 1 + self.context(self.dropout(context.to(self.dtype)))[:, None]
+            tokens = tokens * gate + 4 * self.match(matches.to(self.dtype))
+        tokens = pad(gelu(tokens) * mask, (0, 0, 1, 1))
+        phrases = self.phrase(torch.cat([tokens[:, :-2], tokens[:, 1:-1], tokens[:, 2:]], -1)).relu() * mask
+        logits = self.verdict(torch.cat([phrases.amax(1), phrases.sum(1) / mask.sum(1)], -1))[:, 0].float()
+        if labels is None:
+            return SequenceClassifierOutput(logits=logits)
+        losses = binary_cross_entropy_with_logits(logits, labels.float(), reduction="none")
+        loss = ((1 - (-losses).exp()).clamp(min=1e-6) ** self.config.gamma * losses).mean()
+        return SequenceClassifierOutput(loss=loss, logits=logits)
+
+    @property
+    def encoder(self) -> SentenceEncoder:
+        """The encoder, which all judges share. It runs in the head's precision, or in that of autocast."""
+        kind = self.device.type
+        dtype = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else self.dtype
+        with torch.inference_mode(False):
+            return SentenceEncoder.shared(
+                self.config.encoder, self.config.encoder_revision, device=self.device, dtype=dtype
+            )
+
+    def inputs(self, questions: Sequence[str], prompts: Sequence[Prompt] = ()) -> dict[str, Tensor]:
+        """The arguments of `forward`. Each question has its own prompt, if the judge reads those."""
+        encoder = self.encoder
+        ids, states, mask = _padded(encoder(questions))
+        inputs = {"states": states, "attention_mask": mask}
+        if self.config.reads_prompt:
+            inputs |= _matched(encoder, ids, states, prompts)
+        return {name: value.to(self.device) for name, value in inputs.items()}
+
+    @torch.no_grad()
+    def judge(self, questions: Sequence[str], prompts: Sequence[Prompt] = ()) -> Tensor:
+        """The probability [n], on the CPU, that each question is of the kind that the judge was taught to like."""
+        self.encoder(questions)
+        cuts = [slice(start, start + _AT_ONCE) for start in range(0, len(questions), _AT_ONCE)]
+        logits = [self(**self.inputs(questions[cut], prompts[cut]), return_dict=True).logits.cpu() for cut in cuts]
+        return torch.cat([torch.empty(0), *logits]).sigmoid()
+
+
+def texts_in(prompt: Prompt) -> list[tuple[int, str]]:
+    """The texts of a prompt, each after the number of its part."""
+    last = prompt.answered[-1] if prompt.answered else ()
+    parts = [*((min(place, 1), word) for place, word in enumerate(prompt.words)), *enumerate([prompt.about, *last], 2)]
+    return [(part, text) for part, text in parts if text] or [(0, "photo")]
+
+
+def _padded(readings: Sequence[Reading]) -> tuple[Tensor, Tensor, Tensor]:
+    ids = pad_sequence([reading.ids for reading in readings], batch_first=True, padding_value=-1)
+    return ids, pad_sequence([reading.states for reading in readings], batch_first=True).float(), ids >= 0
+
+
+def _matched(encoder: SentenceEncoder, ids: Tensor, states: Tensor, prompts: Sequence[Prompt]) -> dict[str, Tensor]:
+    """For each token and each part of the prompt: is the part there, is the token in it, and how near does it come?
+
+    Unlike the states, these mean the same for a noun that the judge has never met.
+    """
+    texts = [texts_in(prompt) for prompt in prompts]
+    readings = iter(encoder([text for each in texts for _, text in each]))
+    joined, numbers = [], []
+    for each in texts:
+        read = [next(readings) for _ in each]
+        joined.append(Reading(*map(torch.cat, zip(*read, strict=True))))
+        numbers.append(torch.cat([torch.full_like(x.ids, part) for (part, _), x in zip(each, read, strict=True)]))
+    their_ids, their_states, mask = _padded(joined)
+    in_part = pad_sequence(numbers, batch_first=True, padding_value=-1)[:, None, :, None] == torch.arange(PARTS)
+    near = (normalize(states, dim=-1) @ normalize(their_states, dim=-1).mT).float()  # [B, T, C]
+    same = (ids[..., None] == their_ids[:, None]).float()
+    found = [(values[..., None] * in_part).amax(2) for values in (torch.ones_like(near), same, near)]
+    return {"matches": torch.cat(found, -1), "context": their_states.sum(1) / mask.sum(1, keepdim=True)}

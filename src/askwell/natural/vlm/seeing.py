@@ -1,0 +1,108 @@
+"""Turns a photo into the few words that the Questioner is told."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import torch
+from PIL.Image import Image
+from torch import Tensor
+
+from askwell.core.errors import InputError
+from askwell.core.records import Box, Scene, SceneObject
+from askwell.models.checkpoint import Checkpoint
+from askwell.models.pretrained.natural.namer import NOTHING, NamerModel
+from askwell.models.pretrained.natural.prompts import Prompt
+from askwell.natural.vlm.roles import NAMER
+from askwell.vision.boxes import corners_of
+from askwell.vision.detector import overlap
+from askwell.vision.image_text import ObjectEmbedder
+
+UNCLEAR, UNCLEAR_PART = "scene", "object"
+"""The widest words, for a photo and for a box in which nothing is clear."""
+WHOLE = torch.tensor([[0.0, 0.0, 1.0, 1.0]])
+_PEOPLE = ("person", "people")
+_MOST_WORDS = 3
+_SMALLEST = 0.02
+"""Of the photo's area: a smaller detected object isn't worth a question."""
+_SAME_BOX = 0.5
+
+
+class Eye:
+    """A checkpoint's namer, with the image-text model that feeds it."""
+
+    def __init__(self, checkpoint: Checkpoint, dtype: torch.dtype | None = None) -> None:
+        self.namer = checkpoint.get(NAMER, NamerModel)
+        self._dtype, self._labels = dtype or self.namer.dtype, self.namer.config.labels
+
+    @property
+    def embedder(self) -> ObjectEmbedder:
+        """The image tower. It is loaded when the first photo comes."""
+        config, placement = self.namer.config, {"device": self.namer.device, "dtype": self._dtype}
+        return ObjectEmbedder.shared(config.image_text_model, config.image_text_revision, **placement)
+
+    def look(self, scene: Scene) -> Prompt:
+        """The prompt for a scene. It has no words if the picture is blank.
+
+        An object without a `score`, or without a photo to check it against, is believed. A detector calls an animal
+        that it doesn't know a cat, so its label counts only if the namer says the same of that box.
+        """
+        objects = sorted((item for item in scene.objects if item.label), key=lambda item: -_area(item.box))
+        if scene.image is None:
+            return Prompt(_few(self._words_for(objects)))
+        patches = self.embedder.patches(scene.image)
+        large = [x for x in objects if x.score is None or _area(x.box) >= _SMALLEST * scene.width * scene.height]
+        sure = self._words_for(self._confirmed(replace(scene, objects=tuple(large)), patches))
+        named = self.namer.name(self.embedder.pool(patches, WHOLE)[0], sure)
+        if named[:1] == [NOTHING] and not sure:
+            return Prompt((), image=scene.image)
+        return Prompt(_few([*filter(None, named), *sure]) or (UNCLEAR,), image=scene.image)
+
+    def name_box(self, scene: Scene, box: Box) -> str:
+        """The word for what is in `box`: a given object's label, or else the namer's for that part of the photo."""
+        left, top = max(box.x, 0), max(box.y, 0)
+        right, bottom = min(box.x + box.width, scene.width), min(box.y + box.height, scene.height)
+        if right <= left or bottom <= top:
+            raise InputError(f"about: the box lies outside the photo, which is {scene.width:g} x {scene.height:g}")
+        same = [item for item in scene.objects if item.label and overlap(item.box, box) >= _SAME_BOX]
+        same.sort(key=lambda item: -overlap(item.box, box))
+        if believed := [item for item in same if item.score is None or scene.image is None]:
+            return self._words_for(believed[:1])[0]
+        if scene.image is None:
+            raise InputError("about: a box needs the scene's `image`, or a labelled object in that place")
+        part = _cropped(
+            scene.image, (left / scene.width, top / scene.height, right / scene.width, bottom / scene.height)
+        )
+        supported = self._words_for(same[:1])
+        named = self.namer.name(self.embedder.pool(self.embedder.patches(part), WHOLE)[0], supported)
+        return next(filter(None, [*named, *supported]), UNCLEAR_PART)
+
+    def _confirmed(self, scene: Scene, patches: Tensor) -> list[SceneObject]:
+        """People need no check: the namer says what they are doing or wearing, and the detector knows them well."""
+        if not scene.objects:
+            return []
+        confirmed = []
+        for item, embedding in zip(scene.objects, self.embedder.pool(patches, corners_of(scene)), strict=True):
+            [word] = self._words_for([item])
+            if item.score is None or word == "person" or word in self.namer.name(embedding, [word]):
+                confirmed.append(item)
+        return confirmed
+
+    def _words_for(self, objects: Sequence[SceneObject]) -> list[str]:
+        words = [self._labels.get(item.label, item.label) for item in objects]
+        return ["people" if word == "person" and words.count(word) > 1 else word for word in words]
+
+
+def _few(words: Sequence[str]) -> tuple[str, ...]:
+    """Things come before people, as in the lessons, and people are named once."""
+    things = [word for word in dict.fromkeys(words) if word not in _PEOPLE]
+    people = [word for word in words if word in _PEOPLE][-1:]
+    return (*things[: _MOST_WORDS - len(people)], *people)
+
+
+def _area(box: Box) -> float:
+    return box.width * box.height
+
+
+def _cropped(photo: Image, shares: tuple[float, float, float, float]) -> Image:
+    left, top, right, bottom = (int(share * side) for share, side in zip(shares, photo.size * 2, strict=True))
+    return photo.crop((left, top, max(right, left + 1), max(bottom, top + 1)))

@@ -1,0 +1,109 @@
+"""Chooses among the Questioner's candidates: the judges rank them, and no two of one meaning are kept."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import torch
+from pydantic import Field, NonNegativeFloat, PositiveInt, TypeAdapter
+from torch import Tensor
+
+from askwell.data.fields import validate
+from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
+from askwell.models.pretrained.natural.judge import TextJudgeModel
+from askwell.models.pretrained.natural.prompts import Prompt
+from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
+from askwell.natural.vlm.gender import guesses_gender
+from askwell.natural.vlm.roles import DYNAMIC, FIT, SCREEN, STATIC
+from askwell.training.settings import Settings, Share
+
+
+class Selection(Settings):
+    """A candidate's score is p(question)^fluency times each judge's probability to the power of its weight.
+
+    Args:
+        width: The number of candidates. They differ in their first `depth` tokens.
+        judges: Weights by role. A judge that the checkpoint lacks is passed over.
+        least: By role, the probability below which a judge's verdict rules a candidate out.
+        sameness: The cosine from which two questions mean the same.
+    """
+
+    width: PositiveInt = Field(default=24, le=256)
+    depth: PositiveInt = 3
+    fluency: NonNegativeFloat = 0.1
+    judges: dict[str, NonNegativeFloat] = Field(default_factory=lambda: {FIT: 1.0, STATIC: 0.3, DYNAMIC: 0.1})
+    least: dict[str, Share] = Field(default_factory=lambda: {SCREEN: 0.5, FIT: 0.4})
+    sameness: Share = 0.8
+
+    @classmethod
+    def of(cls, checkpoint: Checkpoint) -> "Selection":
+        """The checkpoint's own."""
+        stored = checkpoint.get(ROOT_MODEL, AdapterQuestionerModel).config.selection
+        return validate(TypeAdapter(cls), stored, f"{checkpoint.source}: selection")
+
+
+class Candidate(NamedTuple):
+    """A question, its log-probability, and each judge's probability by role."""
+
+    question: str
+    log_prob: float
+    verdicts: Mapping[str, float]
+
+
+def ask(checkpoint: Checkpoint, prompt: Prompt, count: int) -> list[tuple[str, float]]:
+    """At most `count` good questions of different meanings, each with its score, best first."""
+    selection = Selection.of(checkpoint)
+    return choose(checkpoint, prompt, candidates_for(checkpoint, prompt, selection), selection, count)
+
+
+def candidates_for(checkpoint: Checkpoint, prompt: Prompt, selection: Selection) -> list[Candidate]:
+    """What the Questioner writes, likeliest first. There is nothing to ask about a blank picture."""
+    if not (prompt.words or prompt.about or prompt.answered):
+        return []
+    questioner = checkpoint.get(ROOT_MODEL, AdapterQuestionerModel)
+    drafts = questioner.candidates(prompt, selection.width, selection.depth)
+    texts = sorted(drafts, key=lambda text: -drafts[text].log_prob)
+    verdicts = {role: judge.judge(texts, [prompt] * len(texts)).tolist() for role, judge in _judges(checkpoint).items()}
+    return [
+        Candidate(text, drafts[text].log_prob, {role: column[row] for role, column in verdicts.items()})
+        for row, text in enumerate(texts)
+    ]
+
+
+def choose(
+    checkpoint: Checkpoint, prompt: Prompt, candidates: Sequence[Candidate], selection: Selection, count: int
+) -> list[tuple[str, float]]:
+    """The best `count` of the `candidates` that pass, less any that repeats a better one or the conversation."""
+    said = " ".join([prompt.about, *(text for exchange in prompt.history for text in exchange)])
+    scores = {
+        candidate.question: _score(candidate, selection)
+        for candidate in candidates
+        if all(candidate.verdicts.get(role, 1) >= least for role, least in selection.least.items())
+        and not guesses_gender(candidate.question, said)
+    }
+    earlier = [exchange.question for exchange in prompt.history]
+    texts = [*earlier, *sorted(scores, key=lambda text: -scores[text])]
+    same, kept = _sameness(checkpoint, texts) >= selection.sameness, list(range(len(earlier)))
+    for row in range(len(earlier), len(texts)):
+        if not same[row, kept].any():
+            kept.append(row)
+    return [(texts[row], scores[texts[row]]) for row in kept[len(earlier) :][:count]]
+
+
+def _score(candidate: Candidate, selection: Selection) -> float:
+    score = math.exp(selection.fluency * candidate.log_prob)
+    for role, weight in selection.judges.items():
+        score *= candidate.verdicts.get(role, 1) ** weight
+    return score
+
+
+def _sameness(checkpoint: Checkpoint, texts: Sequence[str]) -> Tensor:
+    """[n, n]: the cosines of the texts' meanings. Without a judge there is no encoder, and only equal texts match."""
+    if not (texts and (judges := _judges(checkpoint))):
+        return torch.tensor([[float(first == second) for first in texts] for second in texts])
+    meanings = next(iter(judges.values())).encoder.meanings(texts)
+    return meanings @ meanings.T
+
+
+def _judges(checkpoint: Checkpoint) -> dict[str, TextJudgeModel]:
+    return {role: model for role, model in checkpoint.models.items() if isinstance(model, TextJudgeModel)}
