@@ -52,13 +52,8 @@ class VlmReinforceStage(LessonStage, PolicyGradientStage):
         plan.needs(ROOT_MODEL)
         for name, reward in self.rewards.items():
             if plan.knows_roles or ":" in (reward.use or name):
-                resolve_reward(
-                    name,
-                    reward,
-                    dict.fromkeys(
-                        [*sorted(plan.checkpoint() - {ROOT_MODEL}), "kl"], lambda rollout: rollout.token_mask
-                    ),
-                )
+                known = [*sorted(plan.checkpoint() - {ROOT_MODEL}), "kl"]
+                resolve_reward(name, reward, dict.fromkeys(known, lambda rollout: rollout.token_mask))
         self.optimizer.check_parts([ROOT_MODEL, "baseline", DYNAMIC])
         super().check(plan)
 
@@ -89,10 +84,8 @@ class _Reinforce(PolicyGradient):
         built_in["kl"] = divergence_from(AdapterOff(questioner))
         rewards = {name: resolve_reward(name, settings, built_in) for name, settings in stage.rewards.items()}
         super().__init__(questioner, rewards, stage)
-        torch.nn.init.zeros_(
-            self.baseline[-1].weight
-        )  # A language model's states are large, and so would its guess be.
-        torch.nn.init.zeros_(self.baseline[-1].bias)
+        for values in self.baseline[-1].parameters():  # A language model's states are large, and so would a guess be.
+            torch.nn.init.zeros_(values)
         self.weights = {settings.use or name: settings.weight for name, settings in stage.rewards.items()}
         self.dynamic_discriminator = judges[DYNAMIC] if DYNAMIC in self.weights else None
         self.stage, self.judges = stage, judges

@@ -1,0 +1,63 @@
+"""Linear layers of a frozen model as products of 8-bit integers, on CPU."""
+
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+
+_LARGEST = 127
+_SMALLEST_WEIGHT = 1 << 17
+"""A smaller layer gains nothing, and the small ones at a model's end need their precision."""
+_OUTLIERS = 16
+
+
+def has_int8() -> bool:
+    """Whether torch has a fast integer product here. Without VNNI its plain loop is far slower than float32."""
+    return hasattr(torch, "_int_mm") and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+
+
+def quantize(model: nn.Module) -> None:
+    """Replace the large linear layers of `model`, except those that `nn.MultiheadAttention` reads directly."""
+    for name, layer in list(model.named_modules()):
+        if type(layer) is nn.Linear and layer.weight.numel() >= _SMALLEST_WEIGHT:
+            model.set_submodule(name, Int8Linear(layer))
+
+
+class Int8Linear(nn.Module):
+    """Each row of the weight, and each row of the input, has a scale of its own.
+
+    A transformer keeps a few channels hundreds of times larger than the rest, which would leave those no bits. So the
+    input's largest channels are multiplied apart, in float32, as in LLM.int8() (Dettmers et al., 2022).
+    """
+
+    codes: Tensor
+    scales: Tensor
+    bias: Tensor
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.in_features, self.out_features = layer.in_features, layer.out_features
+        codes, scales = _rounded(layer.weight.detach().float().clone())
+        keep = partial(self.register_buffer, persistent=False)
+        keep("codes", codes)
+        keep("scales", scales[:, 0])
+        keep("bias", torch.zeros(len(codes)) if layer.bias is None else layer.bias.detach().float().clone())
+
+    def forward(self, input: Tensor) -> Tensor:
+        rows = input.reshape(-1, self.in_features).float()
+        apart = rows.abs().amax(0).topk(_OUTLIERS).indices
+        codes, scales = _rounded(rows.index_fill(1, apart, 0))
+        with torch.autocast("cpu", enabled=False):
+            sums = (
+                torch._int_mm(codes, self.codes.T)
+                .float()
+                .mul_(scales)
+                .addmm_(rows[:, apart], self.codes[:, apart].T.float())
+            )
+        return torch.addcmul(self.bias, sums, self.scales, out=sums).view(*input.shape[:-1], -1)
+
+
+def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """Integers, and a scale [rows, 1] that turns them back. It overwrites `rows`."""
+    scales = rows.abs().amax(-1, keepdim=True).clamp_(min=1e-12) / _LARGEST
+    return rows.div_(scales).round_().to(torch.int8), scales
