@@ -2,4 +2,4 @@
 
 from askwell.app import serve
 
-serve(game="game", natural="natural", host=None)
+serve(game="game-vision", natural="natural-vlm", host=None)

@@ -68,7 +68,7 @@ def ask(folder):
 @pytest.fixture(scope="module")
 def server(game, ask):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("askwell.app.play.PAUSE_SECONDS", 0)
+        patch.setattr("askwell.app.play.screen.PAUSE_SECONDS", 0)
         with serving(game, ask) as site:
             yield site
 
@@ -155,7 +155,7 @@ def test_a_late_reply_never_replaces_a_newer_screen(site, folder, photo, game, d
     while question := game(photo, history)["question"]:
         history.append({"question": question, "answer": game.answer(photo, question, target=2)})
     page.locator(".box[data-object='2']").click()
-    expect(page.locator(".box.guess")).to_have_attribute("data-object", str(game(photo, history)["guess"]))
+    expect(page.locator(".status")).to_contain_text("watch again")
     expect(page.locator(".box.target")).to_have_attribute("data-object", "2")
     expect(page.locator(".dialogue span")).to_have_text([turn["question"] for turn in history])
 
@@ -184,6 +184,89 @@ def test_a_game_outlasts_a_bad_file_a_reload_and_a_lost_connection(site, folder,
     press(page, "Not sure")
     expect_answers(page, "Yes", "No", "Not sure")
     expect(page.locator("#play .photo")).to_have_js_property("naturalWidth", 64)
+
+
+def test_a_hint_and_a_typed_answer_reach_the_player(site, folder, photo, game):
+    page, hint, typed = site.visit(), "the cat", f"Nope, on the left {MARKUP}"
+    upload(page, folder / "three.png")
+    expect(page.locator(".chip")).to_have_count(3)
+    page.get_by_label("Hint").fill(hint)
+    page.keyboard.press("Enter")
+    first = game(photo, hint=hint)
+    assert first["belief"] != game(photo)["belief"]
+    expect(page.locator(".chip i")).to_have_text([f"{share:.0%}" for share in first["belief"]])
+
+    page.get_by_label("Your answer").fill(typed)
+    press(page, "Send")
+    expect_answers(page, "No")
+    expect(page.locator(".dialogue q")).to_have_text(typed)
+    expect(page.get_by_label("Your answer")).to_be_empty()
+    second = game(photo, [{"question": first["question"], "answer": typed}], hint=hint)
+    expect(page.locator(".chip i")).to_have_text([f"{share:.0%}" for share in second["belief"]])
+    press(page, "Start again")
+    expect(page.get_by_label("Hint")).to_be_empty()
+
+
+def test_drawn_boxes_and_things_to_look_for_join_a_running_game(site, folder, game, monkeypatch):
+    def draw(start, end, name):
+        press(page, "Draw a box")
+        expect(page.locator("#play .sketch")).to_be_visible()
+        frame = page.locator("#play .scene").bounding_box()
+        for step, (x, y) in zip((page.mouse.down, page.mouse.up), (start, end), strict=True):
+            page.mouse.move(frame["x"] + x * frame["width"], frame["y"] + y * frame["height"])
+            step()
+        page.get_by_label("What is it?").fill(name)
+        press(page, "Add it")
+
+    page = site.visit()
+    upload(page, folder / "wall.png")
+    expect(page.locator(".status")).to_contain_text("No object was found")
+    draw((0.5, 0.5), (0.5, 0.5), "")
+    expect(page.get_by_role("alert")).to_contain_text("Drag across the photo first")
+    press(page, "Cancel")
+    draw((0.5, 0.75), (0.25, -0.05), "dog")
+    expect(page.locator(".chip span")).to_have_text(["dog"])
+    box = page.evaluate("JSON.parse(sessionStorage['askwell:play']).state.scene.objects[0].box")
+    assert box == pytest.approx({"xmin": 160, "ymin": 0, "xmax": 320, "ymax": 360}, abs=2)
+    draw((0.6, 0.6), (0.9, 0.9), "")
+    press(page, "Yes")
+    expect_answers(page, "Yes")
+
+    def find(given, labels=None, **options):
+        things = tuple(SceneObject(label, Box(9, 9, 50, 50)) for label in labels or ())
+        return Scene(640, 480, things) if things else read(given, **options)
+
+    read = game.reader.read
+    monkeypatch.setattr(game.reader, "read", find)
+    page.get_by_label("Look for").fill(" red stapler,mug, ")
+    press(page, "Look")
+    expect(page.locator(".chip span")).to_have_text(["red stapler", "mug", "dog", "object"])
+    expect_answers(page, "Yes")
+
+
+def test_doubtful_objects_stay_out_of_sight_and_an_open_end_says_so(site, folder, game, monkeypatch):
+    def doubting(played):
+        move = postprocess(played)
+        for item, score in zip(move["scene"]["objects"], (0.9, 0.05, 0.05), strict=True):
+            item["score"] = score
+        if not move["heard"]:
+            return move | {"belief": [0.9, 0.05, 0.05], "guess": 0}
+        status = {"yes": "found", "no": "not_found", "n/a": "unsure"}[move["heard"][0]["answer"]]
+        return move | {"question": None, "status": status, "belief": [0.4, 0.05, 0.55], "guess": 2}
+
+    page, postprocess = site.visit(), game.postprocess
+    monkeypatch.setattr(game, "postprocess", doubting)
+    upload(page, folder / "three.png")
+    expect(page.locator(".box")).to_have_count(1)
+    press(page, "Show 2 doubtful")
+    expect(page.locator(".box")).to_have_count(3)
+    press(page, "Hide 2 doubtful")
+    for answer, words in [("Yes", "My guess: cat (3)"), ("No", "I can't find it."), ("Not sure", "I'm not sure.")]:
+        press(page, answer)
+        expect(page.locator(".prompt")).to_have_text(words)
+        expect(page.locator(".chip span")).to_have_text(["dog", "cat"])
+        expect(page.locator(".box.guess")).to_have_count(int(answer == "Yes"))
+        press(page, "Undo")
 
 
 def test_a_crowd_on_a_phone_hides_no_button_no_tag_and_no_small_object(site, folder):

@@ -16,7 +16,8 @@ gradio = pytest.importorskip("gradio")
 @pytest.fixture(scope="module")
 def shipped(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shipped")
-    return {"game": save_game(folder), "natural": save_natural(folder)}
+    game, natural = save_game(folder), save_natural(folder)
+    return {"game": game, "game-vision": game, "natural": natural, "natural-vlm": natural}
 
 
 @pytest.fixture

@@ -33,7 +33,7 @@ from askwell.game.visual.forms import KINDS
 from askwell.game.visual.player import VisualPlayer
 from askwell.metrics.results import write_result
 from askwell.metrics.statistics import bootstrap_interval, wilson_interval
-from askwell.models._kernels.hardware import has_bf16
+from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.checkpoint import Checkpoint
 from askwell.vision.appearances import with_appearance
 from askwell.vision.detector import overlap
@@ -42,7 +42,7 @@ from askwell.vision.scene_reader import SceneReader
 OUTSIDE = ("aquarium", "groceries", "chess")
 SOURCES = ("refcoco", "refcoco+", "refcocog")
 HIGH_ORDINAL = re.compile(rf"\bthe ({'|'.join(ORDINALS[2:])})\b")
-DTYPE = torch.bfloat16 if has_bf16() else torch.float32
+DTYPE = fast_dtype()
 
 
 class Case(NamedTuple):
@@ -75,6 +75,7 @@ class Table:
 
     def __post_init__(self) -> None:
         self.checkpoint, self.data, self.split = Checkpoint.load(self.args.model), self.args.data, self.args.split
+        self.checkpoint.frozen_dtype = torch.int8 if self.args.backend == "int8" else getattr(torch, self.args.dtype)
         self.player, self.games = VisualPlayer(self.checkpoint), list[Played]()
 
     def hints(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
@@ -148,7 +149,7 @@ class Table:
 
     @cached_property
     def _reader(self) -> SceneReader:
-        return SceneReader(self.checkpoint, device=torch.device("cpu"), dtype=DTYPE)
+        return SceneReader(self.checkpoint, device=torch.device("cpu"), dtype=self.player.listener.dtype)
 
     def _outside(self, view: str) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
         wins = []
@@ -266,6 +267,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--data", type=Path, default=Path("data"))
     parser.add_argument("--cache", type=Path, default=Path("runs/cache/appearance"))
     parser.add_argument("--output", type=Path, default=Path("results/game/vision"))
+    parser.add_argument("--dtype", default=str(DTYPE).removeprefix("torch."), help="Of the frozen models.")
+    parser.add_argument("--backend", choices=["torch", "int8"], default="torch")
     parser.add_argument("--limit", type=int, help="Play only the first so many games of each row.")
     parser.add_argument("--outside", type=int, default=150, help="About how many games each outside set gives.")
     parser.add_argument("--noisy", type=int, default=2000, help="How many games compare the two Questioners.")
@@ -274,6 +277,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         measure: Callable[[], Any] = getattr(table, row)
         for name, protocol, metrics in measure():
             protocol = {"model": args.model, "split": args.split, "limit": args.limit} | protocol
+            protocol |= {"dtype": args.dtype, "backend": args.backend}
             write_result(args.output / f"{name}.json", protocol.pop("kind", "game"), protocol, metrics)
             shown = (f"{key} {value:.3f}" for key, value in metrics.items() if isinstance(value, float))
             print(f"{name} ({metrics['games']}): {', '.join(shown)}", metrics.get("kinds", ""), flush=True)

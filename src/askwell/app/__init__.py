@@ -10,8 +10,8 @@ __all__ = ["serve"]
 
 
 def serve(
-    game: str | None = "game",
-    natural: str | None = "natural",
+    game: str | None = "game-vision",
+    natural: str | None = "natural-vlm",
     studies: Sequence[AnyPath] = (),
     host: str | None = "127.0.0.1",
     port: int | None = None,
@@ -31,7 +31,11 @@ def serve(
     opened = [Study.load(folder) for folder in studies]
     player = None if game is None else GuessWhatPipeline.load(game, device=device)
     asker = None if natural is None else VisualQuestionGenerationPipeline.load(natural, device=device)
-    page = build_page(player, asker, opened)
+    stand_ins = (  # The example downloads nothing.
+        GuessWhatPipeline.load("game", device=device) if game == "game-vision" else None,
+        VisualQuestionGenerationPipeline.load("natural", device=device) if natural == "natural-vlm" else None,
+    )
+    page = build_page(player, asker, opened, stand_ins)
     address = launch(page, host, port)
     print(f"askwell is at {address} (Ctrl+C stops it)", flush=True)
     for path, study in addresses(opened).items():

@@ -8,7 +8,7 @@ import gradio as gr
 
 from askwell.app import render
 from askwell.app.ask import MAX_QUESTIONS, AskView
-from askwell.app.play import PlayView
+from askwell.app.play.view import PlayView
 from askwell.app.screens import static
 from askwell.app.studies.study import GRADES, Study
 from askwell.app.studies.view import StudyView
@@ -29,8 +29,13 @@ def addresses(studies: Sequence[Study]) -> dict[str, Study]:
     return found
 
 
-def build_page(game: Any, ask: Any, studies: Sequence[Study] = ()) -> gr.Blocks:
-    """A tab for each of the two pipelines that is not None, and a page of its own for each study."""
+def build_page(
+    game: Any, ask: Any, studies: Sequence[Study] = (), stand_ins: Sequence[Any] = (None, None)
+) -> gr.Blocks:
+    """A tab for each of the two pipelines that is not None, and a page of its own for each study.
+
+    `stand_ins` take the example in place of `game` and of `ask`.
+    """
     if game is None and ask is None and not studies:
         raise InputError("the page would be empty: give it a model or a study")
     by_address = addresses(studies)
@@ -38,10 +43,10 @@ def build_page(game: Any, ask: Any, studies: Sequence[Study] = ()) -> gr.Blocks:
         gr.HTML(_HEADER + _links(by_address), elem_id="header", js_on_load=None)
         if game is not None:
             with gr.Tab("Play"):
-                PlayView(game).lay_out("play.html")
+                PlayView(game, stand_ins[0]).lay_out("play.html")
         if ask is not None:
             with gr.Tab("Ask"):
-                AskView(ask).lay_out("ask.html", max_questions=MAX_QUESTIONS)
+                AskView(ask, stand_ins[1]).lay_out("ask.html", max_questions=MAX_QUESTIONS)
     for address, study in by_address.items():
         with page.route(address, address, show_in_navbar=False):
             grades = [{"grade": grade, "word": word} for grade, word in GRADES.items() if study.kind == "rating"]

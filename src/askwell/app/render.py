@@ -1,6 +1,6 @@
 """The HTML for the page's slots. Whatever comes from a file, a model or a visitor is escaped."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -18,6 +18,11 @@ def message(words: str, style: str = "note") -> str:
     return f'<p class="message {style}">{escape(words)}</p>'
 
 
+def link(action: str, words: str) -> str:
+    """A button that looks like a link."""
+    return f'<button type="button" class="link" data-do="{action}">{escape(words)}</button>'
+
+
 def object_name(scene: SceneDict, index: int) -> str:
     """Such as "dog (3)": the number tells objects of one kind apart."""
     return f"{_label(scene['objects'][index])} ({index + 1})"
@@ -28,6 +33,7 @@ def board(
     belief: Sequence[float] | None = None,
     marks: Mapping[str, int | None] | None = None,
     action: str | None = None,
+    hidden: Container[int] = (),
 ) -> dict[str, str]:
     """The slots `boxes`, to lie on the photo, and `chips`, a list of the same objects.
 
@@ -35,6 +41,8 @@ def board(
     """
     boxes, chips = [], []
     for index, item in enumerate(scene["objects"]):
+        if index in hidden:
+            continue
         share = 0.0 if belief is None else belief[index]
         names = [name for name, marked in (marks or {}).items() if marked == index]
         classes = " ".join(names or ["ruled-out"] * (belief is not None and share < RULED_OUT))
@@ -64,21 +72,35 @@ def _place(box: Mapping[str, float], scene: SceneDict) -> tuple[str, float]:
     return f"left:{left:.2%};top:{top:.2%};width:{width:.2%};height:{height:.2%}", width * height
 
 
-def dialogue(history: Iterable[Mapping[str, str]]) -> str:
-    """The questions so far, each with its answer."""
+def dialogue(history: Sequence[Mapping[str, str]], heard: Sequence[str] = ()) -> str:
+    """The questions so far, each with its answer. A typed one is shown beside how it was `heard`."""
     rows = []
-    for turn in history:
-        answer = turn["answer"]
-        kind = answer.replace("/", "") if answer in ANSWER_NAMES else "typed"
-        said = f'<b class="{kind}">{escape(ANSWER_NAMES.get(answer, answer))}</b>'
-        rows.append(f"<li><span>{escape(turn['question'])}</span>{said}</li>")
+    for turn, answer in zip(history, heard or [turn["answer"] for turn in history], strict=True):
+        typed = "" if turn["answer"] == answer else f"<q>{escape(turn['answer'])}</q>"
+        name = ANSWER_NAMES[answer]
+        rows.append(f'<li><span>{escape(turn["question"])}{typed}</span><b class="{name.lower()}">{name}</b></li>')
     return f'<ol class="dialogue">{"".join(rows)}</ol>'
 
 
-def questions(scored: Iterable[Mapping[str, Any]]) -> str:
-    """Natural questions, each with its score."""
-    rows = (f"<li><span>{escape(each['question'])}</span><small>{each['score']:.3f}</small></li>" for each in scored)
+def questions(scored: Iterable[Mapping[str, Any]], action: str | None = None) -> str:
+    """Natural questions, each with its score, and with a button that takes `action` with the question as its value."""
+    rows = []
+    for each in scored:
+        text = escape(each["question"])
+        answer = f'<button type="button" class="link" data-do="{action}" value="{text}">Answer</button>'
+        rows.append(f"<li><span>{text}</span><small>{each['score']:.2f}</small>{answer if action else ''}</li>")
     return f'<ol class="dialogue">{"".join(rows)}</ol>'
+
+
+def conversation(history: Iterable[Mapping[str, str]]) -> str:
+    """Questions, each with the answer in the visitor's own words."""
+    rows = (f"<li><span>{escape(turn['question'])}<q>{escape(turn['answer'])}</q></span></li>" for turn in history)
+    return f'<ol class="dialogue">{"".join(rows)}</ol>'
+
+
+def frame(box: Mapping[str, float], scene: SceneDict) -> str:
+    """One box on the photo, marked as chosen."""
+    return f'<div class="box target" style="{_place(box, scene)[0]};--belief:0"></div>'
 
 
 def study_links(names: Mapping[str, str]) -> str:

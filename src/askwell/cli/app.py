@@ -11,8 +11,12 @@ from askwell.cli.placement import DEVICES, placement
 def app(
     port: Annotated[int | None, typer.Option(min=1, max=65535, show_default="the first free one from 7860")] = None,
     host: Annotated[str, typer.Option(help="The address to listen on. The page has no login.")] = "127.0.0.1",
-    game_model: Annotated[str, typer.Option(help="For the Play tab: a shipped name, folder or Hub id.")] = "game",
-    natural_model: Annotated[str, typer.Option(help="For the Ask tab: a shipped name, folder or Hub id.")] = "natural",
+    game_model: Annotated[
+        str, typer.Option(help="For the Play tab: a shipped name, folder or Hub id.")
+    ] = "game-vision",
+    natural_model: Annotated[
+        str, typer.Option(help="For the Ask tab: a shipped name, folder or Hub id.")
+    ] = "natural-vlm",
     study: Annotated[list[Path] | None, typer.Option(help="A study's folder. May be repeated.")] = None,
     studies_only: Annotated[bool, typer.Option("--studies-only", help="Load no model; show only the studies.")] = False,
     device: Annotated[str | None, typer.Option(help=DEVICES, show_default="the first GPU, if any")] = None,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from askwell.cli.placement import Device, Precision, placement
+from askwell.cli.placement import Backend, Device, Precision, placement
 from askwell.core.errors import InputError
 from askwell.core.files import atomic_path, progress, user_path
 from askwell.core.records import FORMAT_VERSION
@@ -42,6 +42,7 @@ def ask(
     detector: DetectorId = None,
     device: Device = "cpu",
     dtype: Precision = "float32",
+    backend: Backend = "torch",
 ) -> None:
     """Ask what a person would ask about each photo. An unreadable photo is reported, and the rest go on."""
     from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
@@ -49,7 +50,8 @@ def ask(
     found = [photo for place in photos for photo in _photos_at(place)]
     if output is not None:
         check_not_input(output, [photo.place for photo in found])  # A link in a folder may lead anywhere.
-    options = {"detector": detector, "num_questions": num_questions, "about": _topic(about), **placement(device, dtype)}
+    options = {"detector": detector, "num_questions": num_questions, "about": _topic(about)}
+    options |= placement(device, dtype) | {"backend": backend}
     records = _records(VisualQuestionGenerationPipeline.load(model, **options), found)
     if output is None:
         for record in records:

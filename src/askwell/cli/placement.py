@@ -9,6 +9,9 @@ from askwell.core.errors import InputError
 DEVICES = "Where the models run: cpu, cuda, cuda:1, mps, ..."
 Device = Annotated[str, typer.Option(help=DEVICES)]
 Precision = Annotated[Literal["float32", "bfloat16", "float16"], typer.Option(help="The precision of the models.")]
+Backend = Annotated[
+    Literal["torch", "int8"], typer.Option(help="int8 runs the large pretrained models in 8 bits, on CPU.")
+]
 
 
 def placement(device: str, dtype: str = "float32") -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from askwell.cli.ask import DetectorId
-from askwell.cli.placement import Device, placement
+from askwell.cli.placement import Backend, Device, Precision, placement
 from askwell.cli.scene_text import belief_line, name_of, object_list, place_of
 from askwell.core.limits import MAX_QUESTION_CHARACTERS
 from askwell.data.text import read_json
@@ -36,13 +36,16 @@ def play(
     confidence: Annotated[float | None, typer.Option(help="Guess once an object's belief reaches this.")] = None,
     detector: DetectorId = None,
     device: Device = "cpu",
+    dtype: Precision = "float32",
+    backend: Backend = "torch",
 ) -> None:
     """Think of an object in a photo and answer the questions; askwell guesses which it is."""
     from askwell.game.visual.player import VisualPlayer
     from askwell.pipelines.guess_what import GuessWhatPipeline
 
     is_scene = photo.lower().endswith(".json")
-    options = {"max_questions": max_questions, "confidence": confidence, "detector": detector, **placement(device)}
+    options = {"max_questions": max_questions, "confidence": confidence, "detector": detector, "backend": backend}
+    options |= placement(device, dtype)
     game = GuessWhatPipeline.load(model or ("game" if is_scene else "game-vision"), **options)
     move = game({"scene": read_json(photo) if is_scene else photo}, hint=hint, labels=labels)
     scene, sees = move["scene"], isinstance(game.player, VisualPlayer)

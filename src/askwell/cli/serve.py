@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from askwell.cli.ask import DetectorId
-from askwell.cli.placement import Device, Precision, placement
+from askwell.cli.placement import Backend, Device, Precision, placement
 from askwell.core.errors import InputError
 
 
@@ -19,6 +19,7 @@ def serve(
     detector: DetectorId = None,
     device: Device = "cpu",
     dtype: Precision = "float32",
+    backend: Backend = "torch",
     queue_size: Annotated[int, typer.Option(min=1, help="Requests taken on at a time. One more gets a 503.")] = 32,
     max_body_mb: Annotated[int, typer.Option(min=1, help="The largest body, in MiB. A larger gets a 413.")] = 32,
     preload: Annotated[bool, typer.Option("--preload", help="Load the vision models now, not at need.")] = False,
@@ -30,7 +31,7 @@ def serve(
     from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
     from askwell.serving import server
 
-    options: dict[str, Any] = placement(device, dtype) | {"detector": detector}
+    options: dict[str, Any] = placement(device, dtype) | {"detector": detector, "backend": backend}
     with server.listen(host, port) as listener:
         pipelines = {
             "ask": VisualQuestionGenerationPipeline.load(natural_model, **options),

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -76,8 +77,11 @@ class VqaAnswerer:
 
 class _Blip(FrozenModel):
     def _load(self, config: PreTrainedConfig) -> PreTrainedModel:
-        self.tokenizer = AutoTokenizer.from_pretrained(self.id, **self._source)
         return self._from_pretrained(AutoModelForVisualQuestionAnswering, config)
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        return AutoTokenizer.from_pretrained(self.id, **self._source)
 
     def __call__(self, photo: Image, question: str) -> str:
         tokens = self.tokenizer(question, truncation=True, return_tensors="pt").input_ids.to(self.device)

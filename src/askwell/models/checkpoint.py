@@ -33,14 +33,14 @@ from askwell.models.shim import is_ours
 
 Model = TypeVar("Model", bound=AskwellModel)
 
-SHIPPED = ("game-tags", "game", "natural")
+SHIPPED = ("game-tags", "game", "game-vision", "natural", "natural-vlm")
 ROOT_MODEL = "questioner"
 CARD_DIGEST = re.compile(r"<!-- weights: (\w+) -->")
 """The line by which a rendered card names the weights that it describes."""
 
 
 def checkpoint(name: str) -> str:
-    """The folder of a checkpoint that ships with askwell: `game-tags`, `game` or `natural`."""
+    """The folder of a shipped checkpoint: `game-tags`, `game`, `game-vision`, `natural` or `natural-vlm`."""
     if name not in SHIPPED:
         raise InputError(f"askwell ships no checkpoint named {name!r}; it has {', '.join(SHIPPED)}")
     return str(Path(__file__).parents[1] / "checkpoints" / name)
@@ -64,6 +64,8 @@ class Checkpoint:
     processor: AskwellProcessor
     models: dict[str, AskwellModel] = field(default_factory=dict)
     source: str = "the checkpoint"
+    frozen_dtype: torch.dtype | None = None
+    """The precision in which to run the large Hub models that it names; by default, that of its own models."""
 
     @classmethod
     def load(cls, source: AnyPath, dtype: torch.dtype = torch.float32, **options: Any) -> Self:

@@ -11,6 +11,7 @@ from transformers import Pipeline
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.hub.publish import checkpoint_around, push_checkpoint, save_checkpoint
+from askwell.models._kernels.int8 import has_int8
 from askwell.models.base import PUSH_OPTIONS, AskwellModel
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.processor import AskwellProcessor
@@ -29,6 +30,7 @@ class AskwellPipeline(Pipeline):
         companions: Models by role, such as `oracle`, in place of those saved beside the Questioner.
         detector: In place of the checkpoint's own: a Hub id, a folder, a detector, or a function from photo to boxes.
         detection_threshold: The score above which a detected object is kept.
+        backend: With "int8", the large pretrained models multiply 8-bit integers. That needs a CPU with AVX-512 VNNI.
     """
 
     task_name: ClassVar[str]
@@ -45,6 +47,7 @@ class AskwellPipeline(Pipeline):
         companions: Mapping[str, AskwellModel] | None = None,
         detector: DetectorChoice = None,
         detection_threshold: float | None = None,
+        backend: str = "torch",
         **options: Any,
     ) -> None:
         if not isinstance(model, self.root_models):
@@ -55,8 +58,9 @@ class AskwellPipeline(Pipeline):
         self.checkpoint = checkpoint_around(model, processor, companions)
         for member in self.checkpoint.to(self.device).models.values():
             member.eval()
-        threshold = plain(detection_threshold)
-        self.reader = SceneReader(self.checkpoint, detector, threshold, device=self.device, dtype=model.dtype)
+        self.checkpoint.frozen_dtype = _frozen_dtype(backend, model)
+        placement: dict[str, Any] = {"device": self.device, "dtype": self.checkpoint.frozen_dtype}
+        self.reader = SceneReader(self.checkpoint, detector, plain(detection_threshold), **placement)
 
     @classmethod
     def load(cls, source: AnyPath, dtype: torch.dtype = torch.float32, **options: Any) -> Self:
@@ -128,3 +132,11 @@ class AskwellPipeline(Pipeline):
         if unknown := sorted(set(options) - set(names)):
             raise InputError(f"{self.task_name} has no option {unknown[0]!r}; it has {', '.join(names)}")
         return {name: plain(value) for name, value in options.items() if value is not None}
+
+
+def _frozen_dtype(backend: str, model: AskwellModel) -> torch.dtype:
+    if backend not in ("torch", "int8"):
+        raise InputError(f'backend must be "torch" or "int8", not {backend!r}')
+    if backend == "int8" and not (model.device.type == "cpu" and has_int8()):
+        raise InputError('backend "int8" runs only on a CPU with AVX-512 VNNI')
+    return torch.int8 if backend == "int8" else model.dtype

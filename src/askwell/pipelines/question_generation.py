@@ -29,26 +29,29 @@ class VisualQuestionGenerationPipeline(AskwellPipeline):
     task_name = "visual-question-generation"
     root_models = (QuestionerModel, AdapterQuestionerModel)
 
+    @property
+    def converses(self) -> bool:
+        """Whether it takes `about` and `history`."""
+        return isinstance(self.model, AdapterQuestionerModel)
+
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         options = self._known(options, "num_questions", "about", "history")
         if not isinstance(count := options.get("num_questions", 1), int) or not 1 <= count <= MAX_QUESTIONS:
             raise InputError(f"num_questions must be a whole number from 1 to {MAX_QUESTIONS}, not {count!r}")
         parsers = {"about": parse_about, "history": parse_exchanges}
         steering = {name: parse(options.pop(name)) for name, parse in parsers.items() if name in options}
-        if not isinstance(self.model, AdapterQuestionerModel) and (
-            used := [name for name in steering if steering[name]]
-        ):
+        if not self.converses and (used := [name for name in steering if steering[name]]):
             raise InputError(f"{used[0]} needs a checkpoint with a language model, such as natural-vlm; this has none")
         return steering, options, {}
 
     def preprocess(self, given: Any, **steering: Any) -> Scene | Prompt:  # type: ignore[override]
         """Read the scene. The detector runs only for models that look at objects."""
-        if isinstance(self.model, AdapterQuestionerModel):
+        if self.converses:
             return prompt_for(given, Steering(**steering), self.checkpoint, self.reader)
         return self.reader.read(given, objects=self.reader.views != {"backbone"})
 
     def _forward(self, records: list[Any], num_questions: int = 1) -> Sequence[Ranking]:  # type: ignore[override]
-        if isinstance(self.model, AdapterQuestionerModel):
+        if self.converses:
             return [ask(self.checkpoint, prompt, num_questions) for prompt in records]
         rankings = choose_questions(self.checkpoint, records, num_questions)
         return [[(as_typed(question), score) for question, score in ranking] for ranking in rankings]

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
+from weakref import WeakValueDictionary
 
 import torch
 from PIL.Image import Image
@@ -15,13 +16,17 @@ from transformers.utils import cached_file, extract_commit_hash, logging
 
 from askwell.core.errors import InputError
 from askwell.core.offline import hub_failure
+from askwell.models._kernels.int8 import quantize
 from askwell.models._kernels.vision_layers import tune_for_cpu
 from askwell.models.damage import check_files
+from askwell.vision.downloads import announce
 
 _MOST_SHARED = 6
 _MAX_ASPECT = 20
 _REDUCING_GAP = 2
 """The image processor is left this much to shrink, so that its own filter decides the result."""
+_LOADED: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+"""The networks that someone in this process holds. Nobody changes one, so a second user needs no second copy."""
 
 
 class PinnedModel:
@@ -31,7 +36,7 @@ class PinnedModel:
         id: A Hub id or a folder.
         revision: A branch, tag or commit. It becomes a commit, or a folder's digest, so `description` pins the weights.
         device: Where the model runs.
-        dtype: The precision of its matrix products. The weights stay in float32.
+        dtype: The precision of its matrix products. The weights stay in float32, except with `torch.int8`.
     """
 
     kind = "vision model"
@@ -47,10 +52,23 @@ class PinnedModel:
         self.id, self.device, self.dtype = id, torch.device(device), dtype
         with loading(id, self.kind):
             self.revision = pinned(id, revision)
-            model: Any = self._load(AutoConfig.from_pretrained(id, **self._source))
-        self.model = model.to(self.device, memory_format=torch.channels_last).eval()
+            key = (type(self)._load, id, self.revision, self.device, dtype)
+            self.model: Any = _LOADED.get(key) or _LOADED.setdefault(key, self._prepared())
+
+    def _prepared(self) -> PreTrainedModel:
+        announce(self.id, self.revision)
+        model: Any = self._load(AutoConfig.from_pretrained(self.id, **self._source))
+        model = model.to(self.device, memory_format=torch.channels_last).eval()
+        if self.dtype == torch.int8:
+            quantize(model)
         if self.device.type == "cpu":
-            tune_for_cpu(self.model, dtype)
+            tune_for_cpu(model, self.float_dtype)
+        return model
+
+    @property
+    def float_dtype(self) -> torch.dtype:
+        """The precision of whatever is not a product of integers."""
+        return self.dtype if self.dtype.is_floating_point else torch.float32
 
     @classmethod
     def shared(
@@ -90,7 +108,8 @@ class PinnedModel:
 
     @contextmanager
     def _running(self) -> Iterator[None]:
-        with torch.inference_mode(), torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32):
+        dtype = self.float_dtype
+        with torch.inference_mode(), torch.autocast(self.device.type, dtype, enabled=dtype != torch.float32):
             yield
 
 

@@ -25,7 +25,7 @@ IMAGE_TEXT_MODEL: dict[str, Any] = {
     "revision": "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
 }
 _TEXTS_AT_ONCE = 16
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED = 10_000
 _THINNEST = 1e-4
 
 
@@ -67,7 +67,7 @@ class ObjectEmbedder(FrozenModel):
 
 
 class TextEmbedder(PinnedModel):
-    """Embeds texts in the space of appearances, and remembers the latest 20,000."""
+    """Embeds texts in the space of appearances, and remembers the latest 10,000."""
 
     def __init__(self, id: str, revision: str | None = None, **placement: Any) -> None:
         super().__init__(id, revision, **placement)

@@ -1,4 +1,4 @@
-// The picture: its photo, the tags of its boxes, and which object is pointed at or chosen.
+// The picture: its photo, the tags of its boxes, which object is pointed at or chosen, and a box that is being drawn.
 
 function decoded(photo) {
   return Object.assign(new Image(), { src: photo }).decode().catch(() => {});
@@ -13,6 +13,7 @@ function showPicture(view, photo, ratio) {
   image.hidden = !photo;
   if (!photo) image.removeAttribute("src");
   else if (image.getAttribute("src") !== photo) image.src = photo;
+  view.querySelector(".sketch div").hidden = !view.querySelector("[name=box]")?.value;
   placeTags(scene);
 }
 
@@ -33,6 +34,23 @@ function watchBoard(view) {
   };
   view.addEventListener("pointerover", pointAt);
   view.addEventListener("focusin", pointAt);
+  view.querySelector(".sketch").addEventListener("pointerdown", (start) => sketch(view, start));
+}
+
+// The field `box` follows the drag, with the corners as shares of the photo's sides.
+function sketch(view, start) {
+  const sheet = start.currentTarget;
+  const frame = sheet.getBoundingClientRect();
+  const span = (ends, origin, length) => ends.map((end) => Math.min(Math.max((end - origin) / length, 0), 1));
+  sheet.setPointerCapture(start.pointerId);
+  sheet.onlostpointercapture = () => (sheet.onpointermove = null);
+  sheet.onpointermove = (now) => {
+    const [left, right] = span([start.clientX, now.clientX], frame.x, frame.width).sort((a, b) => a - b);
+    const [top, bottom] = span([start.clientY, now.clientY], frame.y, frame.height).sort((a, b) => a - b);
+    view.querySelector("[name=box]").value = [left, top, right, bottom].join(" ");
+    sheet.firstChild.style.inset = [top, 1 - right, 1 - bottom, left].map((share) => `${100 * share}%`).join(" ");
+    sheet.firstChild.hidden = false;
+  };
 }
 
 // Likeliest first, each tag takes the first spot at its box that covers no other tag and no small object.

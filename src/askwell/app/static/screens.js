@@ -64,8 +64,8 @@ function receive(action, reply) {
   state = { ...state, ...reply.changes };
   say(".busy", "");
   say(".problem", reply.problem ?? "");
-  if (reply.screen) show(reply.screen);
   if (action.clears && !reply.problem) one(`[name=${action.clears}]`).value = "";
+  if (reply.screen) show(reply.screen);
   const stuck = reply.problem && action.automatic;
   if (!queue.length && screen.next && !stuck) queue = [{ ...screen.next, automatic: true }];
   save();
@@ -84,6 +84,8 @@ function show(next) {
     }
   }
   screen = next;
+  one(".scene").classList.toggle("clickable", next.enabled.includes("point"));
+  one("[data-part=answering]:not([hidden]) input")?.focus();
   showPicture(element, state.photo, next.ratio);
   choose(element, "");
   seen = false;
@@ -137,6 +139,11 @@ element.addEventListener("click", (event) => {
   if (button.dataset.do !== "choose") return ask(actionOf(button), "replaces" in button.dataset);
   choose(element, button.value);
   enable();
+});
+one(".scene").addEventListener("click", ({ clientX, clientY, currentTarget }) => {
+  if (!screen.enabled.includes("point")) return;
+  const { x, y, width, height } = currentTarget.getBoundingClientRect();
+  ask({ do: "point", busy: "Looking at it…", fields: { value: `${(clientX - x) / width} ${(clientY - y) / height}` } });
 });
 element.addEventListener("input", ({ target }) => target.dataset.do && ask(actionOf(target)));
 element.addEventListener("change", ({ target }) => {

@@ -18,6 +18,7 @@ from askwell.core.records import Scene
 from askwell.data.appearance import to_codes
 from askwell.data.photos import load_photo
 from askwell.data.scenes import read_scenes
+from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.finder.configuration import FinderConfig
 from askwell.models.finder.modeling import FinderModel
 from askwell.training.inputs import PhotoFolder, ScenesFile
@@ -68,8 +69,7 @@ class FinderStage(TrainingStage):
         train = self._photographed(self.train, self.max_photos)
         valid = self._photographed(self.valid, self.max_valid_photos) if self.valid else []
         annotated = sorted({plain(item.label) for scene, _ in train + valid for item in scene.objects})
-        precision = torch.bfloat16 if run.accelerator.mixed_precision == "bf16" else torch.float32
-        placement = {"device": run.accelerator.device, "dtype": precision}
+        placement = {"device": run.accelerator.device, "dtype": fast_dtype()}
         if self.config is not None:
             run.checkpoint.add(FINDER, new_finder(self.config.read(), **placement))
         finder = Finder(run.checkpoint.to(run.accelerator.device).get(FINDER, FinderModel), **placement)

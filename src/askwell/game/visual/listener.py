@@ -49,10 +49,13 @@ class View:
 
 
 class Listener:
-    """Loads each frozen model when it is first needed, and remembers what it has read."""
+    """Loads each frozen model when it is first needed, and remembers what it has read.
 
-    def __init__(self, oracle: VisionOracleModel) -> None:
-        self.oracle, self.config = in_float32(oracle), oracle.config
+    `dtype` is the precision of the image-text model.
+    """
+
+    def __init__(self, oracle: VisionOracleModel, dtype: torch.dtype | None = None) -> None:
+        self.oracle, self.config, self.dtype = in_float32(oracle), oracle.config, dtype or oracle.dtype
         self._read = lru_cache(maxsize=_MOST_READINGS)(self._read_anew)
         self._parse = lru_cache(maxsize=_MOST_READINGS)(self._parse_anew)
         spots = torch.quasirandom.SobolEngine(3).draw(_IMAGINED) + 0.5 / _IMAGINED
@@ -107,7 +110,7 @@ class Listener:
 
     def describe(self, texts: Sequence[str]) -> Tensor:
         """[texts, E]: the image-text embeddings of what the texts say of an object."""
-        embedder = TextEmbedder.shared(**self.named("image_text_model"), device=self.oracle.device)
+        embedder = TextEmbedder.shared(**self.named("image_text_model"), device=self.oracle.device, dtype=self.dtype)
         return torch.from_numpy(embedder([_OPENER.sub("", text.lower()) for text in texts])).to(self.oracle.device)
 
     @torch.no_grad()

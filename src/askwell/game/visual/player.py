@@ -34,7 +34,7 @@ class VisualPlayer:
     def __init__(self, checkpoint: Checkpoint, **changes: Any) -> None:
         self.questioner = in_float32(checkpoint.get("questioner", VisionQuestionerModel)).eval()
         self.guesser = in_float32(checkpoint.get("guesser", VisionGuesserModel)).eval()
-        self.listener = Listener(checkpoint.get("oracle", VisionOracleModel).eval())
+        self.listener = Listener(checkpoint.get("oracle", VisionOracleModel).eval(), checkpoint.frozen_dtype)
         config = self.questioner.config
         known = config.forms or []
         if unknown := [form.text for form in FORMS if form.text not in known]:

@@ -1,79 +1,36 @@
-"""The frozen text encoder through which the Oracle and the Guesser read."""
+"""Texts as the Oracle and the Guesser read them."""
 
 from collections.abc import Sequence
-from threading import Lock
 from typing import Any
 
 import torch
-from torch import Tensor
 from torch.nn.functional import normalize
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedModel
 
-from askwell.core.files import progress
 from askwell.models.pretrained.game.reader import Words
-from askwell.vision.hub_model import PinnedModel, loading
+from askwell.vision.text_encoder import Encoded, TextEncoder
 
-TEXT_ENCODER: dict[str, Any] = {
-    "id": "sentence-transformers/all-MiniLM-L6-v2",
-    "revision": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
-}
-_TEXTS_AT_ONCE, _FEW = 64, 200
-_MOST_REMEMBERED = 5_000
+_FEW = 200
 
 
-class WordEncoder(PinnedModel):
-    """Gives the token states of texts, and remembers those of the latest few thousand."""
+class WordEncoder(TextEncoder):
+    """Gives each token's state in its text, and its own vector beside that."""
 
     def __init__(self, id: str, revision: str | None = None, **placement: Any) -> None:
         super().__init__(id, revision, **placement)
-        with loading(id):
-            self.tokenizer = AutoTokenizer.from_pretrained(id, **self._source)
-        table: Any = self.model.get_input_embeddings().weight
-        self._pieces = normalize((table - table.mean(0)).detach(), dim=-1)
+        self._table = self.model.get_input_embeddings().weight.detach()
+        self._centre, self._speaks = self._table.mean(0), self._table.new_ones(len(self._table), 1)
         silent = [*self.tokenizer.all_special_ids, *self.tokenizer("? - , .", add_special_tokens=False)["input_ids"]]
-        self._pieces[silent] = 0
-        self._known: dict[tuple[str, int], tuple[Tensor, Tensor]] = {}
-        self._lock = Lock()
+        self._speaks[silent] = 0
 
     def __call__(self, texts: Sequence[str], max_tokens: int) -> Words:
-        """One batch of texts, each cut to `max_tokens`.
+        """One batch of texts. A few are encoded one by one, so that a move doesn't depend on what was read before."""
+        alone = {"at_once": 1} if len(texts) <= _FEW else {}
+        return self.batch(self.encode([text.lower() for text in texts], max_tokens, **alone))
 
-        A few texts are encoded one by one, so that their last bits don't depend on what was read before.
-        """
-        with self._lock:
-            if len(self._known) > _MOST_REMEMBERED:
-                self._known.clear()
-            new = [text for text in dict.fromkeys(texts) if (text, max_tokens) not in self._known]
-            for part in [new] if len(new) > _FEW else ([text] for text in new):
-                self._known.update(
-                    zip([(text, max_tokens) for text in part], self.encode(part, max_tokens), strict=True)
-                )
-            return self.batch([self._known[text, max_tokens] for text in texts])
-
-    def encode(self, texts: Sequence[str], max_tokens: int) -> list[tuple[Tensor, Tensor]]:
-        """Each text's token ids [T] and states [T, D]. Texts of one length go together, so none is padded."""
-        ids = self.tokenizer([text.lower() for text in texts], truncation=True, max_length=max_tokens)["input_ids"]
-        by_length: dict[int, list[int]] = {}
-        for row, tokens in enumerate(ids):
-            by_length.setdefault(len(tokens), []).append(row)
-        size = _TEXTS_AT_ONCE
-        batches = [rows[start : start + size] for rows in by_length.values() for start in range(0, len(rows), size)]
-        encoded = {}
-        for rows in progress(batches, "Reading texts") if len(texts) > _FEW else batches:
-            tokens = torch.tensor([ids[row] for row in rows], device=self.device)
-            with self._running():
-                states = self.model(input_ids=tokens).last_hidden_state
-            encoded.update(zip(rows, zip(tokens, states.to(self.dtype).clone(), strict=True), strict=True))
-        return [encoded[row] for row in range(len(texts))]
-
-    def batch(self, encoded: Sequence[tuple[Tensor, Tensor]]) -> Words:
+    def batch(self, encoded: Sequence[Encoded]) -> Words:
         """Pad what `encode` gave into one batch."""
-        padding = self.tokenizer.pad_token_id
-        ids = pad_sequence([ids for ids, _ in encoded], batch_first=True, padding_value=padding)
-        lengths = ids.new_tensor([len(ids) for ids, _ in encoded])
-        states = pad_sequence([states for _, states in encoded], batch_first=True).float()
-        return Words(states, self._pieces[ids], torch.arange(ids.shape[1], device=ids.device) < lengths[:, None])
-
-    def _load(self, config: PreTrainedConfig) -> PreTrainedModel:
-        return self._from_pretrained(AutoModel, config)
+        ids = pad_sequence([each.ids for each in encoded], batch_first=True, padding_value=-1).to(self.device)
+        states = pad_sequence([each.states for each in encoded], batch_first=True).to(self.device, torch.float32)
+        pieces = normalize(self._table[ids] - self._centre, dim=-1) * self._speaks[ids] * (ids >= 0)[..., None]
+        return Words(states, pieces, ids >= 0)

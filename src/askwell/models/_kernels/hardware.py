@@ -17,6 +17,11 @@ def has_bf16() -> bool:
     return not torch.accelerator.is_available() and cpu_has_bf16()
 
 
+def fast_dtype() -> torch.dtype:
+    """The precision in which training runs a frozen model."""
+    return torch.bfloat16 if has_bf16() else torch.float32
+
+
 def reset_accelerate() -> None:
     """Let a second run in this process have its own precision, as `Trainer` does. Accelerate has no public way."""
     if reset := getattr(AcceleratorState, "_reset_state", None):

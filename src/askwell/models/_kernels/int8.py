@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 _LARGEST = 127
-_SMALLEST_WEIGHT = 1 << 17
+_SMALLEST_WEIGHT = 100_000
 """A smaller layer gains nothing, and the small ones at a model's end need their precision."""
 _OUTLIERS = 16
 
@@ -17,7 +17,7 @@ def has_int8() -> bool:
 
 
 def quantize(model: nn.Module) -> None:
-    """Replace the large linear layers of `model`, except those that `nn.MultiheadAttention` reads directly."""
+    """Replace the large linear layers of `model`, which must be on the CPU."""
     for name, layer in list(model.named_modules()):
         if type(layer) is nn.Linear and layer.weight.numel() >= _SMALLEST_WEIGHT:
             model.set_submodule(name, Int8Linear(layer))
@@ -47,13 +47,8 @@ class Int8Linear(nn.Module):
         rows = input.reshape(-1, self.in_features).float()
         apart = rows.abs().amax(0).topk(_OUTLIERS).indices
         codes, scales = _rounded(rows.index_fill(1, apart, 0))
-        with torch.autocast("cpu", enabled=False):
-            sums = (
-                torch._int_mm(codes, self.codes.T)
-                .float()
-                .mul_(scales)
-                .addmm_(rows[:, apart], self.codes[:, apart].T.float())
-            )
+        sums = torch._int_mm(codes, self.codes.T).float().mul_(scales)
+        sums.addmm_(rows[:, apart], self.codes[:, apart].T.float())
         return torch.addcmul(self.bias, sums, self.scales, out=sums).view(*input.shape[:-1], -1)
 
 

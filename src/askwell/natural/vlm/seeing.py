@@ -32,7 +32,7 @@ class Eye:
 
     def __init__(self, checkpoint: Checkpoint, dtype: torch.dtype | None = None) -> None:
         self.namer = checkpoint.get(NAMER, NamerModel)
-        self._dtype, self._labels = dtype or self.namer.dtype, self.namer.config.labels
+        self._dtype, self._labels = dtype or checkpoint.frozen_dtype or self.namer.dtype, self.namer.config.labels
 
     @property
     def embedder(self) -> ObjectEmbedder:

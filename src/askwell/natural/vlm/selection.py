@@ -61,7 +61,7 @@ def candidates_for(checkpoint: Checkpoint, prompt: Prompt, selection: Selection)
     if not (prompt.words or prompt.about or prompt.answered):
         return []
     questioner = checkpoint.get(ROOT_MODEL, AdapterQuestionerModel)
-    drafts = questioner.candidates(prompt, selection.width, selection.depth)
+    drafts = questioner.candidates(prompt, selection.width, selection.depth, checkpoint.frozen_dtype)
     texts = sorted(drafts, key=lambda text: -drafts[text].log_prob)
     verdicts = {role: judge.judge(texts, [prompt] * len(texts)).tolist() for role, judge in _judges(checkpoint).items()}
     return [

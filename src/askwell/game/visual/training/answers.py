@@ -21,6 +21,7 @@ from askwell.game.scripted.layout import Layout
 from askwell.game.scripted.reading import Reader, Reading
 from askwell.game.visual.listener import Listener
 from askwell.game.visual.training.described import Described, Descriptions, without_pixels
+from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.pretrained.game.oracle import LOOK_CUES, VisionOracleModel
 from askwell.training.inputs import ScenesFile
 from askwell.training.loop import fit
@@ -72,7 +73,7 @@ class AnswersStage(TrainingStage):
         plan.needs("oracle")
 
     def perform(self, run: Run) -> dict[str, Any]:
-        listener = Listener(run.model("oracle", VisionOracleModel, None).eval())
+        listener = Listener(run.model("oracle", VisionOracleModel, None).eval(), fast_dtype())
         rng = random.Random(run.seed_for("targets"))
         dialogues = [parse_history(row["qas"]) for _, row in read_records(self.dialogues, _DIALOGUE)]
         scenes = [Scene.from_row(row) for row in islice(read_scenes(self.scenes), self.most_scenes)]

@@ -12,6 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from askwell.game.visual.listener import Listener
 from askwell.game.visual.training.described import Described, Descriptions
+from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.pretrained.game.reader import COLOURS
 from askwell.training.loop import fit
@@ -44,7 +45,7 @@ class ColoursStage(TrainingStage):
     def perform(self, run: Run) -> dict[str, Any]:
         oracle = run.model("oracle", VisionOracleModel, None)
         oracle.config.image_text_model = self.image_text_model
-        task = Colours(self, Listener(oracle))
+        task = Colours(self, Listener(oracle, fast_dtype()))
         summary = fit(task, self, run)
         oracle.looks.colours.load_state_dict({"weight": task.weight(), "bias": task.change.bias})
         return summary

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import torch
-
 from askwell.core.errors import InputError
 from askwell.core.records import Scene
 from askwell.data.expressions import read_expressions
 from askwell.data.scenes import read_scenes
 from askwell.game.visual.listener import Listener
-from askwell.models._kernels.hardware import has_bf16
+from askwell.models._kernels.hardware import fast_dtype
 from askwell.training.inputs import PhotoFolder, ScenesFile
 from askwell.training.settings import Destination, Location, Settings
 from askwell.vision.appearances import with_appearance
@@ -34,7 +32,7 @@ class Photos(Settings):
 
     def read(self, listener: Listener) -> list[Scene]:
         """The scenes that have a photo."""
-        model, dtype = listener.named("image_text_model"), torch.bfloat16 if has_bf16() else torch.float32
+        model, dtype = listener.named("image_text_model"), fast_dtype()
         annotated = map(Scene.from_row, read_scenes(self.scenes))
         return with_appearance(annotated, self.photos, self.cache, model, device=listener.oracle.device, dtype=dtype)
 

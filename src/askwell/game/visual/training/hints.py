@@ -15,6 +15,7 @@ from torch.nn.utils.rnn import pad_sequence
 from askwell.core.files import progress
 from askwell.game.visual.listener import Listener
 from askwell.game.visual.training.described import Described, Descriptions, without_pixels
+from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.pretrained.game.guesser import VisionGuesserModel, hint_cues
 from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.training.loop import fit
@@ -51,7 +52,7 @@ class HintsStage(TrainingStage):
         plan.model("guesser", VisionGuesserModel, self.config)
 
     def perform(self, run: Run) -> dict[str, Any]:
-        listener = Listener(run.model("oracle", VisionOracleModel, None).eval())
+        listener = Listener(run.model("oracle", VisionOracleModel, None).eval(), fast_dtype())
         guesser = run.model("guesser", VisionGuesserModel, self.config, text_size=listener.config.text_size)
         train, valid = self.descriptions.splits(listener)
         listener.read([row.text for row in train + valid], [])

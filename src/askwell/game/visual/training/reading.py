@@ -14,8 +14,8 @@ from askwell.data.text import read_lines
 from askwell.game.scripted.nouns import COCO_CATEGORIES
 from askwell.game.visual.training import knowledge
 from askwell.game.visual.training.lessons import Lesson, Mention, Teacher, nouns_in
-from askwell.game.visual.words import TEXT_ENCODER, WordEncoder
-from askwell.models._kernels.hardware import has_bf16
+from askwell.game.visual.words import WordEncoder
+from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.pretrained.game.reader import CHOICES, FLAGS, MATCHES, SLOTS, Meanings
@@ -26,6 +26,7 @@ from askwell.training.run import Run
 from askwell.training.settings import Location, ModelSettings
 from askwell.training.stage import TrainingStage
 from askwell.training.task import Logs, Task, outcomes_of
+from askwell.vision.text_encoder import TEXT_ENCODER
 
 _OTHER_LABELS = 14
 _TYPICAL = (0.88, 0.6, 0.15)
@@ -60,7 +61,7 @@ class ReadingStage(TrainingStage):
         plan.model("oracle", VisionOracleModel, self.config)
 
     def perform(self, run: Run) -> dict[str, Any]:
-        dtype = torch.bfloat16 if has_bf16() else torch.float32
+        dtype = fast_dtype()
         encoder = WordEncoder(**self.text_encoder, device=run.accelerator.device, dtype=dtype)
         run.held = run.held or Checkpoint(AskwellProcessor.build((), {}))
         derived = {"text_encoder": encoder.description, "text_size": encoder.model.config.hidden_size}

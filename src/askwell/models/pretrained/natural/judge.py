@@ -12,7 +12,7 @@ from transformers.utils import can_return_tuple
 
 from askwell.models.base import AskwellConfig, AskwellModel
 from askwell.models.pretrained.natural.prompts import Prompt
-from askwell.models.pretrained.natural.sentence_encoder import Reading, SentenceEncoder
+from askwell.vision.text_encoder import TEXT_ENCODER, Encoded, TextEncoder
 
 PARTS = 5
 """Of a prompt: its subject, its other words, its topic, the last question and the last answer."""
@@ -30,7 +30,7 @@ class TextJudgeConfig(AskwellConfig):
 
     model_type = "askwell_text_judge"
 
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    encoder: str = TEXT_ENCODER["id"]
     encoder_revision: str | None = None
     feature_size: int = 384
     hidden_size: int = 96
@@ -84,19 +84,19 @@ class TextJudgeModel(AskwellModel):
         return SequenceClassifierOutput(loss=loss, logits=logits)
 
     @property
-    def encoder(self) -> SentenceEncoder:
+    def encoder(self) -> TextEncoder:
         """The encoder, which all judges share. It runs in the head's precision, or in that of autocast."""
         kind = self.device.type
         dtype = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else self.dtype
         with torch.inference_mode(False):
-            return SentenceEncoder.shared(
+            return TextEncoder.shared(
                 self.config.encoder, self.config.encoder_revision, device=self.device, dtype=dtype
             )
 
     def inputs(self, questions: Sequence[str], prompts: Sequence[Prompt] = ()) -> dict[str, Tensor]:
         """The arguments of `forward`. Each question has its own prompt, if the judge reads those."""
         encoder = self.encoder
-        ids, states, mask = _padded(encoder(questions))
+        ids, states, mask = _padded(encoder.encode(questions))
         inputs = {"states": states, "attention_mask": mask}
         if self.config.reads_prompt:
             inputs |= _matched(encoder, ids, states, prompts)
@@ -105,7 +105,7 @@ class TextJudgeModel(AskwellModel):
     @torch.no_grad()
     def judge(self, questions: Sequence[str], prompts: Sequence[Prompt] = ()) -> Tensor:
         """The probability [n], on the CPU, that each question is of the kind that the judge was taught to like."""
-        self.encoder(questions)
+        self.encoder.encode(questions)
         cuts = [slice(start, start + _AT_ONCE) for start in range(0, len(questions), _AT_ONCE)]
         logits = [self(**self.inputs(questions[cut], prompts[cut]), return_dict=True).logits.cpu() for cut in cuts]
         return torch.cat([torch.empty(0), *logits]).sigmoid()
@@ -118,22 +118,22 @@ def texts_in(prompt: Prompt) -> list[tuple[int, str]]:
     return [(part, text) for part, text in parts if text] or [(0, "photo")]
 
 
-def _padded(readings: Sequence[Reading]) -> tuple[Tensor, Tensor, Tensor]:
+def _padded(readings: Sequence[Encoded]) -> tuple[Tensor, Tensor, Tensor]:
     ids = pad_sequence([reading.ids for reading in readings], batch_first=True, padding_value=-1)
     return ids, pad_sequence([reading.states for reading in readings], batch_first=True).float(), ids >= 0
 
 
-def _matched(encoder: SentenceEncoder, ids: Tensor, states: Tensor, prompts: Sequence[Prompt]) -> dict[str, Tensor]:
+def _matched(encoder: TextEncoder, ids: Tensor, states: Tensor, prompts: Sequence[Prompt]) -> dict[str, Tensor]:
     """For each token and each part of the prompt: is the part there, is the token in it, and how near does it come?
 
     Unlike the states, these mean the same for a noun that the judge has never met.
     """
     texts = [texts_in(prompt) for prompt in prompts]
-    readings = iter(encoder([text for each in texts for _, text in each]))
+    readings = iter(encoder.encode([text for each in texts for _, text in each]))
     joined, numbers = [], []
     for each in texts:
         read = [next(readings) for _ in each]
-        joined.append(Reading(*map(torch.cat, zip(*read, strict=True))))
+        joined.append(Encoded(*map(torch.cat, zip(*read, strict=True))))
         numbers.append(torch.cat([torch.full_like(x.ids, part) for (part, _), x in zip(each, read, strict=True)]))
     their_ids, their_states, mask = _padded(joined)
     in_part = pad_sequence(numbers, batch_first=True, padding_value=-1)[:, None, :, None] == torch.arange(PARTS)

@@ -19,7 +19,9 @@ from transformers import (
 from transformers.pytorch_utils import Conv1D
 
 from askwell.core.errors import InputError
+from askwell.models._kernels.int8 import quantize
 from askwell.models.pretrained.natural.prompts import Prompt
+from askwell.vision.downloads import announce
 from askwell.vision.hub_model import loading, not_too_thin, pinned
 
 _KIND = "language model"
@@ -56,7 +58,8 @@ def _auto_class(config: PreTrainedConfig) -> Any:
 class LanguageModel:
     """The base of an `AdapterQuestionerConfig`. Its LoRA layers are the very modules of `adapter`, not copies.
 
-    It is no `nn.Module`, so that whoever holds it neither saves nor trains the base.
+    It is no `nn.Module`, so that whoever holds it neither saves nor trains the base. In `torch.int8` it can only
+    write: the adapter is added to the weights as it is then.
     """
 
     def __init__(self, config: Any, adapter: nn.ModuleList, device: torch.device, dtype: torch.dtype) -> None:
@@ -64,14 +67,28 @@ class LanguageModel:
         source = {"revision": config.base_revision, "trust_remote_code": False}
         with loading(config.base_model, _KIND):
             pinned(config.base_model, config.base_revision)
+            announce(config.base_model, config.base_revision)
             auto_class: Any = AutoModelForImageTextToText if config.sees_images else AutoModelForCausalLM
-            self.model = auto_class.from_pretrained(config.base_model, dtype=dtype, use_safetensors=True, **source)
+            stored = "auto" if dtype == torch.int8 else dtype
+            self.model = auto_class.from_pretrained(config.base_model, dtype=stored, use_safetensors=True, **source)
             self.tokenizer: Any = AutoTokenizer.from_pretrained(config.base_model, **source)
             if config.sees_images:
                 self.processor = AutoProcessor.from_pretrained(config.base_model, **source, **config.image_options)
         self.model.requires_grad_(False).to(device)
-        self._layers = self._adapt(adapter)
+        if dtype == torch.int8:
+            self._merge(adapter)
+            quantize(self.model)
+            self.model.float()
+        else:
+            self._layers = self._adapt(adapter)
         self.model.eval()
+
+    @torch.no_grad()
+    def _merge(self, adapter: nn.ModuleList) -> None:
+        for target, pair in zip(self.config.targets, adapter, strict=True):
+            layer, (down, up) = self.model.get_submodule(target.split()[0]), pair.children()
+            change = self.config.alpha / self.config.rank * up.weight.float() @ down.weight.float()
+            layer.weight.data = layer.weight.float() + (change.T if isinstance(layer, Conv1D) else change)
 
     def _adapt(self, adapter: nn.ModuleList) -> list[Any]:
         from peft import LoraConfig, inject_adapter_in_model
@@ -142,4 +159,4 @@ class LanguageModel:
             images.append([not_too_thin(prompt.image)])
         padding = {"padding": True, "padding_side": "left", "add_special_tokens": False}
         inputs = self.processor(text=texts, images=images, return_tensors="pt", **padding)
-        return dict(inputs.to(device=self.device, dtype=self.dtype))
+        return dict(inputs.to(device=self.device, dtype=self.model.dtype))

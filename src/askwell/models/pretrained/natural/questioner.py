@@ -91,8 +91,11 @@ class AdapterQuestionerModel(AskwellModel):
     @property
     def base(self) -> LanguageModel:
         """The adapted model, on the adapter's device, and in its precision or that of autocast."""
+        kind = self.device.type
+        return self._base_in(torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else self.dtype)
+
+    def _base_in(self, dtype: torch.dtype) -> LanguageModel:
         device = self.device
-        dtype = torch.get_autocast_dtype(device.type) if torch.is_autocast_enabled(device.type) else self.dtype
         with _LOADING:
             if self._base is None or (self._base.device, self._base.dtype) != (device, dtype):
                 with torch.inference_mode(False):
@@ -119,9 +122,11 @@ class AdapterQuestionerModel(AskwellModel):
         tokens = [token for _, questions in groups for question in questions for token in question]
         return cross_entropy(predict(base, groups).logits, torch.tensor(tokens, device=self.device), reduction="none")
 
-    def candidates(self, prompt: Prompt, width: int, depth: int) -> dict[str, decoding.Draft]:
-        """The whole questions that `decoding.search` finds, by their text."""
-        base = self.base
+    def candidates(
+        self, prompt: Prompt, width: int, depth: int, dtype: torch.dtype | None = None
+    ) -> dict[str, decoding.Draft]:
+        """The whole questions that `decoding.search` finds with the base in `dtype`, by their text."""
+        base = self._base_in(dtype) if dtype else self.base
         found = {base.text_of(draft.tokens): draft for draft in decoding.search(base, prompt, width, depth)}
         return {text: draft for text, draft in found.items() if text.find("?") == len(text) - 1 > 0}
 

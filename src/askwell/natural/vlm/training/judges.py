@@ -20,7 +20,6 @@ from askwell.models.pretrained.natural import decoding
 from askwell.models.pretrained.natural.judge import TextJudgeModel, texts_in
 from askwell.models.pretrained.natural.prompts import Prompt
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
-from askwell.models.pretrained.natural.sentence_encoder import SentenceEncoder
 from askwell.natural.vlm.gender import guesses_gender, neutral
 from askwell.natural.vlm.roles import DYNAMIC, FIT, SCREEN, STATIC
 from askwell.natural.vlm.training.lessons import Lesson
@@ -33,6 +32,7 @@ from askwell.training.run import Run
 from askwell.training.settings import ModelSettings
 from askwell.training.task import Logs, Task
 from askwell.vision.hub_model import loading, pinned
+from askwell.vision.text_encoder import TextEncoder
 
 _HELD_OUT = 20
 """One example in so many validates."""
@@ -67,7 +67,7 @@ class _JudgeStage(LessonStage):
         Random(run.seed_for("order")).shuffle(cases)
         told = [text for case in cases for _, text in texts_in(case.prompt)]
         with run.accelerator.autocast():  # Read in large batches now, the texts are remembered.
-            judge.encoder([case.question for case in cases] + told)
+            judge.encoder.encode([case.question for case in cases] + told)
         return fit(_Judging(judge, cases), self, run) | {"examples": len(cases)}
 
     def cases(self, lessons: list[Lesson], run: Run, random: Random) -> Iterator[Case]:
@@ -78,7 +78,7 @@ class _JudgeStage(LessonStage):
         if self.config is None:
             return {}
         wanted = settings_of(TextJudgeModel, self.config)
-        with loading(wanted.encoder, SentenceEncoder.kind):
+        with loading(wanted.encoder, TextEncoder.kind):
             revision = pinned(wanted.encoder, wanted.encoder_revision)
             size = AutoConfig.from_pretrained(wanted.encoder, revision=revision, trust_remote_code=False).hidden_size
         return {"encoder_revision": revision, "feature_size": size, "reads_prompt": self.role == FIT}
