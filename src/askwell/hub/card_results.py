@@ -17,7 +17,7 @@ _MEASURES = {
     "high_ordinals": "Questions with an ordinal above second",
     "repeated": "Games with a repeated question",
     "ece": "Calibration error",
-    "readable": "Questions that the scripted answerer reads",
+    "readable": "Readable questions",
     "accuracy": "Accuracy",
     "balanced_accuracy": "Balanced accuracy",
     "always_no": "Accuracy of always No",

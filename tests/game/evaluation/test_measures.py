@@ -5,7 +5,7 @@ import pytest
 
 from askwell.core.errors import InputError
 from askwell.core.records import Box, Scene, SceneObject, Turn
-from askwell.game.evaluation.measures import calibration_error, measure_drift, measure_games
+from askwell.game.evaluation.measures import calibration_error, is_readable, measure_drift, measure_games
 from askwell.game.evaluation.recorded import measure_answers
 from askwell.game.evaluation.transcripts import Transcript, read_transcripts, write_transcripts
 from askwell.game.scripted.answerer import ScriptedAnswerer
@@ -86,3 +86,28 @@ def test_a_damaged_transcript_is_refused_by_line(tmp_path, change, cause):
     path.write_text(path.read_text() + json.dumps(json.loads(path.read_text()) | change))
     with pytest.raises(InputError, match=f"line 2: {cause}"):
         read_transcripts(path)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "is it blorp zzz?",
+        "is it a on dog?",
+        "is it left person side in?",
+        "is it the in of front?",
+        "is it wearing table red holding?",
+        "is it the left of in the picture?",
+        "person left a on top?",
+        "is it a of half?",
+    ],
+)
+def test_gibberish_is_not_readable(question):
+    assert not is_readable(question, ScriptedAnswerer())
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["Is it a dog?", "is it the second stapler from the left?", "is he wearing a red shirt?", "is it made of wood?"],
+)
+def test_peoples_wording_is_readable_with_any_category(question):
+    assert is_readable(question, ScriptedAnswerer({"stapler": ""}))

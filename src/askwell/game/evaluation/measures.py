@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from askwell.game.evaluation.transcripts import Transcript
+from askwell.game.evaluation.wording import is_worded_well
 from askwell.game.scripted.answerer import ScriptedAnswerer
 from askwell.game.scripted.nouns import words_of
 from askwell.metrics.statistics import wilson_interval
@@ -40,14 +41,20 @@ def measure_drift(
 ) -> dict[str, Any]:
     """How far the questions are from English. `reference` holds the words of known questions."""
     questions = [turn.question for game in games for turn in game.turns]
+    readable = {text: is_readable(text, answerer) for text in set(questions)}
     drift = {
-        "readable": _mean(map(answerer.can_read, questions)),
+        "readable": _mean(readable[text] for text in questions),
         "settleable": _mean(map(answerer.can_settle, questions)),
         "distinct_questions": len(set(questions)),
     }
     if reference is not None:
         drift["in_reference"] = _mean(words_of(question) in reference for question in questions)
     return drift
+
+
+def is_readable(question: str, answerer: ScriptedAnswerer) -> bool:
+    """Whether the answerer finds a reading, and the wording is people's."""
+    return answerer.can_read(question) and is_worded_well(question, answerer.reader.mark_nouns)
 
 
 def has_repeat(game: Transcript) -> bool:

@@ -18,10 +18,11 @@ class ScriptedAnswerer:
     """
 
     def __init__(self, categories: Mapping[str, str] | None = None) -> None:
-        self.read, self._layouts = Reader(categories).read, Layouts()
+        self.reader, self._layouts = Reader(categories), Layouts()
+        self.read = self.reader.read
 
     def can_read(self, question: str) -> bool:
-        """Whether the question is well formed. Boxes may still be unable to settle it."""
+        """Whether it finds a reading. Boxes may still be unable to settle it."""
         return self.read(question) is not None
 
     def can_settle(self, question: str) -> bool:

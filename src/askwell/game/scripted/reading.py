@@ -78,6 +78,15 @@ class Reader:
         except _UnreadableError:
             return None
 
+    def mark_nouns(self, words: tuple[str, ...]) -> Iterator[str]:
+        """The words, with `#` in place of each phrase that names a category."""
+        start = 0
+        while start < len(words):
+            ends = range(min(len(words), start + self._longest), start, -1)
+            end = next((end for end in ends if "#" + "_".join(words[start:end]) in self._nouns), None)
+            yield "#" if end else words[start]
+            start = end or start + 1
+
     def _respell(self, words: tuple[str, ...]) -> Iterator[str]:
         """Replace the longest known phrase at each place by its one spelling. A noun becomes `#its_words`."""
         start = 0
