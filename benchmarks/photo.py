@@ -1,6 +1,9 @@
 """Time both pipelines on real photos, after loading.
 
     python benchmarks/photo.py data/photos [--photos 30] [--threads 2] [--output results/benchmarks/photo.json]
+    python benchmarks/photo.py data/photos --json --photos 8
+
+With `--json` it compares `game-vision` and `natural-vlm` with plain `transformers`; see photo_ratios.py.
 
 A photo's time runs from its file to three natural questions, for the file as it is and enlarged to a 12-megapixel JPEG.
 A turn's time is one call of the game pipeline on the detected scene, with the history so far; the Oracle's answers
@@ -19,6 +22,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from photo_ratios import ratios
 
 from askwell import GuessWhatPipeline, VisualQuestionGenerationPipeline
 from askwell.core.files import progress
@@ -60,6 +64,19 @@ def summary(values: list[float]) -> dict[str, float]:
     return {"count": len(values), "median": median, "p95": high, "worst": worst}
 
 
+def small_checkpoints(photos: list[Path], natural: str, player: str) -> dict[str, Any]:
+    """Their times in float32."""
+    ask = VisualQuestionGenerationPipeline.load(natural, device="cpu", num_questions=3)
+    game = GuessWhatPipeline.load(player, device="cpu")
+    ask(photos[0])  # The vision models load on first use.
+    list(turn_seconds(game, photos[0]))
+    asking = [timed(ask, photo)[0] for photo in progress(photos, "Asking")]
+    enlarged = [enlarged_seconds(ask, photo) for photo in progress(photos, "Asking about large copies")]
+    turns = [1000 * seconds for photo in progress(photos, "Playing") for seconds in turn_seconds(game, photo)]
+    metrics = {"seconds_per_photo": summary(asking), "seconds_per_large_photo": summary(enlarged)}
+    return metrics | {"milliseconds_per_turn": summary(turns)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder")
@@ -67,23 +84,16 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--natural", default="natural")
     parser.add_argument("--game", default="game")
+    parser.add_argument("--json", action="store_true", help="the ratios of the two larger checkpoints instead")
     parser.add_argument("--output", help="also write a result file")
     settings = parser.parse_args()
     torch.set_num_threads(settings.threads)
 
     found = list(find_photos(settings.folder).values())
     photos = random.Random(0).sample(found, min(settings.photos, len(found)))
-    ask = VisualQuestionGenerationPipeline.load(settings.natural, device="cpu", num_questions=3)
-    game = GuessWhatPipeline.load(settings.game, device="cpu")
-    ask(photos[0])  # The vision models load on first use.
-    list(turn_seconds(game, photos[0]))
-
-    asking = [timed(ask, photo)[0] for photo in progress(photos, "Asking")]
-    enlarged = [enlarged_seconds(ask, photo) for photo in progress(photos, "Asking about large copies")]
-    turns = [1000 * seconds for photo in progress(photos, "Playing") for seconds in turn_seconds(game, photo)]
-    metrics = {"seconds_per_photo": summary(asking), "seconds_per_large_photo": summary(enlarged)}
-    metrics |= {"milliseconds_per_turn": summary(turns)}
-    protocol = vars(settings) | {"dtype": "float32", "machine": platform.machine(), "torch": torch.__version__}
+    metrics = ratios(photos) if settings.json else small_checkpoints(photos, settings.natural, settings.game)
+    processor = torch.cpu.get_capabilities().get("cpu_name", platform.machine())
+    protocol = vars(settings) | {"machine": processor, "torch": torch.__version__}
     if settings.output:
         write_result(settings.output, "benchmark", protocol, metrics)
     print(json.dumps(metrics, indent=2))

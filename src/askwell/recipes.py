@@ -36,7 +36,6 @@ _VisualStage = ReadingStage | ColoursStage | AnswersStage | HintsStage | Imitati
 _NaturalPreparation = LookStage | NewWordsStage | ConceptsStage | SelectionStage | DetectorStage | RetrievalStage
 _NaturalStage = _NaturalPreparation | LikelihoodStage | StaticStage | ReinforceStage | VlmStage
 AnyStage = Annotated[VocabularyStage | _GameStage | _VisualStage | _NaturalStage, Field(discriminator="kind")]
-_NaturalStage = _NaturalPreparation | LikelihoodStage | StaticStage | ReinforceStage | VlmStage
 
 
 class Recipe(recipe.Recipe):

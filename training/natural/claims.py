@@ -24,7 +24,7 @@ CLAIMS = [
     ("Ours: mismatches help D1 + D2", "cider", "slides/with-mismatches", BOTH, 0.02),
     ("Ours: with both, D1 + D2 beats Im2Seq", "cider", "d1-d2", "im2seq", 0.02),
 ]
-"""A claim, its figure, the row that should be higher, the other, and the paper's gain or else the least that matters."""
+"""A claim, its figure, the row that should be higher, the other, and the paper's gain or the least that matters."""
 
 
 def by_image(row: str, key: str) -> np.ndarray:

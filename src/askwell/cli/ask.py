@@ -50,7 +50,7 @@ def ask(
     found = [photo for place in photos for photo in _photos_at(place)]
     if output is not None:
         check_not_input(output, [photo.place for photo in found])  # A link in a folder may lead anywhere.
-    options = {"detector": detector, "num_questions": num_questions, "about": _topic(about)}
+    options: dict[str, Any] = {"detector": detector, "num_questions": num_questions, "about": _topic(about)}
     options |= placement(device, dtype) | {"backend": backend}
     records = _records(VisualQuestionGenerationPipeline.load(model, **options), found)
     if output is None:

@@ -44,8 +44,8 @@ def play(
     from askwell.pipelines.guess_what import GuessWhatPipeline
 
     is_scene = photo.lower().endswith(".json")
-    options = {"max_questions": max_questions, "confidence": confidence, "detector": detector, "backend": backend}
-    options |= placement(device, dtype)
+    options = placement(device, dtype) | {"detector": detector, "backend": backend}
+    options |= {"max_questions": max_questions, "confidence": confidence}
     game = GuessWhatPipeline.load(model or ("game" if is_scene else "game-vision"), **options)
     move = game({"scene": read_json(photo) if is_scene else photo}, hint=hint, labels=labels)
     scene, sees = move["scene"], isinstance(game.player, VisualPlayer)

@@ -39,6 +39,13 @@ def train(folder, stages, name="run", **recipe):
     return askwell.train(path), Checkpoint.load(folder / name)
 
 
+def test_the_fit_judge_reads_under_autocast(vlm):
+    judge = Checkpoint.load(vlm).models["fit_judge"]
+    with torch.autocast("cpu", torch.bfloat16):
+        lower = judge.judge(["Is the dog old?"], [Prompt(("dog",))])
+    torch.testing.assert_close(lower, judge.judge(["Is the dog old?"], [Prompt(("dog",))]), atol=0.02, rtol=0)
+
+
 def test_every_stage_from_nothing_to_a_checkpoint_that_asks_about_what_it_is_told(files, vlm):
     home, teaching = Path(vlm).parent, {"teaching": {"words": str(files / "words.yaml")}}
     source = {"questions": str(files / "q.csv")}

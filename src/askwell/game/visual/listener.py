@@ -90,7 +90,7 @@ class Listener:
         )
         device = self.oracle.device
         unseen = config.unseen_peers * float(detected.float().mean())
-        objects = Objects(*(tensor.to(device) for tensor in tensors), unseen_peers=unseen)  # type: ignore[misc]
+        objects = Objects(*(tensor.to(device) for tensor in tensors), unseen_peers=unseen)  # type: ignore[misc, arg-type]
         people = self._read(_OWN_QUESTIONS, tuple(labels))[-1:].match("fits")[0]
         return View(objects, labels, detected.to(device), torch.cat([people, people.new_zeros(1)]))
 

@@ -46,7 +46,8 @@ class Options:
             (index, list(KINDS).index(form.kind), {None: 0, True: 1, False: -1}[form.people])
             for index, form in zip(forms, map(FORMS.__getitem__, forms), strict=True)
         ]
-        return cls(texts, *torch.tensor(columns, device=belief.device).T, *listener.judge(texts, view, False))
+        indices, kinds, people = torch.tensor(columns, device=belief.device).T
+        return cls(texts, indices, kinds, people, *listener.judge(texts, view, False))
 
     def of_kind(self, kind: str) -> Tensor:
         """[K]: whether each is of one of `KINDS`."""

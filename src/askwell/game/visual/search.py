@@ -4,7 +4,7 @@ import copy
 from dataclasses import dataclass
 from itertools import compress
 from math import log
-from typing import Self
+from typing import Any, Self
 
 import torch
 from torch import Tensor
@@ -111,7 +111,7 @@ class Search:
         patience = _AFTER_REFUSAL ** self._refusals[options.kinds]
         cues = [4 * share * (1 - share), 4 * among * (1 - among), doubt, leader, (leader - yes[:, -1]).abs(), patience]
         left = max_questions - len(self.asked)
-        game = [len(self.asked) / 4, 1 / max(left, 1), found.max(), belief[-1], entr(found).sum() / 2]
+        game: list[Any] = [len(self.asked) / 4, 1 / max(left, 1), found.max(), belief[-1], entr(found).sum() / 2]
         state = belief.new_tensor([*map(float, game), float(self.view.detected.any())])
         return Outlook(self._allowed(among), 4 * torch.stack(cues, dim=-1) - 2, 2 * state - 1, belief, yes)
 

@@ -37,8 +37,10 @@ class Eye:
     @property
     def embedder(self) -> ObjectEmbedder:
         """The image tower. It is loaded when the first photo comes."""
-        config, placement = self.namer.config, {"device": self.namer.device, "dtype": self._dtype}
-        return ObjectEmbedder.shared(config.image_text_model, config.image_text_revision, **placement)
+        config, device = self.namer.config, self.namer.device
+        return ObjectEmbedder.shared(
+            config.image_text_model, config.image_text_revision, device=device, dtype=self._dtype
+        )
 
     def look(self, scene: Scene) -> Prompt:
         """The prompt for a scene. It has no words if the picture is blank.

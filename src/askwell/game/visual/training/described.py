@@ -50,6 +50,7 @@ class Descriptions(Photos):
 
     def splits(self, listener: Listener) -> tuple[list[Described], list[Described]]:
         """The training rows and the validation rows."""
+        places: dict[tuple[str, str | None], tuple[Scene, int]]
         places = {(s.image_id, item.id): (s, n) for s in self.read(listener) for n, item in enumerate(s.objects)}
         train, valid = (
             [

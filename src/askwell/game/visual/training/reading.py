@@ -107,7 +107,7 @@ class Reading(Task):
         rows = sorted((self.rows[row] for row in rows), key=lambda row: len(self.texts[row][0]))
         cut = 3 * len(rows) // 4  # The few long texts go apart, or padding would double the work.
         parts = [(self._losses(part), len(part) / len(rows)) for part in (rows[:cut], rows[cut:]) if part]
-        losses = {name: sum(part[name] * share for part, share in parts) for name in parts[0][0]}
+        losses = {name: torch.stack([part[name] * share for part, share in parts]).sum() for name in parts[0][0]}
         return torch.stack(list(losses.values())).sum(), {f"loss/{name}": loss for name, loss in losses.items()}
 
     def _losses(self, rows: list[int]) -> dict[str, Tensor]:

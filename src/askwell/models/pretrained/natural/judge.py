@@ -99,7 +99,8 @@ class TextJudgeModel(AskwellModel):
         ids, states, mask = _padded(encoder.encode(questions))
         inputs = {"states": states, "attention_mask": mask}
         if self.config.reads_prompt:
-            inputs |= _matched(encoder, ids, states, prompts)
+            with torch.autocast("cpu", enabled=False):  # It can't join tensors of half precision.
+                inputs |= _matched(encoder, ids, states, prompts)
         return {name: value.to(self.device) for name, value in inputs.items()}
 
     @torch.no_grad()
