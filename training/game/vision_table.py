@@ -6,6 +6,8 @@ Games are simulated. The annotations answer what they settle, and BLIP-VQA answe
 """
 
 import argparse
+import hashlib
+import json
 import random
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -16,12 +18,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from safetensors.torch import save
 
-from askwell.core.files import progress
+from askwell.core.files import atomic_path, progress
 from askwell.core.records import Scene
 from askwell.data.expressions import read_expressions
 from askwell.data.photo_folder import PhotoFolder
-from askwell.data.scene_dicts import scene_to_dict
+from askwell.data.scene_dicts import scene_from_dict, scene_to_dict
 from askwell.data.scenes import categories_of, read_scenes
 from askwell.game import VqaAnswerer
 from askwell.game.dialogue import mistake
@@ -35,7 +38,7 @@ from askwell.metrics.results import write_result
 from askwell.metrics.statistics import bootstrap_interval, wilson_interval
 from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.checkpoint import Checkpoint
-from askwell.vision.appearances import with_appearance
+from askwell.vision.appearances import photographed, with_appearance
 from askwell.vision.detector import overlap
 from askwell.vision.scene_reader import SceneReader
 
@@ -61,6 +64,7 @@ class Played(NamedTuple):
     case: Case
     move: Move
     asked: list[tuple[str, str]]
+    answered: Sequence[str] = ()
 
     @property
     def won(self) -> bool:
@@ -80,19 +84,21 @@ class Table:
 
     def hints(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
         folder = self.data / "referring"
-        scenes = self._seen(folder / "coco_objects.json.gz", folder / "photos", "referring")
+        scenes = self._seen(
+            _with_photos(folder / "coco_objects.json.gz", folder / "photos"), folder / "photos", "referring"
+        )
         places = {(s.image_id, item.id): (s, n) for s in scenes for n, item in enumerate(s.objects)}
         rows = read_expressions(folder / "expressions.jsonl.gz", self.split, SOURCES)
         found = [(*places[row.image_id, row.object_id], row.text) for row in rows]
         cases = [Case(scene, n, scene, [n], text) for scene, n, text in found]
-        self.player.listener.describe([case.hint for case in cases])
+        self.player.listener.describe([case.hint for case in cases[: self.args.limit]])
         protocol = {"data": folder / "expressions.jsonl.gz", "sources": SOURCES}
         yield "hint-alone", *self._row(cases, None, protocol | {"max_questions": 0}, pooled=False)
         yield "hint-and-3", *self._row(cases, folder / "photos", protocol, max_questions=3)
 
     def pixels(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
         path, photos = self.data / f"scenes/{self.split}.json.gz", self.data / "photos"
-        cases = self._detected(self._seen(path, photos, self.split), photos, None, 3, LEAST_AREA)
+        cases = self._detected(_with_photos(path, photos), photos, None, self.args.targets, LEAST_AREA)
         yield "coco-pixels", *self._row(cases, photos, {"data": path, "objects": "detected"})
 
     def outside(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
@@ -103,7 +109,8 @@ class Table:
 
     def missing(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
         path, photos = self.data / f"scenes/{self.split}.json.gz", self.data / "photos"
-        there = _drawn([scene for scene in self._seen(path, photos, self.split) if len(scene.objects) > 1], 1)
+        some = [scene for scene in _with_photos(path, photos) if len(scene.objects) > 1][: self.args.missing]
+        there = _drawn(self._seen(some, photos, self.split), 1)
         gone = [
             case._replace(seen=replace(s, objects=s.objects[:n] + s.objects[n + 1 :]), correct=[])
             for case in there
@@ -155,15 +162,13 @@ class Table:
         wins = []
         for name in OUTSIDE:
             path, photos = self.data / f"outside/{name}/{self.split}.json", self.data / f"outside/{name}/photos"
-            scenes = self._seen(path, photos, f"{name}-{self.split}")
-            labels = sorted({item.label for row in read_scenes(path) for item in Scene.from_row(row).objects})
-            labels = sorted({*labels, *categories_of(read_scenes(path))})
+            scenes, labels = _with_photos(path, photos), sorted(categories_of(read_scenes(path)))
             each = -(-self.args.outside // len(scenes))
             if view == "pixels":
                 cases = self._detected(scenes, photos, labels, each, 0)
             else:
-                named = {scene.image_id: self._named(PhotoFolder(photos).attach(scene), labels) for scene in scenes}
-                cases = [case._replace(seen=named[case.scene.image_id]) for case in _drawn(scenes, each)]
+                drawn = progress(_drawn(scenes, each)[: self.args.limit], "Naming boxes")
+                cases = [case._replace(seen=self._named(case.scene, photos, labels)) for case in drawn]
             objects = "detected, labels given" if view == "pixels" else "annotated boxes without labels, labels given"
             yield f"{name}-{view}", *self._row(cases, photos, {"data": path, "objects": objects})
             wins.append(np.array([game.won for game in self.last]))
@@ -173,21 +178,28 @@ class Table:
         protocol = {"data": self.data / "outside", "objects": objects, "mean_of": OUTSIDE, "answerer": "vqa"}
         yield f"outside-{view}", protocol, mean | {"success_interval": np.quantile(means, [0.025, 0.975]).tolist()}
 
-    def _seen(self, scenes: Path, photos: Path, name: str) -> list[Scene]:
-        annotated, model = map(Scene.from_row, read_scenes(scenes)), self.player.listener.named("image_text_model")
-        return with_appearance(annotated, photos, self.args.cache / f"{name}.safetensors", model, dtype=DTYPE)
+    def _seen(self, scenes: list[Scene], photos: Path, name: str) -> list[Scene]:
+        model = self.player.listener.named("image_text_model")
+        return with_appearance(scenes, photos, self.args.cache / f"{name}.safetensors", model, dtype=DTYPE)
 
-    def _named(self, scene: Scene, labels: Sequence[str]) -> Scene:
-        bare = tuple(replace(item, label="", supercategory="") for item in scene.objects)
-        return self._reader.read(scene_to_dict(replace(scene, objects=bare)), labels=labels)
+    def _read(self, given: Any, key: str, labels: Any) -> Scene:
+        """What the finder makes of a photo is kept, for these weights in this precision."""
+        weights = hashlib.sha256(save(self._reader.finder.model.state_dict())).hexdigest()[:12]
+        path = self.args.cache / f"found-{weights}-{self.args.backend}-{self.args.dtype}" / f"{key}.json"
+        if not path.exists():
+            with atomic_path(path) as draft:
+                draft.write_text(json.dumps(scene_to_dict(self._reader.read(given, labels=labels))))
+        return scene_from_dict(json.loads(path.read_text()))
+
+    def _named(self, scene: Scene, photos: Path, labels: Sequence[str]) -> Scene:
+        bare = replace(scene, objects=tuple(replace(item, label="", supercategory="") for item in scene.objects))
+        return self._read(scene_to_dict(PhotoFolder(photos).attach(bare)), f"boxes-{scene.file_name}", labels)
 
     def _detected(self, scenes: list[Scene], photos: Path, labels: Any, each: int, least: float) -> list[Case]:
-        album, found, cases = PhotoFolder(photos), {}, []
+        album, cases = PhotoFolder(photos), []
         for case in progress(_drawn(scenes, each, least)[: self.args.limit], "Finding objects"):
-            scene = case.scene
-            if scene.image_id not in found:
-                found[scene.image_id] = self._reader.read(album.get(scene.file_name, scene.image_id), labels=labels)
-            seen, box = found[scene.image_id], scene.objects[case.target].box
+            scene, box = case.scene, case.scene.objects[case.target].box
+            seen = self._read(path := album.get(scene.file_name, scene.image_id), path.name, labels)
             scaled = type(box)(*np.multiply(box, [seen.width / scene.width, seen.height / scene.height] * 2))
             correct = [n for n, item in enumerate(seen.objects) if overlap(item.box, scaled) >= LEAST_OVERLAP]
             cases.append(case._replace(seen=seen, correct=correct))
@@ -198,6 +210,9 @@ class Table:
     ) -> Any:
         self.last = self._play(cases, photos, False, **changes)
         self.games += self.last * pooled
+        if self.args.show:
+            for game in (game for game in self.last if not game.won):
+                _show(game)
         stated = {"objects": "annotated", "answerer": "vqa", **asdict(self.player.strategy_with(**changes))}
         return (stated if photos else {}) | protocol, _measure(self.last)
 
@@ -211,6 +226,7 @@ class Table:
                 games.append(Played(case, Move(None, [], 1.0, "not_found"), []))
                 continue
             search, asked, rng = self.player.search(Position(case.seen, hint=case.hint)), [], random.Random(number)
+            answered = []
             while (move := self.player.move(search, strategy)).question and answerer:
                 kind = list(KINDS)[search.options.kinds[search.options.texts.index(move.question)]]
                 answer = answerer.answer([case.scene], [move.question], [case.target])[0]
@@ -219,8 +235,14 @@ class Table:
                     answer = mistake(answer, KINDS[kind].slips + 0.03, slip) if refusal < KINDS[kind].ease else "n/a"
                 search.hear(move.question, answer)
                 asked.append((move.question, kind))
-            games.append(Played(case, move, asked))
+                answered.append(f"{move.question} {answer}")
+            games.append(Played(case, move, asked, answered))
         return games
+
+
+def _with_photos(path: Path, photos: Path) -> list[Scene]:
+    scenes = (scene for scene in map(Scene.from_row, read_scenes(path)) if scene.objects)
+    return [scene for scene, _ in photographed(scenes, photos).values()]
 
 
 def _drawn(scenes: Sequence[Scene], each: int, least: float = 0) -> list[Case]:
@@ -232,6 +254,14 @@ def _drawn(scenes: Sequence[Scene], each: int, least: float = 0) -> list[Case]:
         random.Random(f"0 {scene.image_id}").shuffle(targets)
         cases += [Case(scene, n, scene, [n]) for n in targets[:each]]
     return cases
+
+
+def _show(game: Played) -> None:
+    case, target = game.case, game.case.scene.objects[game.case.target]
+    seen = [
+        (case.seen.objects[n].names or case.seen.objects[n].label, case.seen.objects[n].score) for n in case.correct
+    ]
+    print(case.scene.image_id, repr(case.hint), target.label, seen, game.move.status, *game.answered, sep=" | ")
 
 
 def _share(name: str, hits: Sequence[bool]) -> dict[str, Any]:
@@ -269,8 +299,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--output", type=Path, default=Path("results/game/vision"))
     parser.add_argument("--dtype", default=str(DTYPE).removeprefix("torch."), help="Of the frozen models.")
     parser.add_argument("--backend", choices=["torch", "int8"], default="torch")
+    parser.add_argument("--show", action="store_true", help="Print the lost games.")
     parser.add_argument("--limit", type=int, help="Play only the first so many games of each row.")
-    parser.add_argument("--outside", type=int, default=150, help="About how many games each outside set gives.")
+    parser.add_argument("--targets", type=int, default=2, help="The most games on one COCO photo, from pixels.")
+    parser.add_argument("--missing", type=int, default=200, help="How many scenes lose their target.")
+    parser.add_argument("--outside", type=int, default=100, help="About how many games each outside set gives.")
     parser.add_argument("--noisy", type=int, default=2000, help="How many games compare the two Questioners.")
     table = Table(args := parser.parse_args(arguments))
     for row in args.rows:

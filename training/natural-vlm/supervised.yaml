@@ -34,13 +34,6 @@ stages:
     calibration: {questions: data/vqg/coco_train_all.csv, photos: data/photos, count: 120}
     detector: {id: facebook/detr-resnet-50, revision: 1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b, threshold: 0.9, preprocessing: {size: {shortest_edge: 288, longest_edge: 432}}}
     labels: data/vqg/coco_objects.json.gz
-  fit:
-    kind: vlm_fit_judge
-    train: [*coco, *flickr, *bing]
-    written: {first: 1700, steered: 600, follow_ups: 1600}
-    steps: 1600
-    validate_every: 800
-    optimizer: *head
   static:
     kind: vlm_static_discriminator
     config: {changes: {gamma: 2, hidden_size: 64}}
@@ -57,4 +50,11 @@ stages:
     train: [{<<: *coco, count: 500}]
     steps: 100
     validate_every: 25
+    optimizer: *head
+  fit:
+    kind: vlm_fit_judge
+    train: [*coco, *flickr, *bing]
+    written: {first: 2600, steered: 600, follow_ups: 1600}
+    steps: 3000
+    validate_every: 1000
     optimizer: *head

@@ -76,6 +76,8 @@ class VqaAnswerer:
 
 
 class _Blip(FrozenModel):
+    _seen: tuple[Image, Any] | None = None
+
     def _load(self, config: PreTrainedConfig) -> PreTrainedModel:
         return self._from_pretrained(AutoModelForVisualQuestionAnswering, config)
 
@@ -84,10 +86,15 @@ class _Blip(FrozenModel):
         return AutoTokenizer.from_pretrained(self.id, **self._source)
 
     def __call__(self, photo: Image, question: str) -> str:
+        """The first word of `generate`'s answer. A game asks about one crop several times, so the last is kept."""
         tokens = self.tokenizer(question, truncation=True, return_tensors="pt").input_ids.to(self.device)
+        start = tokens.new_tensor([[self.model.decoder_start_token_id]])
         with self._running():
-            said = self.model.generate(tokens, self._pixels([photo]).pixel_values, max_new_tokens=1)
-        return str(self.tokenizer.decode(said[0, -1:]))
+            if (seen := self._seen) is None or seen[0] != photo:
+                self._seen = seen = photo, self.model.vision_model(self._pixels([photo]).pixel_values)[0]
+            asked = self.model.text_encoder(input_ids=tokens, encoder_hidden_states=seen[1])[0]
+            logits = self.model.text_decoder(input_ids=start, encoder_hidden_states=asked, use_cache=False).logits
+        return str(self.tokenizer.decode(logits[0, -1].argmax()))
 
 
 def _crop(scene: Scene, target: int) -> Image:

@@ -8,7 +8,7 @@ import pytest
 from askwell import InputError
 from askwell.data.questions import read_lone_questions
 from askwell.models.pretrained.natural.prompts import Prompt
-from askwell.natural.vlm.training.judges import hard_negatives
+from askwell.natural.vlm.training.judges import hard_negatives, of_other_kinds
 from askwell.natural.vlm.training.lessons import Lesson, Source
 from askwell.natural.vlm.training.teaching import Teaching
 from askwell.natural.vlm.training.written import Written, filled
@@ -62,7 +62,8 @@ def test_hard_negatives_swap_a_noun_or_an_activity_or_come_from_a_similar_photo(
     assert {case.question for case in by_kind["similar photo"]} == {"Is the dog friendly?", "Is the cat friendly?"}
     assert {case.prompt.words[0] for case in by_kind["swapped word"]} == {"dog", "cat", "skiing"}
     assert all(case.prompt.words[0] not in case.question for case in by_kind["swapped word"] + by_kind["similar photo"])
-    assert all(case.prompt.words[0] in case.question for case in by_kind["nonsense"])
+    others = {case.question for case in of_other_kinds(lessons, VOCABULARY, Random(0))}
+    assert others == {"Is the skiing friendly?", "Is dog hard?", "Is cat hard?"}
 
 
 @pytest.mark.parametrize(

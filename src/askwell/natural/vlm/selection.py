@@ -15,6 +15,7 @@ from askwell.models.pretrained.natural.prompts import Prompt
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
 from askwell.natural.vlm.gender import guesses_gender
 from askwell.natural.vlm.roles import DYNAMIC, FIT, SCREEN, STATIC
+from askwell.natural.vlm.sameness import sameness
 from askwell.training.settings import Settings, Share
 
 
@@ -25,7 +26,9 @@ class Selection(Settings):
         width: The number of candidates. They differ in their first `depth` tokens.
         judges: Weights by role. A judge that the checkpoint lacks is passed over.
         least: By role, the probability below which a judge's verdict rules a candidate out.
-        sameness: The cosine from which two questions mean the same.
+        sameness: The cosine from which two questions mean the same, once the thing that they name is taken out.
+        meanings: Lines of such questions that mean the same in other words, with slashes between them.
+        falling: A candidate is dropped if its score is below this share of the best one's.
     """
 
     width: PositiveInt = Field(default=24, le=256)
@@ -33,7 +36,9 @@ class Selection(Settings):
     fluency: NonNegativeFloat = 0.1
     judges: dict[str, NonNegativeFloat] = Field(default_factory=lambda: {FIT: 1.0, STATIC: 0.3, DYNAMIC: 0.1})
     least: dict[str, Share] = Field(default_factory=lambda: {SCREEN: 0.5, FIT: 0.4})
-    sameness: Share = 0.8
+    sameness: Share = 0.6
+    meanings: list[str] = Field(default_factory=list)
+    falling: Share = 0
 
     @classmethod
     def of(cls, checkpoint: Checkpoint) -> "Selection":
@@ -82,8 +87,9 @@ def choose(
         and not guesses_gender(candidate.question, said)
     }
     earlier = [exchange.question for exchange in prompt.history]
-    texts = [*earlier, *sorted(scores, key=lambda text: -scores[text])]
-    same, kept = _sameness(checkpoint, texts) >= selection.sameness, list(range(len(earlier)))
+    good = (text for text in scores if scores[text] >= selection.falling * max(scores.values()))
+    texts = [*earlier, *sorted(good, key=lambda text: -scores[text])]
+    same, kept = _sameness(checkpoint, texts, prompt, selection), list(range(len(earlier)))
     for row in range(len(earlier), len(texts)):
         if not same[row, kept].any():
             kept.append(row)
@@ -97,12 +103,12 @@ def _score(candidate: Candidate, selection: Selection) -> float:
     return score
 
 
-def _sameness(checkpoint: Checkpoint, texts: Sequence[str]) -> Tensor:
-    """[n, n]: the cosines of the texts' meanings. Without a judge there is no encoder, and only equal texts match."""
+def _sameness(checkpoint: Checkpoint, texts: Sequence[str], prompt: Prompt, selection: Selection) -> Tensor:
+    """Without a judge there is no encoder, and only equal texts match."""
     if not (texts and (judges := _judges(checkpoint))):
-        return torch.tensor([[float(first == second) for first in texts] for second in texts])
-    meanings = next(iter(judges.values())).encoder.meanings(texts)
-    return meanings @ meanings.T
+        return torch.tensor([[first == second for first in texts] for second in texts])
+    things = [thing for thing in (*prompt.words, prompt.about.rpartition(" ")[2]) if thing]
+    return sameness(next(iter(judges.values())).encoder, texts, things, selection.sameness, selection.meanings)
 
 
 def _judges(checkpoint: Checkpoint) -> dict[str, TextJudgeModel]:

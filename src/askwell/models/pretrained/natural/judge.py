@@ -1,6 +1,8 @@
 """A judge of questions: a small head on a frozen text encoder. D1, D2, the fit judge and the screen are one each."""
 
 from collections.abc import Sequence
+from dataclasses import field
+from itertools import combinations
 
 import torch
 from huggingface_hub.dataclasses import strict
@@ -17,6 +19,8 @@ from askwell.vision.text_encoder import TEXT_ENCODER, Encoded, TextEncoder
 PARTS = 5
 """Of a prompt: its subject, its other words, its topic, the last question and the last answer."""
 _AT_ONCE = 256
+_KIND_SCALE = 10
+"""Lets the kinds, which start near zero, keep pace with the layers."""
 
 
 @strict
@@ -25,6 +29,8 @@ class TextJudgeConfig(AskwellConfig):
 
     Args:
         reads_prompt: Whether it sees what the Questioner was told, or the question alone.
+        kinds: Words of one kind of thing, each kind as `word, word, ...`. The encoder hardly knows that a stocking
+            isn't eaten, so a judge that reads the prompt learns what is asked of each kind.
         gamma: The exponent of the focal loss; 0 gives cross-entropy.
     """
 
@@ -35,6 +41,7 @@ class TextJudgeConfig(AskwellConfig):
     feature_size: int = 384
     hidden_size: int = 96
     reads_prompt: bool = False
+    kinds: list[str] = field(default_factory=list)
     dropout: float | int = 0.1
     gamma: float | int = 0
 
@@ -55,6 +62,8 @@ class TextJudgeModel(AskwellModel):
         if config.reads_prompt:
             self.match = nn.Linear(3 * PARTS, size)
             self.context = nn.Linear(config.feature_size, size)
+            self.kinds = nn.Embedding(len(config.kinds) + 1, 2 * size)
+        self._kind_of = {word: kind for kind, words in enumerate(config.kinds, 1) for word in words.split(", ")}
         self.phrase = nn.Linear(3 * size, size)
         self.verdict = nn.Sequential(nn.Linear(2 * size, size), nn.GELU(), nn.Linear(size, 1))
         self.post_init()
@@ -66,6 +75,7 @@ class TextJudgeModel(AskwellModel):
         attention_mask: Tensor,
         matches: Tensor | None = None,
         context: Tensor | None = None,
+        kinds: Tensor | None = None,
         labels: Tensor | None = None,
     ) -> SequenceClassifierOutput:
         """Logits [B] from what `inputs` gives. The loss is the mean of -(1 - p)^gamma log p of the true `labels`."""
@@ -76,7 +86,11 @@ class TextJudgeModel(AskwellModel):
             tokens = tokens * gate + 4 * self.match(matches.to(self.dtype))
         tokens = pad(gelu(tokens) * mask, (0, 0, 1, 1))
         phrases = self.phrase(torch.cat([tokens[:, :-2], tokens[:, 1:-1], tokens[:, 2:]], -1)).relu() * mask
-        logits = self.verdict(torch.cat([phrases.amax(1), phrases.sum(1) / mask.sum(1)], -1))[:, 0].float()
+        pooled = torch.cat([phrases.amax(1), phrases.sum(1) / mask.sum(1)], -1)
+        if kinds is not None:  # A user's label may be of no known kind, so some are hidden in training.
+            known = torch.rand(len(kinds), device=kinds.device) >= self.config.dropout if self.training else 1
+            pooled = pooled * (1 + _KIND_SCALE * self.kinds(kinds * known))
+        logits = self.verdict(pooled)[:, 0].float()
         if labels is None:
             return SequenceClassifierOutput(logits=logits)
         losses = binary_cross_entropy_with_logits(logits, labels.float(), reduction="none")
@@ -101,7 +115,18 @@ class TextJudgeModel(AskwellModel):
         if self.config.reads_prompt:
             with torch.autocast("cpu", enabled=False):  # It can't join tensors of half precision.
                 inputs |= _matched(encoder, ids, states, prompts)
+            inputs["kinds"] = torch.tensor(list(map(self._kind_asked_about, questions, prompts)))
         return {name: value.to(self.device) for name, value in inputs.items()}
+
+    def _kind_asked_about(self, question: str, prompt: Prompt) -> int:
+        """The kind of the prompt's word that the question names, or 0."""
+        topic = prompt.about.lower().split()
+        words = [
+            *prompt.words,
+            *(" ".join(topic[start:end]) for start, end in combinations(range(len(topic[:8]) + 1), 2)),
+        ]
+        named = [word for word in words if word in self._kind_of and word.removesuffix("s") in question.lower()]
+        return self._kind_of[max(named, key=len)] if named else 0
 
     @torch.no_grad()
     def judge(self, questions: Sequence[str], prompts: Sequence[Prompt] = ()) -> Tensor:

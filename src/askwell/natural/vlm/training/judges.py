@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from random import Random
 from typing import Any, ClassVar, Literal, NamedTuple
 
@@ -81,7 +80,7 @@ class _JudgeStage(LessonStage):
         with loading(wanted.encoder, TextEncoder.kind):
             revision = pinned(wanted.encoder, wanted.encoder_revision)
             size = AutoConfig.from_pretrained(wanted.encoder, revision=revision, trust_remote_code=False).hidden_size
-        return {"encoder_revision": revision, "feature_size": size, "reads_prompt": self.role == FIT}
+        return {"encoder_revision": revision, "feature_size": size}
 
 
 def _liked(lessons: Sequence[Lesson]) -> list[Case]:
@@ -156,6 +155,34 @@ class FitStage(_JudgeStage):
     def cases(self, lessons: list[Lesson], run: Run, random: Random) -> Iterator[Case]:
         yield from _liked(lessons)
         yield from hard_negatives(lessons, self.teaching.vocabulary(), random)
+        yield from of_other_kinds(lessons, self.teaching.vocabulary(), random)
+
+    def _derived(self) -> dict[str, Any]:
+        words = defaultdict(list)
+        for word, group in self.teaching.vocabulary().group_of.items():
+            words[tuple(group.asks)].append(word)
+        kinds = [", ".join(each) for asks, each in words.items() if asks]
+        return super()._derived() | {"reads_prompt": True, "kinds": kinds} if self.config else {}
+
+
+def of_other_kinds(lessons: Sequence[Lesson], vocabulary: Vocabulary, random: Random) -> Iterator[Case]:
+    """What is asked of other kinds of thing, and never of this kind: "How did the stocking taste?"."""
+    asked, frames, named = defaultdict(set), [], []
+    for lesson in (lesson for lesson in lessons if not lesson.prompt.history):
+        for question in lesson.questions:
+            for word in (word for word in vocabulary.mentions(question)[:1] if word in question):
+                frames.append((question.replace(word, "{}"), is_plural(word)))
+                asked[tuple(vocabulary.group_of[word].asks)].add(_gist(frames[-1][0]))
+                named.append((lesson.prompt, word))
+    for prompt, word in named:
+        frame, plural = random.choice(frames)
+        if plural == is_plural(word) and _gist(frame) not in asked[tuple(vocabulary.group_of[word].asks)]:
+            yield Case(frame.replace("{}", word), False, "other kind", prompt)
+
+
+def _gist(frame: str) -> str:
+    """A question without the little words that change with its noun."""
+    return re.sub(r"\b(the|this|that|these|those|an?|is|are|was|were|do|does)\b|\W", "", frame.lower())
 
 
 def hard_negatives(lessons: Sequence[Lesson], vocabulary: Vocabulary, random: Random) -> Iterator[Case]:
@@ -176,14 +203,8 @@ def hard_negatives(lessons: Sequence[Lesson], vocabulary: Vocabulary, random: Ra
         if not named or prompt.history:
             continue
         word, group = named[0], vocabulary.group_of[named[0]]
-        rival, stranger = random.choice(list(group.looks)), random.choice(vocabulary.seen)
-        if rival not in implied and random.random() < 0.5:  # A swapped noun, or a swapped activity.
-            yield Case(question.replace(word, rival), False, "swapped word", prompt)
-        elif is_plural(stranger) == is_plural(word) and not set(vocabulary.group_of[stranger].asks) & set(group.asks):
-            # The word is in the photo, but the question was made for another kind of thing: "Is the pizza friendly?"
-            words = tuple(stranger if each == word else each for each in prompt.words)
-            swapped = replace(prompt, words=words, about=prompt.about.replace(word, stranger))
-            yield Case(question.replace(word, stranger), False, "nonsense", swapped)
+        if (rival := random.choice(list(group.looks))) not in implied and random.random() < 0.5:
+            yield Case(question.replace(word, rival), False, "swapped word", prompt)  # A noun, or an activity.
 
 
 def _kind_of(lesson: Lesson, vocabulary: Vocabulary) -> object:

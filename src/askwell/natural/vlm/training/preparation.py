@@ -91,15 +91,17 @@ class NamerStage(Stage):
 
 
 class VlmSelectionStage(Stage):
-    """Change how the checkpoint chooses its questions. Settings that aren't given stay."""
+    """Change how the checkpoint chooses its questions. Settings that aren't given stay, but for the `meanings`."""
 
     kind: Literal["vlm_selection"]
     selection: Selection = Field(default_factory=Selection)
+    teaching: Teaching = Teaching()
 
     def check(self, plan: Plan) -> None:
         plan.needs(ROOT_MODEL)
 
     def perform(self, run: Run) -> dict[str, Any]:
         config = run.checkpoint.get(ROOT_MODEL, AdapterQuestionerModel).config
-        config.selection = Selection(**config.selection | self.selection.model_dump(exclude_unset=True)).model_dump()
+        changes = {"meanings": self.teaching.paraphrases()} | self.selection.model_dump(exclude_unset=True)
+        config.selection = Selection(**config.selection | changes).model_dump()
         return {}

@@ -61,6 +61,7 @@ class Teaching(Settings):
     questions: Location | None = None
     dialogues: Location | None = None
     screen: Location | None = None
+    meanings: Location | None = None
 
     def vocabulary(self) -> "Vocabulary":
         """What the namer can see."""
@@ -77,6 +78,10 @@ class Teaching(Settings):
     def screen_examples(self) -> ScreenExamples:
         """Questions to stop, and similar ones to let pass."""
         return self._read("screen", ScreenExamples)
+
+    def paraphrases(self) -> list[str]:
+        """Lines of questions that mean the same."""
+        return self._read("meanings", list[str])
 
     def _read(self, name: str, shape: type[T]) -> T:
         path = getattr(self, name) or _PACKAGED / f"{name}.yaml"

@@ -1,0 +1,20 @@
+# Questions that ask for the same thing in other words, without the thing that they are about. Model-written.
+- Whose is this? / Is this your? / Who owns? / Who does belong to? / Are these your? / Do you own?
+- What kind is this? / What type is that? / What breed is? / What species is? / What brand is? / What model is? / What make is? / What variety is? / What flavor is? / What is in? / What is on?
+- Where is? / Where is located? / Where was this taken? / Where did you see? / Where did you find? / Where was this picture taken? / What city is this? / What is the name of? / What is called?
+- Where did you get? / Where did you buy? / Where did come from? / Was a gift?
+- How old is? / When was built? / When was made? / What year is? / How long have you had? / Is new? / Is an antique? / How long has been there?
+- How big is? / How big can get? / How much does weigh? / How tall is? / How large is?
+- Who made? / Did you make yourself? / Is homemade? / Who built? / Is handmade? / Who cooked? / Who baked?
+- How did taste? / Is good? / Did you like? / Did you enjoy? / Would you have again? / Would you recommend? / Is tasty?
+- What do you like about? / Why did you choose? / What do you enjoy most about? / What makes special? / What caught your eye about?
+- Where is going? / Where is headed? / Where are they going? / What is the destination?
+- What is name? / Does have a name? / Who is? / Who is in this photo? / Who are they? / Who is playing? / What team is this?
+- Who plays? / Do you play? / Can you play? / Did you play? / Have you ever tried? / Have you ever played?
+- How do you know? / Are they friends? / How do they know each other? / Are they related? / Is part of your family? / Are they a family?
+- Is in the wild? / Where does live? / Is in a zoo?
+- Who won? / Who is winning? / What was the score? / Did they win?
+- Is a professional? / How long has been playing? / Is good at? / How long have you been playing? / How long have you been?
+- What is doing? / What are they doing? / What is happening? / What is the occasion? / What brought them together? / What event is this?
+- How much did cost? / Is expensive? / What is the price?
+- Does still work? / Is still in use? / How often do you use?
