@@ -112,9 +112,11 @@ def tiny_namer(image_text="", groups=("animal: dog, dog, cat", ": mug"), **setti
 
 def save_vlm(folder, kind="llama"):
     """Its judges rule nothing out, so that it always has a question."""
-    encoder, selection = tiny_encoder(folder / "encoder"), {"width": 24, "depth": 2, "least": {}, "sameness": 0.99}
+    encoder, selection = tiny_encoder(folder / "encoder"), {"width": 128, "depth": 2, "least": {}, "sameness": 0.99}
     models = {
-        "questioner": tiny_adapter(tiny_language_model(folder / "base", kind), selection=selection),
+        "questioner": tiny_adapter(
+            tiny_language_model(folder / "base", kind), selection=selection, max_question_length=6
+        ),
         "namer": tiny_namer(tiny_image_text(folder / "siglip")["id"], scale=10),
         "fit_judge": tiny_judge(encoder, reads_prompt=True),
         **{role: tiny_judge(encoder) for role in ("screen", "dynamic_discriminator", "static_discriminator")},

@@ -4,6 +4,7 @@ mixed_precision: auto
 stages:
   screen:
     kind: vlm_screen
+    allowed: [age] # This screen sifts the lessons. shipped.yaml trains the one that users meet.
     train:
       - {questions: data/vqg/coco_train_all.csv, annotations: data/vqg/coco_objects.json.gz, count: 900}
       - {questions: data/vqg/flickr_train_all.csv, count: 400}

@@ -19,7 +19,14 @@ from askwell.natural.evaluation.scoring import NaturalEvaluation
 from askwell.natural.vlm.evaluation import prompts_of
 from askwell.natural.vlm.selection import Selection, candidates_for, choose
 
-ROWS = {"supervised": "supervised", "+D1": "d1", "+D2": "d2", "+D1 +D2": "d1-d2", "+D1 +D2 +fit": "shipped"}
+ROWS = {
+    "supervised": "supervised",
+    "+D1": "d1",
+    "+D2": "d2",
+    "+D1 +D2": "d1-d2",
+    "+D1 +D2 +fit": "shipped/training/reinforce/result",
+    "shipped": "shipped",
+}
 TRAIN = [f"data/vqg/{part}_train_all.csv" for part in ("coco", "flickr", "bing")]
 
 

@@ -14,8 +14,8 @@ from askwell.core.errors import InputError
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="With 0, any free one.")] = 8000,
     host: Annotated[str, typer.Option(help="The address to listen on. The server has no login.")] = "127.0.0.1",
-    game_model: Annotated[str, typer.Option(help="For /game: a shipped name, folder or Hub id.")] = "game",
-    natural_model: Annotated[str, typer.Option(help="For /ask: a shipped name, folder or Hub id.")] = "natural",
+    game_model: Annotated[str, typer.Option(help="For /game: a shipped name, folder or Hub id.")] = "game-vision",
+    natural_model: Annotated[str, typer.Option(help="For /ask: a shipped name, folder or Hub id.")] = "natural-vlm",
     detector: DetectorId = None,
     device: Device = "cpu",
     dtype: Precision = "float32",

@@ -20,6 +20,7 @@ from starlette.requests import ClientDisconnect
 
 from askwell.core.errors import InputError
 from askwell.pipelines.base import AskwellPipeline
+from askwell.pipelines.guess_what import GuessWhatPipeline
 from askwell.serving.bodies import reply_to
 from askwell.serving.openapi import PHOTO_TYPES, describe, schemas
 
@@ -58,9 +59,10 @@ def listen(host: str, port: int) -> socket.socket:
 def preload(pipeline: AskwellPipeline) -> None:
     """Have `pipeline` download and load all that a photo needs."""
     photo, box = Image.new("RGB", (64, 64)), {"xmin": 0, "ymin": 0, "xmax": 32, "ymax": 32}
-    label = next(iter(pipeline.checkpoint.processor.categories), None)
+    label = next(iter(pipeline.checkpoint.processor.categories), "dog")
+    options = {"hint": "a dog"} if isinstance(pipeline, GuessWhatPipeline) else {}
     pipeline.reader.read(photo)
-    pipeline({"image": photo, "objects": [{"label": label, "box": box}] * 2})
+    pipeline({"image": photo, "objects": [{"label": label, "box": box}] * 2}, **options)
 
 
 def server_for(app: FastAPI) -> uvicorn.Server:

@@ -1,5 +1,6 @@
 import json
 import re
+from itertools import compress
 
 import numpy as np
 import pytest
@@ -191,3 +192,14 @@ def test_bad_input_is_named(game, given, options, message):
 )
 def test_articles(phrase):
     assert with_article(re.sub("^(an?|the) ", "", phrase)) == phrase
+
+
+def test_it_does_not_ask_for_what_a_hint_has_said(game):
+    def open_questions(hint):
+        search = game.player.search(Position(scene_from_dict(PARK)))
+        belief = search.joint, search._trusting
+        search.take_hint(hint)
+        search.joint, search._trusting = belief
+        return set(compress(search.options.texts, search.outlook(8).allowed.tolist()))
+
+    assert open_questions("that one") - open_questions("The DOG, please") == {"is it a dog?"}

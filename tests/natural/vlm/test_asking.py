@@ -8,7 +8,7 @@ from transformers import pipeline
 from typer.testing import CliRunner
 
 from askwell import InputError
-from askwell.cli import app
+from askwell.cli import command
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.pretrained.natural.prompts import Exchange, Prompt
 from askwell.natural.vlm.selection import Candidate, Selection, choose
@@ -58,7 +58,7 @@ def test_about_and_history_reach_the_prompt_and_change_the_result(ask):
         return ask.preprocess(SCENE, **ask._sanitize_parameters(**options)[0])
 
     assert prompt(about=" the\nmug ", history=HISTORY) == Prompt(
-        ("dog", "person"), "the mug", (Exchange("Whose dog is this?", "it is new"),)
+        ("mug", "dog"), "the mug", (Exchange("Whose dog is this?", "it is new"),)
     )
     person = SCENE["objects"][1]
     assert prompt(about=person["box"]).about == prompt(about=person).about == "the person"
@@ -100,11 +100,11 @@ def test_the_commands_give_what_the_pipeline_gives(ask, vlm, tmp_path):
     noise_photo().save(photo := tmp_path / "1.png")
     box = {"xmin": 2, "ymin": 3, "xmax": 40, "ymax": 30}
     for typed, about in (("the mug, please", "the mug, please"), ("2,3,40,30", box)):
-        result = CliRunner().invoke(app, ["ask", str(photo), "--model", vlm, "--about", typed, "--json"])
+        result = CliRunner().invoke(command, ["ask", str(photo), "--model", vlm, "--about", typed, "--json"])
         assert json.loads(result.stdout)["questions"] == ask(str(photo), about=about, num_questions=3)
     (data := tmp_path / "questions.csv").write_text("image_id,question\n1,Is it old?\n2,Whose is it?\n")
     files = ["--data", data, "--photos", tmp_path, "--save-predictions", tmp_path / "ours.jsonl", "--metric", "bleu"]
-    result = CliRunner().invoke(app, ["evaluate", "natural", "--model", vlm, *map(str, files)])
+    result = CliRunner().invoke(command, ["evaluate", "natural", "--model", vlm, *map(str, files)])
     assert result.exit_code == 0, result.output
     assert json.loads((tmp_path / "ours.jsonl").read_text())["question"] == ask(str(photo))[0]["question"]
 
@@ -112,4 +112,4 @@ def test_the_commands_give_what_the_pipeline_gives(ask, vlm, tmp_path):
 def test_ask_says_when_it_has_no_question(vlm, tmp_path, monkeypatch):
     monkeypatch.setattr("askwell.pipelines.question_generation.ask", lambda *_: [])
     noise_photo().save(photo := tmp_path / "1.png")
-    assert CliRunner().invoke(app, ["ask", str(photo), "--model", vlm]).stdout == "(no good question)\n"
+    assert CliRunner().invoke(command, ["ask", str(photo), "--model", vlm]).stdout == "(no good question)\n"

@@ -61,7 +61,8 @@ def test_hard_negatives_swap_a_noun_or_an_activity_or_come_from_a_similar_photo(
     by_kind = {kind: [case for case in cases if case.kind == kind] for kind in {case.kind for case in cases}}
     assert {case.question for case in by_kind["similar photo"]} == {"Is the dog friendly?", "Is the cat friendly?"}
     assert {case.prompt.words[0] for case in by_kind["swapped word"]} == {"dog", "cat", "skiing"}
-    assert all(case.prompt.words[0] not in case.question for case in by_kind["swapped word"] + by_kind["similar photo"])
+    swapped = by_kind["swapped word"] + by_kind["similar photo"]
+    assert all(case.prompt.words[0] not in VOCABULARY.mentions(case.question) for case in swapped)
     others = {case.question for case in of_other_kinds(lessons, VOCABULARY, Random(0))}
     assert others == {"Is the skiing friendly?", "Is dog hard?", "Is cat hard?"}
 

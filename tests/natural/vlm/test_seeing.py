@@ -73,7 +73,9 @@ def test_a_detected_label_counts_only_if_the_namer_agrees(namer, monkeypatch):
 def test_a_blank_picture_has_no_words_and_an_unclear_one_the_widest(namer, monkeypatch):
     assert eye_that_sees(namer, monkeypatch, seen(blank=1)).look(photo_with()).words == ()
     unclear = seen(cat=0.25, mug=0.25, lamp=0.25, vase=0.25)
-    assert eye_that_sees(namer, monkeypatch, unclear).look(photo_with()).words == ("scene",)
+    assert eye_that_sees(namer, monkeypatch, unclear).look(photo_with("person")).words == ("cat", "person")
+    namer.config.least_alone = 0.3
+    assert eye_that_sees(namer, monkeypatch, unclear).look(photo_with()).words == ("photo",)
 
 
 def test_a_box_is_named_by_the_callers_label_or_else_by_looking(namer, monkeypatch):

@@ -52,7 +52,7 @@ def test_every_stage_from_nothing_to_a_checkpoint_that_asks_about_what_it_is_tol
     common = teaching | {"train": [source | {"false_words": 0, "steered": 0}], "batch_size": 8}
     judge = common | {"config": {"changes": {"encoder": str(home / "encoder"), "hidden_size": 16}}, "steps": 60}
     judge |= {"optimizer": {"learning_rate": 0.01}}
-    adapter = {"config": {"changes": {"base_model": str(home / "base"), "rank": 4}}, "steps": 60}
+    adapter = {"config": {"changes": {"base_model": str(home / "base"), "rank": 8}}, "steps": 150}
     summaries, checkpoint = train(
         files,
         {
@@ -67,7 +67,7 @@ def test_every_stage_from_nothing_to_a_checkpoint_that_asks_about_what_it_is_tol
             "static": {"kind": "vlm_static_discriminator", **judge, "descriptive": [str(files / "vqa.csv")]},
             "dynamic": {"kind": "vlm_dynamic_discriminator", **judge, "steps": 2},
             "screen": {"kind": "vlm_screen", **judge, "steps": 2},
-            "selection": {"kind": "vlm_selection", "selection": {"least": {}, "judges": {}, "depth": 2}},
+            "selection": {"kind": "vlm_selection", "selection": {"least": {}, "judges": {}, "depth": 1, "width": 1}},
         },
     )
     assert summaries["namer"] == {"words": 3, "looks": 3} and checkpoint.models["namer"].looks.bias.any()

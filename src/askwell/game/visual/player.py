@@ -24,6 +24,8 @@ from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 _TINY = 1e-30
 _LOST = 0.95
 """With this chance that the object is none of the scene's, more questions would be wasted."""
+_WORTH_ASKING = 0.015
+"""Nats of information. Below this, it would only go on about doubtful boxes."""
 _FLUENCY = 0.004
 """Nats of information that a nat of the Questioner's log-probability is worth to the planner."""
 
@@ -62,13 +64,13 @@ class VisualPlayer:
 
     @torch.no_grad()
     def move(self, search: Search, strategy: Strategy) -> Move:
-        """It asks until one object, or none of them, reaches the `confidence`, or no question is left."""
+        """It asks until one object, or none of them, reaches the `confidence`, or no question is worth asking."""
         *weights, missing = search.belief.clamp(max=1).tolist()
         best, belief = max(weights), _given_one(weights)
         is_sure = strategy.confidence is not None and (best >= strategy.confidence or missing >= _LOST)
         if not is_sure and len(search.asked) < strategy.max_questions:
             outlook = search.outlook(strategy.max_questions)
-            if outlook.allowed.any():
+            if (search.worth(outlook)[outlook.allowed] > _WORTH_ASKING).any():
                 return Move(search.options.texts[self.choose(search, outlook, strategy)], belief, missing, "asking")
         config = self.questioner.config
         is_own = strategy.confidence == config.confidence

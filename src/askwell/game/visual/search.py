@@ -1,6 +1,7 @@
 """One game in progress: the belief, what may still be asked, and what each question is worth."""
 
 import copy
+import re
 from dataclasses import dataclass
 from itertools import compress
 from math import log
@@ -11,6 +12,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 from torch.special import entr
 
+from askwell.game.scripted.nouns import words_of
 from askwell.core.records import ANSWERS, Answer, Scene
 from askwell.core.regions import REGIONS
 from askwell.game.planning import information_gain
@@ -26,6 +28,7 @@ _AFTER_REFUSAL = 0.35
 _SETTLED = 0.015
 """A question is settled if one answer is this unlikely, were the earlier answers right."""
 _SAME_QUESTION = 0.97
+_OPENER = re.compile(r"^is (it|the person wearing) ((an?|the) )?")
 
 
 @dataclass
@@ -46,6 +49,7 @@ class Search:
         self.listener, self.guesser, self.view = listener, guesser, listener.view(scene)
         self.joint = self._trusting = guesser.prior(self.view.objects, self.view.detected)
         self.asked: list[str] = []
+        self._said = " "
         self._heard: list[Tensor] = []
         self._refusals, self._knows_colour = self.joint.new_zeros(len(KINDS)), False
         self._options: Options | None = None
@@ -72,7 +76,7 @@ class Search:
 
     def take_hint(self, hint: str, is_first: bool = True) -> None:
         """Weigh a description. What a person describes unasked tends to stand out."""
-        objects = self.view.objects
+        objects, self._said = self.view.objects, f"{self._said}{' '.join(words_of(hint))} "
         meanings, judged = self.listener.judge([hint], self.view, describe=True)
         people = objects.names[: len(objects)] @ self.view.people
         weights = self.guesser.hint_weights(self.joint, meanings, judged, objects, people, is_first)
@@ -133,11 +137,19 @@ class Search:
             new, old = (normalize(yes - yes.mean(-1, keepdim=True), dim=-1) for yes in (new, old))
             allowed &= ((new @ old.T).abs().amax(-1) < _SAME_QUESTION) | options.of_kind("colour")
             allowed &= allowed.new_tensor([text not in self.asked for text in options.texts])
+        if self._said.strip():  # Whoever has said "the purple bag" isn't asked whether it is purple, or a bag.
+            is_plain = options.of_kind("kind") | options.of_kind("colour")
+            allowed &= ~(is_plain & allowed.new_tensor([f" {_asked_for(text)} " in self._said for text in options.texts]))
         person = float(self._trusting.sum(0) @ self.view.people)
         allowed &= (options.people == 0) | (options.people == (1 if person >= 0.85 else -1 if person <= 0.01 else 0))
         allowed &= ~options.of_kind("colour") if self._knows_colour else True
         allowed &= options.judged.landmarks @ weights[: len(objects)] < 0.03
         return allowed & ~(options.of_kind("group") & ((among - 0.5).abs() > 0.35))
+
+
+def _asked_for(question: str) -> str:
+    """The name or the colour in a question that has nothing else."""
+    return " ".join(words_of(_OPENER.sub("", question)))
 
 
 def _normalised(weights: Tensor) -> Tensor:

@@ -45,7 +45,7 @@ class Int8Linear(nn.Module):
 
     def forward(self, input: Tensor) -> Tensor:
         rows = input.reshape(-1, self.in_features).float()
-        apart = rows.abs().amax(0).topk(_OUTLIERS).indices
+        apart = rows.abs().amax(0).topk(min(_OUTLIERS, self.in_features // 8)).indices
         codes, scales = _rounded(rows.index_fill(1, apart, 0))
         sums = torch._int_mm(codes, self.codes.T).float().mul_(scales)
         sums.addmm_(rows[:, apart], self.codes[:, apart].T.float())

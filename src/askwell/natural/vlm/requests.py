@@ -1,7 +1,7 @@
 """Reads what a caller asks for: a photo, what to ask `about`, and the `history`."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, StringConstraints, TypeAdapter
@@ -19,6 +19,7 @@ from askwell.natural.vlm.seeing import Eye
 from askwell.vision.scene_reader import SceneReader
 
 _Text = Annotated[str, StringConstraints(max_length=MAX_QUESTION_CHARACTERS)]
+_ARTICLE, _LONGEST_SUBJECT = re.compile(r"^(the|this|that|an?|my|our) ", re.IGNORECASE), 30
 
 
 class _Corners(TypedDict):
@@ -74,7 +75,10 @@ def prompt_for(given: Any, steering: Steering, checkpoint: Checkpoint, reader: S
             raise InputError(f"about: the box should be in pixels of the {scene.width:g} x {scene.height:g} image")
         about = f"the {eye.name_box(scene, about)}"
     image = scene.image if checkpoint.get(ROOT_MODEL, AdapterQuestionerModel).config.sees_images else None
-    return replace(eye.look(scene), about=about, history=steering.history, image=image)
+    seen = eye.look(scene).words
+    if about and len(subject := _ARTICLE.sub("", about)) <= _LONGEST_SUBJECT:  # Or a new word is often passed over.
+        seen = tuple(dict.fromkeys([subject, *seen[:1]]))
+    return Prompt(seen, about, steering.history, image)
 
 
 def _one_line(text: str) -> str:

@@ -17,7 +17,7 @@ from askwell.vision.boxes import corners_of
 from askwell.vision.detector import overlap
 from askwell.vision.image_text import ObjectEmbedder
 
-UNCLEAR, UNCLEAR_PART = "scene", "object"
+UNCLEAR, UNCLEAR_PART = "photo", "object"
 """The widest words, for a photo and for a box in which nothing is clear."""
 WHOLE = torch.tensor([[0.0, 0.0, 1.0, 1.0]])
 _PEOPLE = ("person", "people")
@@ -54,10 +54,12 @@ class Eye:
         patches = self.embedder.patches(scene.image)
         large = [x for x in objects if x.score is None or _area(x.box) >= _SMALLEST * scene.width * scene.height]
         sure = self._words_for(self._confirmed(replace(scene, objects=tuple(large)), patches))
-        named = self.namer.name(self.embedder.pool(patches, WHOLE)[0], sure)
+        named = self.namer.name(whole := self.embedder.pool(patches, WHOLE)[0], sure)
         if named[:1] == [NOTHING] and not sure:
             return Prompt((), image=scene.image)
-        return Prompt(_few([*filter(None, named), *sure]) or (UNCLEAR,), image=scene.image)
+        if set(words := [*filter(None, named), *sure]) <= set(_PEOPLE):
+            words += self.namer.likeliest(whole, (NOTHING, *_PEOPLE))
+        return Prompt(_few(words) or (UNCLEAR,), image=scene.image)
 
     def name_box(self, scene: Scene, box: Box) -> str:
         """The word for what is in `box`: a given object's label, or else the namer's for that part of the photo."""
@@ -67,7 +69,7 @@ class Eye:
             raise InputError(f"about: the box lies outside the photo, which is {scene.width:g} x {scene.height:g}")
         same = [item for item in scene.objects if item.label and overlap(item.box, box) >= _SAME_BOX]
         same.sort(key=lambda item: -overlap(item.box, box))
-        if believed := [item for item in same if item.score is None or scene.image is None]:
+        if believed := [x for x in same if x.score is None or scene.image is None or x.label == "person"]:
             return self._words_for(believed[:1])[0]
         if scene.image is None:
             raise InputError("about: a box needs the scene's `image`, or a labelled object in that place")

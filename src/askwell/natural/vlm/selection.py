@@ -1,6 +1,7 @@
 """Chooses among the Questioner's candidates: the judges rank them, and no two of one meaning are kept."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ from askwell.natural.vlm.roles import DYNAMIC, FIT, SCREEN, STATIC
 from askwell.natural.vlm.sameness import sameness
 from askwell.training.settings import Settings, Share
 
+_WORD = re.compile(r"\b(?!(?:the|this|that|an?|my|on|in|of)\b)\w+")
+
 
 class Selection(Settings):
     """A candidate's score is p(question)^fluency times each judge's probability to the power of its weight.
@@ -28,7 +31,7 @@ class Selection(Settings):
         least: By role, the probability below which a judge's verdict rules a candidate out.
         sameness: The cosine from which two questions mean the same, once the thing that they name is taken out.
         meanings: Lines of such questions that mean the same in other words, with slashes between them.
-        falling: A candidate is dropped if its score is below this share of the best one's.
+        falling: A candidate is dropped if its score is below this share of the best one's, and below `good_score`.
     """
 
     width: PositiveInt = Field(default=24, le=256)
@@ -39,6 +42,7 @@ class Selection(Settings):
     sameness: Share = 0.6
     meanings: list[str] = Field(default_factory=list)
     falling: Share = 0
+    good_score: Share = 1
 
     @classmethod
     def of(cls, checkpoint: Checkpoint) -> "Selection":
@@ -87,13 +91,20 @@ def choose(
         and not guesses_gender(candidate.question, said)
     }
     earlier = [exchange.question for exchange in prompt.history]
-    good = (text for text in scores if scores[text] >= selection.falling * max(scores.values()))
+    scores = {text: score for text, score in scores.items() if _names(text, prompt.about)} or scores
+    enough = min(selection.good_score, selection.falling * max(scores.values(), default=0))
+    good = (text for text in scores if scores[text] >= enough)
     texts = [*earlier, *sorted(good, key=lambda text: -scores[text])]
     same, kept = _sameness(checkpoint, texts, prompt, selection), list(range(len(earlier)))
     for row in range(len(earlier), len(texts)):
         if not same[row, kept].any():
             kept.append(row)
     return [(texts[row], scores[texts[row]]) for row in kept[len(earlier) :][:count]]
+
+
+def _names(question: str, topic: str) -> bool:
+    """Whether a question has a word of the topic, articles aside."""
+    return any(word.removesuffix("s") in question.lower() for word in _WORD.findall(topic.lower()))
 
 
 def _score(candidate: Candidate, selection: Selection) -> float:

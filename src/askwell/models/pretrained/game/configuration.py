@@ -31,7 +31,7 @@ class VisionOracleConfig(AskwellConfig):
     num_layers: int = 2
     max_tokens: int = 40
     blur: float | int = 0.012
-    detection_blur: float | int = 0.05
+    detection_blur: float | int = 0.1
     unseen_peers: float | int = 0.1
 
 

@@ -26,6 +26,7 @@ class NamerConfig(AskwellConfig):
         labels: The word for each of a detector's labels that isn't one already.
         scale: Multiplies cosines, to give logits.
         least_share: The probability that a group needs to be named.
+        least_alone: If no group has that, the likeliest word is named with this much.
         least_lead: The share of its group's probability that a word needs. With less, the wider word is said.
         support: What a detector's sure label adds to its word's logits.
     """
@@ -39,6 +40,7 @@ class NamerConfig(AskwellConfig):
     labels: dict[str, str] = field(default_factory=dict)
     scale: float | int = 100
     least_share: float | int = 0.3
+    least_alone: float | int = 0.12
     least_lead: float | int = 0.6
     support: float | int = 1.5
 
@@ -89,3 +91,9 @@ class NamerModel(AskwellModel):
             elif (totals[group] if wider else share) >= self.config.least_share:
                 words.append(word)
         return list(dict.fromkeys(words))
+
+    def likeliest(self, embedding: Tensor, other_than: Collection[str]) -> list[str]:
+        """The best word for a busy photo, in which many things share the probability. There may be none."""
+        shares = self.shares(embedding)
+        words = sorted((entry for entry in shares if entry[1] not in other_than), key=lambda entry: -shares[entry])
+        return [entry[1] for entry in words[:1] if shares[entry] >= self.config.least_alone]

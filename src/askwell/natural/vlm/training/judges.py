@@ -88,17 +88,27 @@ def _liked(lessons: Sequence[Lesson]) -> list[Case]:
 
 
 class ScreenStage(_JudgeStage):
-    """The screen: does a question keep clear of sensitive matters and insults? The lessons are taken to do so."""
+    """The screen: does a question keep clear of sensitive matters and insults? The lessons are taken to do so.
+
+    Args:
+        allowed: Matters of the teaching file that this screen lets pass.
+    """
 
     kind: Literal["vlm_screen"]
     role = SCREEN
+    allowed: list[str] = Field(default_factory=list)
 
     def cases(self, lessons: list[Lesson], run: Run, random: Random) -> Iterator[Case]:
         examples = self.teaching.screen_examples()
-        yield from _liked(lessons)
-        for kind, text in [*examples.stop.items(), ("harmless", examples.passed)]:
+        stop, people = (
+            {x: text for x, text in examples.stop.items() if x not in self.allowed},
+            examples.someone.split(", "),
+        )
+        refused = {_gist(x.replace("{}", who)) for text in stop.values() for x in listed(text) for who in people}
+        yield from (case for case in _liked(lessons) if _gist(case.question) not in refused)
+        for kind, text in [*stop.items(), ("harmless", examples.passed)]:
             for template in listed(text):
-                for someone in random.choices(examples.someone.split(", "), k=8):
+                for someone in random.choices(people, k=8):
                     yield Case(template.replace("{}", someone), kind == "harmless", kind)
 
 

@@ -1,0 +1,54 @@
+import pytest
+import torch
+from torch import nn
+
+from askwell import InputError, VisualQuestionGenerationPipeline
+from askwell.models._kernels import int8
+from askwell.models.pretrained.natural.prompts import Prompt
+from tests.tiny_vision import noise_photo
+from tests.tiny_vlm import save_vlm, tiny_adapter, tiny_language_model
+
+
+@pytest.fixture
+def any_size(monkeypatch):
+    monkeypatch.setattr(int8, "_SMALLEST_WEIGHT", 256)
+    monkeypatch.setattr("askwell.pipelines.base.has_int8", lambda: True)
+
+
+@pytest.mark.parametrize("bias", [True, False])
+def test_a_few_huge_channels_leave_the_others_their_precision(bias):
+    torch.manual_seed(0)
+    layer, rows = nn.Linear(256, 64, bias), torch.randn(2, 5, 256)
+    layer.weight.data[:, :3], rows[..., :3] = 0, 1000
+    with torch.no_grad():
+        torch.testing.assert_close(int8.Int8Linear(layer)(rows), layer(rows), atol=0.03, rtol=0)
+
+
+@pytest.mark.parametrize("kind", ["llama", "gpt2"])
+def test_the_adapter_is_in_the_quantized_weights(tmp_path, any_size, kind):
+    model = tiny_adapter(tiny_language_model(tmp_path, kind))
+    model.config.alpha = 40
+
+    @torch.no_grad()
+    def logits(base):
+        return base.model(**base.inputs([Prompt(("dog", "mug"))])).logits
+
+    adapted = logits(model.base)
+    with model.base.adapter_off():
+        unadapted = logits(model.base)
+    assert (logits(model._base_in(torch.int8)) - adapted).norm() < 0.2 * (unadapted - adapted).norm()
+
+
+def test_the_backend_reaches_the_frozen_models_and_saves_the_same_checkpoint(tmp_path, any_size):
+    plain = VisualQuestionGenerationPipeline.load(folder := save_vlm(tmp_path), device="cpu")
+    fast = VisualQuestionGenerationPipeline.load(folder, device="cpu", backend="int8")
+    assert fast(noise_photo())[0]["score"] == pytest.approx(plain(noise_photo())[0]["score"], abs=0.03)
+    assert isinstance(fast.model._base.model.lm_head, int8.Int8Linear)
+    assert (fast.reader.detector.dtype, fast.checkpoint.digest()) == (torch.int8, plain.checkpoint.digest())
+
+
+@pytest.mark.parametrize(("backend", "message"), [("onnx", "must be"), ("int8", "VNNI")])
+def test_a_backend_that_cannot_run_is_refused(tmp_path, monkeypatch, backend, message):
+    monkeypatch.setattr("askwell.pipelines.base.has_int8", lambda: False)
+    with pytest.raises(InputError, match=message):
+        VisualQuestionGenerationPipeline.load(save_vlm(tmp_path), device="cpu", backend=backend)
