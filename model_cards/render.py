@@ -24,6 +24,7 @@ SIMULATED = (
 )
 BOXES_ONLY = "It sees categories and boxes, never pixels: it can't ask about colour, clothing or what someone is doing."
 GAME_DATA = [PUBLIC_DATA["coco"], f"The wording of human questions from {PUBLIC_DATA['guesswhat']}"]
+BASE_TERMS = "The frozen models that it names are all under Apache-2.0. It holds none of their weights."
 NOTES: dict[str, dict[str, Any]] = {
     "game-tags": {
         "summary": "The Questioner, Oracle and Guesser of Zhang et al., at a small size, trained by REINFORCE with "
@@ -32,7 +33,7 @@ NOTES: dict[str, dict[str, Any]] = {
         "limits": [SIMULATED, BOXES_ONLY],
     },
     "game": {
-        "summary": "The default player. It sees the objects, tracks a belief that allows for wrong answers, and asks "
+        "summary": "The small player. It sees the objects, tracks a belief that allows for wrong answers, and asks "
         "the most informative of its Questioner's candidates.",
         "data": GAME_DATA,
         "limits": [
@@ -40,6 +41,43 @@ NOTES: dict[str, dict[str, Any]] = {
             BOXES_ONLY,
             "In a photo it can only guess an object that the detector found. DETR was trained on some of the test "
             "photos, which flatters the figures with detected objects.",
+        ],
+    },
+    "game-vision": {
+        "summary": "The player for photos. It finds objects of any kind, sees their appearance, reads hints and "
+        "answers in people's own words, and says when it is unsure or lost. Its Questioner was trained by REINFORCE "
+        "with the three rewards of Zhang et al.",
+        "data": [
+            PUBLIC_DATA["coco"],
+            f"Human questions and dialogues from {PUBLIC_DATA['guesswhat']}",
+            PUBLIC_DATA["referring"],
+            "Model-written lists of nouns, and of what is true of kinds of thing.",
+            BASE_TERMS,
+        ],
+        "limits": [
+            "Its test games are simulated: annotations answer what they settle, and BLIP-VQA the rest. Its figures "
+            "can't be compared with those published for GuessWhat?! or RefCOCO.",
+            "DETR was trained on most of the COCO test photos, which flatters the figures with detected objects.",
+            "It often misses things in the background, names unknown kinds by the nearest noun, and sees the colours "
+            "of small objects poorly.",
+        ],
+    },
+    "natural-vlm": {
+        "summary": "A LoRA adapter on a small language model, which is told in a few words what an image-text model "
+        "sees. It was trained by REINFORCE against the two discriminators of Fan et al. and a judge of fit.",
+        "data": [
+            PUBLIC_DATA["vqg"],
+            PUBLIC_DATA["vqa"],
+            PUBLIC_DATA["coco"],
+            "Model-written words, question templates and dialogues.",
+            BASE_TERMS,
+        ],
+        "limits": [
+            "It knows a photo only as one to three words, so like photos get the same questions.",
+            "A question may suit its noun badly, and a follow-up may make little sense.",
+            "A learned screen stops questions about race, body, age, health, sobriety, sexuality and religion, and "
+            "insults. It is no guarantee.",
+            "The set of test photos is small and skewed toward people, and DETR was trained on it.",
         ],
     },
     "natural": {

@@ -13,9 +13,10 @@ from askwell.cli import command
 DOCS = Path(__file__).parents[1] / "docs"
 
 
-def run_examples(page, folder, game, natural):
+def run_examples(page, folder, game, natural, others=None):
     """Run each Python block and each `askwell` line of a shell block in `folder`, and return the Python names."""
-    shipped, vision = {"game": game, "game-tags": game, "natural": natural}.__getitem__, Path(game).parent
+    shipped = ({"game": game, "game-tags": game, "natural": natural} | (others or {})).__getitem__
+    vision = Path(game).parent
     text = (DOCS / page).read_text(encoding="utf-8").replace("\\\n", "")
     text = text.replace("facebook/detr-resnet-50", str(vision / "detector"))
     text = text.replace("microsoft/resnet-50", str(vision / "backbone"))

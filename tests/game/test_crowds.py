@@ -45,7 +45,7 @@ def test_a_pipelines_batch_gives_the_moves_of_the_scenes_one_by_one(shapes):
     history, scenes = [{"question": "is it a dog?", "answer": "no"}], list(map(scene_to_dict, SCENES))
     for move, scene in zip(game(scenes, history=history), scenes, strict=True):
         alone = game(scene, history=history)
-        assert move == alone | {"belief": pytest.approx(alone["belief"], abs=1e-5)}
+        assert move == alone | {key: pytest.approx(alone[key], abs=1e-5) for key in ("belief", "missing")}
     assert shapes[:2] == [(4, 5), (1, 70)]
 
 

@@ -90,5 +90,5 @@ def test_a_newer_format_is_refused(folder, name):
 
 
 def test_a_name_that_is_nothing_lists_the_shipped_ones():
-    with pytest.raises(InputError, match="game-tags, game, natural"):
+    with pytest.raises(InputError, match="game-tags, game, game-vision, natural, natural-vlm"):
         Checkpoint.load("gmae")

@@ -13,6 +13,8 @@ from tests.training.recipes import log_of, weights_in
 
 STORED = Path(__file__).with_name("stored")
 EXPECTED = json.loads((STORED / "expected.json").read_bytes())
+CORRECTED = {"readable": "has_reading"}
+"""A figure that was wrong, and the key that has its old value. `readable` used to pass gibberish."""
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +26,7 @@ def assert_keeps(found, expected, place=""):
     """A dict may gain keys. All else is as it was."""
     if isinstance(expected, dict):
         for key, value in expected.items():
-            assert_keeps(found[key], value, f"{place}.{key}")
+            assert_keeps(found[CORRECTED.get(key, key)], value, f"{place}.{key}")
     elif isinstance(expected, list):
         assert len(found) == len(expected), place
         for index, value in enumerate(expected):

@@ -92,7 +92,7 @@ def test_the_projects_recipes_are_valid_with_their_own_outputs_and_their_configs
 
     assert len({recipe.output for recipe in recipes}) == len(recipes) > 30
     configs = [getattr(stage, "config", None) for recipe in recipes for stage in recipe.stages.values()]
-    assert all(config.read()["model_type"].startswith("askwell_") for config in configs if config)
+    assert all(config.read()["model_type"].startswith("askwell_") for config in configs if config and config.file)
 
 
 def test_a_packaged_recipe_and_its_configs_are_found_from_any_folder(tmp_path, monkeypatch):

@@ -2,8 +2,8 @@
 
     python training/game/by_eye.py ANSWER...
 
-Give one answer for each game that is still open, in their order. Each game names its `photo`, its `target` in words, and
-perhaps a `hint` and `labels`. The guesses are drawn into runs/by-eye.png, to be marked `won` or not by eye too.
+Give one answer for each open game, in their order. A game names its `photo`, its `target` in words, and perhaps a
+`hint` and `labels`. The guesses are drawn into runs/by-eye.png, to be marked as `won` by eye too.
 """
 
 import json

@@ -108,8 +108,8 @@ def rows(seeds: Sequence[int]) -> None:
         objects, images = ([figures[row, seed][f"{split}-greedy"] for seed in seeds] for split in splits)
         scripted = [run["scripted"] for run in images]
         successes = [shown(runs) for runs in (objects, images, scripted)]
-        lines.append([row, *successes, shown(scripted, "readable"), *(shown(images, key) for key in keys)])
-    print_table(["row", *splits, "scripted", "readable", *keys], lines)
+        lines.append([row, *successes, shown(scripted, "has_reading"), *(shown(images, key) for key in keys)])
+    print_table(["row", *splits, "scripted", "has_reading", *keys], lines)
 
 
 def backbone() -> None:
@@ -156,7 +156,7 @@ def parts() -> None:
     }
     for name in ("kl", "humanlike", "together", "flat-guesser"):
         runs[name] = played(f"parts/{name}", trained(f"parts/{name}"), NEW_IMAGE, GREEDY)
-    keys = ("readable", "in_reference", "distinct_questions", "repeated")
+    keys = ("has_reading", "in_reference", "distinct_questions", "repeated")
     print_table(
         ["player", "Oracle", "scripted", *keys],
         ([name, shown([x]), shown([x["scripted"]]), *(shown([x], key) for key in keys)] for name, x in runs.items()),

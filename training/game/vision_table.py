@@ -121,7 +121,10 @@ class Table:
 
     def annotated(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
         protocol = {"data": self.data / f"scenes/{self.split}.json.gz", "answerer": "scripted"}
-        yield "annotated-5", *self._row(self._annotated, self.data / "photos", protocol, max_questions=5)
+        yield (
+            "annotated-5",
+            *self._row(self._annotated[: self.args.annotated], self.data / "photos", protocol, max_questions=5),
+        )
 
     def reinforce(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
         """The Questioner before and after REINFORCE, on the same games against the answerer that it trained with."""
@@ -152,7 +155,7 @@ class Table:
 
     @cached_property
     def _annotated(self) -> list[Case]:
-        return _drawn([Scene.from_row(row) for row in read_scenes(self.data / f"scenes/{self.split}.json.gz")], 1)
+        return _drawn(list(map(Scene.from_row, read_scenes(self.data / f"scenes/{self.split}.json.gz"))), 1)
 
     @cached_property
     def _reader(self) -> SceneReader:
@@ -304,7 +307,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--targets", type=int, default=2, help="The most games on one COCO photo, from pixels.")
     parser.add_argument("--missing", type=int, default=200, help="How many scenes lose their target.")
     parser.add_argument("--outside", type=int, default=100, help="About how many games each outside set gives.")
-    parser.add_argument("--noisy", type=int, default=2000, help="How many games compare the two Questioners.")
+    parser.add_argument("--annotated", type=int, default=2500, help="How many scenes are played without pixels.")
+    parser.add_argument("--noisy", type=int, default=1000, help="How many games compare the two Questioners.")
     table = Table(args := parser.parse_args(arguments))
     for row in args.rows:
         measure: Callable[[], Any] = getattr(table, row)

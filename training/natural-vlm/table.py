@@ -34,9 +34,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", default="test")
     parser.add_argument("--runs", type=Path, default="runs/natural-vlm")
-    parser.add_argument("--output", default="results/natural/vlm-rows.json")
+    parser.add_argument("--output", type=Path, default="results/natural/vlm-rows.json")
     options = parser.parse_args()
-    data, shipped = f"data/vqg/coco_{options.split}_all.csv", Checkpoint.load(options.runs / "shipped", torch.bfloat16)
+    data, shipped = f"data/vqg/coco_{options.split}_all.csv", Checkpoint.load("natural-vlm", torch.bfloat16)
     prompts = {name: replace(prompt, image=None) for name, prompt in prompts_of(shipped, data, "data/photos")}
     evaluation, selection, rows = NaturalEvaluation(data, TRAIN), Selection.of(shipped), {}
     for title, folder in ROWS.items():
@@ -51,7 +51,15 @@ def main() -> None:
             questions = {name: "".join(best[0] for best in chosen[prompt]) for name, prompt in prompts.items()}
             protocol, figures = evaluation.score(questions, title)
             rows[f"{title}, {setting}"] = figures
-            print(title, setting, *(f"{name} {100 * figures[name]:.1f}" for name in ("cider", "bleu", "distinct")))
+            if (title, setting) == ("shipped", "ranked"):
+                origin = {"model": "natural-vlm", "views": ["words"], "objects": "detected", "dtype": "bfloat16"}
+                write_result(options.output.with_name("vlm-shipped.json"), "natural", origin | protocol, figures)
+            print(
+                title,
+                setting,
+                *(f"{name} {100 * figures[name]:.1f}" for name in ("cider", "bleu", "distinct")),
+                flush=True,
+            )
     write_result(options.output, "benchmark", protocol | {"dtype": "bfloat16", "rows": ROWS}, rows)
 
 

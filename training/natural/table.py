@@ -1,6 +1,6 @@
 """Train and score the tables of natural questions, from the root of the repository.
 
-    python training/natural/table.py annotated --seeds 0 1 2 3 4
+    python training/natural/table.py annotated --seeds 0 1 2
     python training/natural/table.py pixels
     python training/natural/table.py best
 
@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from style import style
 
 from askwell.data.predictions import read_predictions, write_predictions
 from askwell.data.questions import read_questions
@@ -33,10 +32,7 @@ ANNOTATIONS, FEATURES = "data/vqg/coco_objects.json.gz", "runs/cache/resnet50.sa
 METRICS = ("sentence_bleu", "bleu", "meteor", "rouge_l", "cider")
 SEVEN = ("knn", "im2seq", "im2seq-vqa", "mixer", "d1", "d2", "d1-d2")
 BEGINS_WITH = {"static": "im2seq", "mixer": "im2seq", "d1": "im2seq", "d2": "static", "d1-d2": "static"}
-BEGINS_WITH |= {"best-with-knn": "best", "slides/with-mismatches": "static"}
-BEGINS_WITH |= {f"slides/{row}": "im2seq" for row in ("static", "mixer", "d1")}
-BEGINS_WITH |= {f"slides/{row}": "slides/static" for row in ("d2", "d1-d2", "with-kl")}
-SLIDES = tuple(f"slides/{row}" for row in ("mixer", "d1", "d2", "d1-d2", "with-kl", "with-mismatches"))
+BEGINS_WITH |= {"best-with-knn": "best"}
 
 
 @dataclass(frozen=True)
@@ -71,18 +67,17 @@ class Table:
                 questions, origin = ask_about(Checkpoint.load(self.folder(row, seed)), TEST, self.sources)
                 write_predictions(questions, predictions)
                 protocol |= origin
-            scoring, metrics = evaluation.score(questions := read_predictions(predictions), predictions)
-            metrics["descriptive"] = style().descriptive(list(questions.values())).mean()
+            scoring, metrics = evaluation.score(read_predictions(predictions), predictions)
             write_result(path, "natural", protocol | scoring, metrics)
         return read_result(path)["metrics"]
 
     def ciders(self, row: str, seeds: Sequence[int]) -> np.ndarray:
-        """[seeds, images]: each test image's CIDEr-D."""
+        """Each test image's CIDEr-D, as the mean over `seeds`."""
         references = {each["image_id"]: each["questions"] for each in read_questions(TEST).to_list()}
         systems = [read_predictions(self.folder(row, seed) / "predictions.jsonl") for seed in seeds]
         images = sorted(systems[0])
         scorer = TextScorer(references[image] for image in images)
-        return np.array([scorer.score("cider", [each[image] for image in images]).rows for each in systems])
+        return np.mean([scorer.score("cider", [each[image] for image in images]).rows for each in systems], axis=0)
 
 
 _FROM_PIXELS = [
@@ -94,7 +89,7 @@ _FROM_PIXELS = [
 ]
 _FEW_PHOTOS = ["stages.vocabulary.scenes=[]", "stages.likelihood.steps=240", "stages.likelihood.validate_every=80"]
 TABLES = {
-    "annotated": Table("annotated", (*SEVEN[:3], *SLIDES, "d1-d2"), ImageSources(annotations=ANNOTATIONS)),
+    "annotated": Table("annotated", SEVEN, ImageSources(annotations=ANNOTATIONS)),
     "pixels": Table(
         "pixels",
         SEVEN,
@@ -117,14 +112,12 @@ def summarise(table: Table, seeds: Sequence[int]) -> dict[str, Any]:
     seeds_of = {row: [0] if row == "knn" else seeds for row in table.rows}  # Retrieval draws no random numbers.
     results = {(row, seed): table.result(row, seed, evaluation) for seed in seeds for row in table.rows if row != "knn"}
     results["knn", 0] = table.result("knn", 0, evaluation)
-    ciders = {row: table.ciders(row, seeds_of[row]).mean(0) for row in table.rows}
+    ciders = {row: table.ciders(row, seeds_of[row]) for row in table.rows}
     rival = "im2seq" if "im2seq" in table.rows else "knn"
     summary: dict[str, Any] = {}
     for row in table.rows:
         figures = {
-            name: [results[row, seed][name] for seed in seeds_of[row]]
-            for name in (*METRICS, "distinct", "novel", "descriptive")
-            if name in results[row, 0]
+            name: [results[row, seed][name] for seed in seeds_of[row]] for name in (*METRICS, "distinct", "novel")
         }
         summary[row] = {
             name: {"mean": np.mean(values), "deviation": np.std(values, ddof=1) if len(values) > 1 else None}

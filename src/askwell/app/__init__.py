@@ -31,11 +31,11 @@ def serve(
     opened = [Study.load(folder) for folder in studies]
     player = None if game is None else GuessWhatPipeline.load(game, device=device)
     asker = None if natural is None else VisualQuestionGenerationPipeline.load(natural, device=device)
-    stand_ins = (  # The example downloads nothing.
+    for_example = (  # The example downloads nothing.
         GuessWhatPipeline.load("game", device=device) if game == "game-vision" else None,
         VisualQuestionGenerationPipeline.load("natural", device=device) if natural == "natural-vlm" else None,
     )
-    page = build_page(player, asker, opened, stand_ins)
+    page = build_page(player, asker, opened, for_example)
     address = launch(page, host, port)
     print(f"askwell is at {address} (Ctrl+C stops it)", flush=True)
     for path, study in addresses(opened).items():

@@ -46,12 +46,12 @@ class Asked:
 class AskView(View[Asked]):
     """The tab for a `visual-question-generation` pipeline, which all visitors share, one call at a time.
 
-    `stand_in` asks about the example, if that pipeline would need a download.
+    `for_example` asks about the example, if that pipeline would need a download.
     """
 
     needs_photo = ("ask", "point", "answer")
 
-    def __init__(self, pipeline: Any, stand_in: Any = None) -> None:
+    def __init__(self, pipeline: Any, for_example: Any = None) -> None:
         actions = {
             "upload": self.open,
             "example": self.open,
@@ -65,7 +65,7 @@ class AskView(View[Asked]):
             "restart": lambda now, _: _changed(now, about="", box=None, history=[]),
         }
         super().__init__("ask", Asked, actions)
-        self._pipeline, self._stand_in, self._lock = pipeline, stand_in, threading.Lock()
+        self._pipeline, self._for_example, self._lock = pipeline, for_example, threading.Lock()
 
     def open(self, now: Asked, fields: Fields) -> Asked:
         """Take an upload, or else the example."""
@@ -120,7 +120,7 @@ class AskView(View[Asked]):
         parts = {
             "steering": talks,
             "answering": state.answering is not None,
-            "stand-in": self._asker(state) is self._stand_in,
+            "small-model": self._asker(state) is self._for_example,
         }
         enabled = {"undo": bool(state.history), "restart": bool(state.history or state.about or state.box)}
         return Screen(
@@ -138,7 +138,7 @@ class AskView(View[Asked]):
         )
 
     def _asker(self, state: Asked) -> Any:
-        return self._stand_in if state.example and self._stand_in is not None else self._pipeline
+        return self._for_example if state.example and self._for_example is not None else self._pipeline
 
 
 def _changed(now: Asked, **changes: Any) -> Asked:

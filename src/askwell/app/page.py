@@ -30,11 +30,11 @@ def addresses(studies: Sequence[Study]) -> dict[str, Study]:
 
 
 def build_page(
-    game: Any, ask: Any, studies: Sequence[Study] = (), stand_ins: Sequence[Any] = (None, None)
+    game: Any, ask: Any, studies: Sequence[Study] = (), for_example: Sequence[Any] = (None, None)
 ) -> gr.Blocks:
     """A tab for each of the two pipelines that is not None, and a page of its own for each study.
 
-    `stand_ins` take the example in place of `game` and of `ask`.
+    `for_example` take the example in place of `game` and of `ask`.
     """
     if game is None and ask is None and not studies:
         raise InputError("the page would be empty: give it a model or a study")
@@ -43,10 +43,10 @@ def build_page(
         gr.HTML(_HEADER + _links(by_address), elem_id="header", js_on_load=None)
         if game is not None:
             with gr.Tab("Play"):
-                PlayView(game, stand_ins[0]).lay_out("play.html")
+                PlayView(game, for_example[0]).lay_out("play.html")
         if ask is not None:
             with gr.Tab("Ask"):
-                AskView(ask, stand_ins[1]).lay_out("ask.html", max_questions=MAX_QUESTIONS)
+                AskView(ask, for_example[1]).lay_out("ask.html", max_questions=MAX_QUESTIONS)
     for address, study in by_address.items():
         with page.route(address, address, show_in_navbar=False):
             grades = [{"grade": grade, "word": word} for grade, word in GRADES.items() if study.kind == "rating"]

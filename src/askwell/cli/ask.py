@@ -32,7 +32,7 @@ class _Photo:
 
 def ask(
     photos: Annotated[list[str], typer.Argument(help="Photos, folders of photos, or URLs.")],
-    model: Model = "natural",
+    model: Model = "natural-vlm",
     num_questions: Annotated[int, typer.Option("--num-questions", "-n", min=1, help="Questions for each photo.")] = 3,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write JSON Lines to this file.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines, one line for each photo.")] = False,

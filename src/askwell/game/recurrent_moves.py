@@ -1,10 +1,11 @@
 """Hints, `missing` and `status` for the recurrent players, as far as their words reach."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import torch
 
+from askwell.core.batches import by_size
 from askwell.core.records import Scene, Turn
 from askwell.core.tokens import NO, YES
 from askwell.game.moves import Move, Position, ending_of
@@ -26,7 +27,7 @@ def recurrent_moves(player: TextPlayer, positions: Sequence[Position]) -> list[M
     """A hint is played as questions that got a yes. `missing` has no say in what is asked, or in when to stop."""
     scenes, strategy = [position.scene for position in positions], player.strategy
     histories = [(*_hint_turns(player, position), *position.history) for position in positions]
-    moves, chances = [], _missing(player, positions, histories)
+    moves, chances = [], by_size(partial(_missing, player), scenes, histories)
     for position, (question, weights), missing in zip(positions, player.move(scenes, histories), chances, strict=True):
         total = sum(weights)
         belief = [weight / total for weight in weights]
@@ -66,11 +67,11 @@ def _reader(categories: tuple[tuple[str, str], ...]) -> Reader:
 
 
 @frozen_weights()
-def _missing(player: TextPlayer, positions: Sequence[Position], histories: Sequence[Sequence[Turn]]) -> list[float]:
+def _missing(player: TextPlayer, seen: Sequence[Scene], histories: Sequence[Sequence[Turn]]) -> list[float]:
     """Bayes' rule between "one of these" and "none of these", with the Oracle's likelihood of each answer."""
     if not any(histories):
         return [_MISSING] * len(histories)
-    oracle, scenes = player.players.oracle, player.encode([position.scene for position in positions])
+    oracle, scenes = player.players.oracle, player.encode(seen)
     questions, answers = (ids.to(oracle.device) for ids in player.processor.encode_dialogues(histories))
     logits = oracle(questions, **vars(scenes)).logits.float()  # [B, J, N, 3]
     yes = _ERROR_RATE + (1 - 2 * _ERROR_RATE) * (logits[..., YES] - logits[..., NO]).sigmoid()

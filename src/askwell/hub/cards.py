@@ -28,6 +28,7 @@ PUBLIC_DATA = {
     "vqa": "VQA v2 questions, by Goyal et al. 2017: CC BY 4.0.",
 }
 """The terms of the data sets that askwell's own recipes read, by the word that their files' paths hold."""
+_NAMED = {"base_model": "base_revision", "encoder": "encoder_revision", "image_text_model": "image_text_revision"}
 _TEMPLATE = Path(__file__).with_name("card_template.md")
 _CHECKPOINT_LINE = re.compile(r"^checkpoint = .*$", re.MULTILINE)
 
@@ -73,7 +74,7 @@ def render_card(
         task=task,
         views=views,
         base_models=_base_models(checkpoint),
-        reads_any_word=isinstance(root, VisionQuestionerModel),
+        reads_any_word=isinstance(root, VisionQuestionerModel | AdapterQuestionerModel),
         processor=processor,
         needs_own_features="backbone" in views and not (processor.backbone or {}).get("id"),
         models={"" if role == ROOT_MODEL else role: model for role, model in checkpoint.models.items()},
@@ -120,8 +121,9 @@ def task_of(checkpoint: Checkpoint) -> str | None:
 
 def _base_models(checkpoint: Checkpoint) -> dict[str, str | None]:
     """The revision of each frozen model that a config names."""
-    fields = (value for model in checkpoint.models.values() for value in vars(model.config).values())
-    return {value["id"]: value.get("revision") for value in fields if isinstance(value, dict) and "id" in value}
+    configs = [vars(model.config) for model in checkpoint.models.values()]
+    found = {x["id"]: x.get("revision") for each in configs for x in each.values() if isinstance(x, dict) and "id" in x}
+    return found | {each[id]: each[revision] for each in configs for id, revision in _NAMED.items() if revision in each}
 
 
 def _public_data_in(recipe: str) -> list[str]:

@@ -47,7 +47,7 @@ class Detectors:
         self._options: dict[str, Any] = placement | ({} if threshold is None else {"threshold": threshold})
         self.is_chosen = chosen is not None
 
-    def stand_in(self, labels: Sequence[str] | None) -> PromptedDetector | None:
+    def zero_shot_for(self, labels: Sequence[str] | None) -> PromptedDetector | None:
         """The zero-shot detector, if the caller chose none and the checkpoint's can't find all of `labels`."""
         is_needed = labels and not self.is_chosen and self._known is not None and _unknown(labels, self._known)
         return self._zero_shot if is_needed else None

@@ -107,7 +107,7 @@ class SceneReader:
     def _detect(self, photo: Image, labels: Sequence[str] | None, hint: str | None) -> Scene:
         finder = self.finder
         if finder is None:  # Nothing could name what only the hint found, so the detector isn't given it.
-            detector = self._detectors.stand_in(labels) or self.detector
+            detector = self._detectors.zero_shot_for(labels) or self.detector
             return detect(detector, photo, labels, lambda: self._processor.categories)
         if not self._detectors.is_chosen:
             return finder(photo, labels, hint, self._threshold)

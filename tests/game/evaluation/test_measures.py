@@ -51,6 +51,7 @@ def test_errors_within_a_calibration_bin_cancel_and_certainty_is_in_the_last_bin
 
 def test_drift():
     assert measure_drift(GAMES, ScriptedAnswerer(), {("is", "it", "red")}) == {
+        "has_reading": 5 / 6,
         "readable": 5 / 6,
         "settleable": 4 / 6,
         "distinct_questions": 3,

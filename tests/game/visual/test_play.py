@@ -202,4 +202,4 @@ def test_it_does_not_ask_for_what_a_hint_has_said(game):
         search.joint, search._trusting = belief
         return set(compress(search.options.texts, search.outlook(8).allowed.tolist()))
 
-    assert open_questions("that one") - open_questions("The DOG, please") == {"is it a dog?"}
+    assert open_questions("the left one") - open_questions("The DOG") == {"is it a dog?"}

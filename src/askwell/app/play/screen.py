@@ -16,8 +16,8 @@ CONTENDER = 0.1
 _WELCOME = f"Upload a photo (up to {MAX_UPLOAD_MB} MB) with a few objects, and askwell finds the one that you think of."
 
 
-def game_screen(game: Game, stand_in: bool) -> Screen:
-    """With `stand_in`, the screen says that this game has a smaller player than photos get."""
+def game_screen(game: Game, is_small: bool) -> Screen:
+    """With `is_small`, the screen says that this game has a smaller player than photos get."""
     answering, looked = game.question is not None and not game.watching, bool(game.scene or game.trouble)
     parts = {
         "drawing": game.drawing,
@@ -25,7 +25,7 @@ def game_screen(game: Game, stand_in: bool) -> Screen:
         "answers": answering,
         "hint": not game.watching,
         "labels": not game.example,
-        "stand-in": stand_in,
+        "small-model": is_small,
     }
     enabled = {
         "answer": answering,

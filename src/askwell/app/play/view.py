@@ -17,11 +17,11 @@ _LEAST_SIDE = 4
 
 
 class PlayView(View[Game]):
-    """The tab for a `guess-what` pipeline. `stand_in` plays the example, if that pipeline would need a download."""
+    """The tab for a `guess-what` pipeline. `for_example` plays the example, if that pipeline would need a download."""
 
     needs_photo = ("look", "labels", "add_box")
 
-    def __init__(self, pipeline: Any, stand_in: Any = None) -> None:
+    def __init__(self, pipeline: Any, for_example: Any = None) -> None:
         actions = {
             "upload": self.upload,
             "example": self.example,
@@ -39,12 +39,12 @@ class PlayView(View[Game]):
             "oracle": self.oracle,
         }
         super().__init__("play", Game, actions)
-        self._pipeline, self._stand_in = pipeline, stand_in
+        self._pipeline, self._for_example = pipeline, for_example
         self._looking = threading.Lock()
 
     def draw(self, state: Game) -> Screen:
         """The photo with its objects, and beside it the question."""
-        return game_screen(state, stand_in=state.example and self._stand_in is not None)
+        return game_screen(state, is_small=state.example and self._for_example is not None)
 
     def upload(self, game: Game, fields: Fields) -> Game:
         """Show the photo. Looking at it takes longer, and comes next."""
@@ -87,7 +87,7 @@ class PlayView(View[Game]):
         return self._answered(game, self._player(game).answer(game.scene, game.question, target=game.target))
 
     def _player(self, game: Game) -> Any:
-        return self._stand_in if game.example and self._stand_in is not None else self._pipeline
+        return self._for_example if game.example and self._for_example is not None else self._pipeline
 
     def _see(self, game: Game, source: Any, **options: Any) -> dict[str, Any]:
         """One photo at a time, so that a crowd of visitors doesn't exhaust the memory. Moves needn't wait."""

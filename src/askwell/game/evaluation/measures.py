@@ -43,6 +43,7 @@ def measure_drift(
     questions = [turn.question for game in games for turn in game.turns]
     readable = {text: is_readable(text, answerer) for text in set(questions)}
     drift = {
+        "has_reading": _mean(map(answerer.can_read, questions)),
         "readable": _mean(readable[text] for text in questions),
         "settleable": _mean(map(answerer.can_settle, questions)),
         "distinct_questions": len(set(questions)),

@@ -90,7 +90,7 @@ FORMS = (
     *_each("is it the third {name} from the _?", "left, right", "third", fewest=5),
 )
 
-STAND_IN = "zebra"
+PLAIN_NOUN = "zebra"
 """A noun that means nothing else, and says nothing of a place or a look."""
 
 

@@ -14,7 +14,7 @@ from torch import Tensor
 from askwell.core.errors import InputError
 from askwell.core.records import Scene, SceneObject
 from askwell.game.scripted.wording import spoken
-from askwell.game.visual.forms import FORMS, STAND_IN, Form, questions_about
+from askwell.game.visual.forms import FORMS, PLAIN_NOUN, Form, questions_about
 from askwell.game.visual.words import WordEncoder
 from askwell.models.pretrained.game.oracle import Judgement, VisionOracleModel
 from askwell.models.pretrained.game.places import Objects
@@ -32,7 +32,7 @@ _ONE_THING = 0.5
 _LABEL_TOKENS = 10
 _MOST_READINGS = 256
 _OPENER = re.compile(r"^(?:is|are|does|do) (?:it|he|she|they|this|that)\b\s*|\s*\?+\s*$")
-_OWN_QUESTIONS = (*(form.filled(STAND_IN) for form in FORMS), "is it a person?")
+_OWN_QUESTIONS = (*(form.filled(PLAIN_NOUN) for form in FORMS), "is it a person?")
 """These are always read as one batch, whose parse is then remembered. The last tells which labels are people's."""
 _CERTAIN, _RIVALRY = 9.0, 4.0
 """Logits. Two labels of one scene are meant to differ, so one covers the other only where the reader is sure."""
@@ -121,7 +121,7 @@ class Listener:
         read with a plain noun in its place. Else "white pawn" would be half true of a black one, and "top hat" a place.
         """
         pointed = [_pointed_at(text, labels) for text in texts]
-        plain = [found[0].filled(STAND_IN) if found else text for text, found in zip(texts, pointed, strict=True)]
+        plain = [found[0].filled(PLAIN_NOUN) if found else text for text, found in zip(texts, pointed, strict=True)]
         batch = _OWN_QUESTIONS if set(plain) <= set(_OWN_QUESTIONS) else tuple(dict.fromkeys(plain))
         rows = {text: row for row, text in enumerate(batch)}
         meanings = self._read(batch, tuple(labels))[torch.tensor([rows[t] for t in plain], device=self.oracle.device)]

@@ -12,10 +12,10 @@ from torch import Tensor
 from torch.nn.functional import normalize
 from torch.special import entr
 
-from askwell.game.scripted.nouns import words_of
 from askwell.core.records import ANSWERS, Answer, Scene
 from askwell.core.regions import REGIONS
 from askwell.game.planning import information_gain
+from askwell.game.scripted.nouns import words_of
 from askwell.game.visual.forms import KINDS
 from askwell.game.visual.listener import Listener
 from askwell.game.visual.options import MOST_LABELS, Options
@@ -139,7 +139,9 @@ class Search:
             allowed &= allowed.new_tensor([text not in self.asked for text in options.texts])
         if self._said.strip():  # Whoever has said "the purple bag" isn't asked whether it is purple, or a bag.
             is_plain = options.of_kind("kind") | options.of_kind("colour")
-            allowed &= ~(is_plain & allowed.new_tensor([f" {_asked_for(text)} " in self._said for text in options.texts]))
+            allowed &= ~(
+                is_plain & allowed.new_tensor([f" {_asked_for(text)} " in self._said for text in options.texts])
+            )
         person = float(self._trusting.sum(0) @ self.view.people)
         allowed &= (options.people == 0) | (options.people == (1 if person >= 0.85 else -1 if person <= 0.01 else 0))
         allowed &= ~options.of_kind("colour") if self._knows_colour else True

@@ -10,8 +10,8 @@ from askwell.data.questions import read_questions
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.pretrained.natural.prompts import Prompt
 from askwell.natural.examples import load_examples
+from askwell.natural.vlm.eye import Eye
 from askwell.natural.vlm.requests import Steering, prompt_for
-from askwell.natural.vlm.seeing import Eye
 from askwell.natural.vlm.selection import ask
 from askwell.vision.scene_reader import SceneReader
 

@@ -15,7 +15,7 @@ from askwell.data.fields import Coordinate, validate
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.pretrained.natural.prompts import Exchange, Prompt
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
-from askwell.natural.vlm.seeing import Eye
+from askwell.natural.vlm.eye import Eye
 from askwell.vision.scene_reader import SceneReader
 
 _Text = Annotated[str, StringConstraints(max_length=MAX_QUESTION_CHARACTERS)]

@@ -11,7 +11,7 @@ from math import nan
 from askwell.game.scripted import lexicon
 from askwell.game.scripted.nouns import COCO_CATEGORIES, noun_table, words_of
 from askwell.game.scripted.reading import Reader, Reading, longest_question
-from askwell.game.visual.forms import FORMS, STAND_IN, with_article
+from askwell.game.visual.forms import FORMS, PLAIN_NOUN, with_article
 from askwell.game.visual.training import knowledge
 from askwell.models.pretrained.game.reader import COLOURS
 
@@ -105,8 +105,8 @@ class Teacher:
         chosen += [(pointing[0], name) for name in self.labels]
         chosen += [(self.rng.choice(pointing), self.rng.choice(self.labels)) for _ in range(count)]
         for form, name in chosen:
-            if lesson := self.question(form.filled(STAND_IN)):
-                yield self._renamed(lesson, STAND_IN, name, form.filled(name))
+            if lesson := self.question(form.filled(PLAIN_NOUN)):
+                yield self._renamed(lesson, PLAIN_NOUN, name, form.filled(name))
         for text in knowledge.OPEN_QUESTIONS * 20:
             yield Lesson(text.format(name=self.rng.choice(self.labels)), needs="more than yes or no")
 

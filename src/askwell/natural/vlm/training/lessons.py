@@ -17,8 +17,8 @@ from askwell.data.photos import load_photo
 from askwell.data.questions import read_lone_questions, read_questions
 from askwell.data.scenes import read_scenes
 from askwell.models.pretrained.natural.prompts import Prompt
+from askwell.natural.vlm.eye import Eye
 from askwell.natural.vlm.gender import guesses_gender, neutral
-from askwell.natural.vlm.seeing import Eye
 from askwell.natural.vlm.training.teaching import Vocabulary
 from askwell.training.inputs import PhotoFolder, QuestionsFile, ScenesFile
 from askwell.training.run import Run

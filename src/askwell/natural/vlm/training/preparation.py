@@ -14,8 +14,8 @@ from askwell.data.scenes import categories_of, read_scenes
 from askwell.models.checkpoint import ROOT_MODEL
 from askwell.models.pretrained.natural.namer import NamerModel
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
+from askwell.natural.vlm.eye import WHOLE, Eye
 from askwell.natural.vlm.roles import NAMER
-from askwell.natural.vlm.seeing import WHOLE, Eye
 from askwell.natural.vlm.selection import Selection
 from askwell.natural.vlm.training.stage import begin, plan_model, settings_of
 from askwell.natural.vlm.training.teaching import Teaching

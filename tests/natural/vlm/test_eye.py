@@ -8,7 +8,7 @@ import torch
 from askwell import InputError
 from askwell.core.records import Box, Scene, SceneObject
 from askwell.models.checkpoint import Checkpoint
-from askwell.natural.vlm.seeing import Eye
+from askwell.natural.vlm.eye import Eye
 from tests.tiny import tiny_processor
 from tests.tiny_vision import noise_photo
 from tests.tiny_vlm import tiny_namer
@@ -73,7 +73,7 @@ def test_a_detected_label_counts_only_if_the_namer_agrees(namer, monkeypatch):
 def test_a_blank_picture_has_no_words_and_an_unclear_one_the_widest(namer, monkeypatch):
     assert eye_that_sees(namer, monkeypatch, seen(blank=1)).look(photo_with()).words == ()
     unclear = seen(cat=0.25, mug=0.25, lamp=0.25, vase=0.25)
-    assert eye_that_sees(namer, monkeypatch, unclear).look(photo_with("person")).words == ("cat", "person")
+    assert eye_that_sees(namer, monkeypatch, unclear, unclear).look(photo_with("person")).words == ("cat", "person")
     namer.config.least_alone = 0.3
     assert eye_that_sees(namer, monkeypatch, unclear).look(photo_with()).words == ("photo",)
 

@@ -1,7 +1,0 @@
-# Reinforce D1 + D2 as the slides have it, with no anchor.
-extends: ../d1-d2.yaml
-output: runs/natural/slides/d1-d2
-init: runs/natural/slides/static
-stages:
-  reinforce:
-    rewards: {kl: null}

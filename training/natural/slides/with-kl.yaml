@@ -1,4 +1,0 @@
-# The slides' D1 + D2, with our KL anchor.
-extends: ../d1-d2.yaml
-output: runs/natural/slides/with-kl
-init: runs/natural/slides/static
