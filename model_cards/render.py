@@ -74,7 +74,8 @@ NOTES: dict[str, dict[str, Any]] = {
         ],
         "limits": [
             "It knows a photo only as one to three words, so like photos get the same questions.",
-            "A question may suit its noun badly, and a follow-up may make little sense.",
+            "In a blind, model-labelled judging, 5% of its top three questions had a wrong premise, and only 56% of "
+            "its follow-ups were good. On COCO photos it was liked no better than the small checkpoint named natural.",
             "A learned screen stops questions about race, body, age, health, sobriety, sexuality and religion, and "
             "insults. It is no guarantee.",
             "The set of test photos is small and skewed toward people, and DETR was trained on it.",

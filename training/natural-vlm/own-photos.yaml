@@ -11,9 +11,9 @@ stages:
     kind: vlm_likelihood
     train: [{questions: "${questions}", photos: "${photos}", verbatim: true}]
     written: {follow_ups: 10} # So that it doesn't forget how to follow up.
-    epochs: 4
+    steps: 40 # Enough for a style. With hundreds of photos, give about half as many steps as photos.
     batch_size: 8
-    optimizer: {learning_rate: 5e-4, warmup: 0.1, decay: 0.5, clip: 1}
+    optimizer: {learning_rate: 1e-3, warmup: 0.1, decay: 0.5, clip: 1}
   selection: # The judges know other people's style, so they get little say. The screen keeps its veto.
     kind: vlm_selection
     selection: {fluency: 0.3, judges: {fit_judge: 0.1}, least: {screen: 0.5}}

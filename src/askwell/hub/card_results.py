@@ -17,6 +17,7 @@ _MEASURES = {
     "high_ordinals": "Questions with an ordinal above second",
     "repeated": "Games with a repeated question",
     "ece": "Calibration error",
+    "has_reading": "Questions that the scripted answerer reads",
     "readable": "Readable questions",
     "accuracy": "Accuracy",
     "balanced_accuracy": "Balanced accuracy",
