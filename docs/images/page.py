@@ -13,7 +13,7 @@ from askwell import GuessWhatPipeline
 from askwell.app.example import example_photo
 from askwell.app.page import build_page, launch
 
-HINT, ANSWER = "a car", "No, the red one"
+HINT, ANSWER = "a car", "No, the orange one"
 
 if __name__ == "__main__":
     address = launch(build_page(GuessWhatPipeline.load("game-vision"), None), "127.0.0.1", None)

@@ -44,7 +44,7 @@ def play(
     from askwell.pipelines.guess_what import GuessWhatPipeline
 
     is_scene = photo.lower().endswith(".json")
-    options = placement(device, dtype) | {"detector": detector, "backend": backend}
+    options: dict[str, Any] = placement(device, dtype) | {"detector": detector, "backend": backend}
     options |= {"max_questions": max_questions, "confidence": confidence}
     game = GuessWhatPipeline.load(model or ("game" if is_scene else "game-vision"), **options)
     move = game({"scene": read_json(photo) if is_scene else photo}, hint=hint, labels=labels)

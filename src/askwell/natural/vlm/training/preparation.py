@@ -103,5 +103,5 @@ class VlmSelectionStage(Stage):
     def perform(self, run: Run) -> dict[str, Any]:
         config = run.checkpoint.get(ROOT_MODEL, AdapterQuestionerModel).config
         changes = {"meanings": self.teaching.paraphrases()} | self.selection.model_dump(exclude_unset=True)
-        config.selection = Selection(**config.selection | changes).model_dump()
+        config.selection = Selection.model_validate(config.selection | changes).model_dump()
         return {}
