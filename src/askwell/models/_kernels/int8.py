@@ -9,6 +9,8 @@ _LARGEST = 127
 _SMALLEST_WEIGHT = 100_000
 """A smaller layer gains nothing, and the small ones at a model's end need their precision."""
 _OUTLIERS = 16
+_LARGEST_COPIED = 200_000_000
+"""Bytes. A table of words that is larger is better left in its file, since few of its rows are ever read."""
 
 
 def has_int8() -> bool:
@@ -21,6 +23,9 @@ def quantize(model: nn.Module) -> None:
     for name, layer in list(model.named_modules()):
         if type(layer) is nn.Linear and layer.weight.numel() >= _SMALLEST_WEIGHT:
             model.set_submodule(name, Int8Linear(layer))
+    if all(weight.nbytes < _LARGEST_COPIED for weight in model.parameters()):
+        for weight in model.parameters():  # While any weight lies in the mapped file, all that was read of it stays.
+            weight.data = weight.data.clone()
 
 
 class Int8Linear(nn.Module):
