@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from askwell.recipes import read_recipe
+from askwell.recipes import read_recipe, train
 from tests.tiny_vlm import save_vlm
 from tests.training import victim
 from tests.training.recipes import weights_in, write_recipe
@@ -31,7 +31,9 @@ def survives(tmp_path, monkeypatch):
 def test_game_vision(tmp_path, survives):
     (data := tmp_path / "data").mkdir()
     stages = read_recipe("game/vision", tiny_changes(write_data(data), tmp_path)).model_dump(mode="json")["stages"]
-    survives({name: stages[name] for name in TRAINED})
+    reading = stages["reading"] | {"steps": 60, "batch_size": 32, "optimizer": {"learning_rate": 0.02}}
+    train(write_recipe(tmp_path, {"reading": reading}, output=str(tmp_path / "reader")))
+    survives({name: stages[name] for name in TRAINED[1:]}, init=str(tmp_path / "reader"))
 
 
 def test_natural_vlm(tmp_path, survives):

@@ -57,9 +57,8 @@ def read_lone_questions(path: AnyPath) -> list[str]:
         entries = [Entry(f"line {number}", "", [line], []) for number, line in read_lines(file) if line.strip()]
     else:
         entries = list(read_table(file, report, LONE_QUESTIONS))
-    if not (
-        questions := [text for entry in entries for text in tidy_questions(entry.texts, path, entry.place, report)]
-    ):
+    texts = (text for entry in entries for text in tidy_questions(entry.texts, path, entry.place, report))
+    if not (questions := [text for text in texts if any(map(str.isalnum, text))]):  # Not a rule or a code fence.
         raise InputError(f"{path}: holds no question")
     report.log(file)
     return questions

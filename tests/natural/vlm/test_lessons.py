@@ -71,7 +71,7 @@ def test_hard_negatives_swap_a_noun_or_an_activity_or_come_from_a_similar_photo(
     ("name", "text"),
     [
         ("q.txt", "\ufeffWho, me?\r\n\r\n  Why\u2019s that?\r\n"),
-        ("q.csv", 'Question\n"Who, me?"\nWhy\'s that?\n'),
+        ("q.csv", 'Question\n"Who, me?"\nWhy\'s that?\n```\n'),
         ("q.jsonl", '{"question": "Who, me?"}\n{"question": "Why\'s that?"}\n'),
     ],
 )
