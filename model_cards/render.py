@@ -2,7 +2,7 @@
 
     python model_cards/render.py [NAME...]
 
-A card shows every evaluation under results/ whose protocol names the checkpoint as its `model`.
+A card shows each evaluation in results/game or results/natural whose protocol names the checkpoint as its `model`.
 """
 
 import json
@@ -95,7 +95,8 @@ NOTES: dict[str, dict[str, Any]] = {
 
 def results_of(name: str) -> list[dict[str, Any]]:
     """The result files about the shipped checkpoint `name`, in the order of their paths."""
-    documents = (json.loads(path.read_bytes()) for path in sorted((ROOT / "results").rglob("*.json")))
+    paths = sorted(path for job in ("game", "natural") for path in (ROOT / "results" / job).rglob("*.json"))
+    documents = (json.loads(path.read_bytes()) for path in paths)
     results = (each for each in documents if isinstance(each, dict) and each.get("kind") != "benchmark")
     return [each for each in results if each.get("protocol", {}).get("model") == name]
 

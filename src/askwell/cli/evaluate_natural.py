@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
-from askwell.cli.placement import Device, Precision, placement
+from askwell.cli.placement import Backend, Device, Precision, placement
 from askwell.cli.tables import print_table, with_interval
 from askwell.core.errors import InputError
 
@@ -37,6 +37,7 @@ def natural(
     seed: Annotated[int, Option(help="Of sampling.")] = 0,
     device: Device = "cpu",
     dtype: Precision = "float32",
+    backend: Backend = "torch",
     train: Annotated[list[Path] | None, Option(help="Training questions, for the novel share. Repeatable.")] = None,
     compare: Annotated[list[Path] | None, Option(help="Predictions to compare with. Repeatable.")] = None,
     metric: Metrics = None,
@@ -67,8 +68,10 @@ def natural(
         sources = ImageSources(annotations, detections, features, photos)
         place = placement(device, dtype)
         checkpoint = Checkpoint.load(system, place["dtype"]).to(place["device"])
+        checkpoint.use_backend(backend)
         questions, origin = ask_about(checkpoint, data, sources, decoder, seed)
         origin |= {} if dtype == "float32" else {"dtype": dtype}
+        origin |= {} if backend == "torch" else {"backend": backend}
     if save_predictions:
         write_predictions(questions, save_predictions)
     scoring, metrics = evaluation.score(questions, system)

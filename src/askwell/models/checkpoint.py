@@ -15,6 +15,7 @@ from transformers import CONFIG_MAPPING, MODEL_MAPPING
 
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
+from askwell.models._kernels.int8 import has_int8
 from askwell.models.base import AskwellModel
 from askwell.models.classes import MODEL_CLASSES
 from askwell.models.damage import check_files
@@ -108,6 +109,15 @@ class Checkpoint:
         for model in self.models.values():
             torch.nn.Module.to(model, device)
         return self
+
+    def use_backend(self, backend: str) -> None:
+        """Set `frozen_dtype`, once the Questioner is on its device."""
+        root = self.get(ROOT_MODEL, AskwellModel)
+        if backend not in ("torch", "int8"):
+            raise InputError(f'backend must be "torch" or "int8", not {backend!r}')
+        if backend == "int8" and not (root.device.type == "cpu" and has_int8()):
+            raise InputError('backend "int8" runs only on a CPU with AVX-512 VNNI')
+        self.frozen_dtype = torch.int8 if backend == "int8" else root.dtype
 
     def digest(self) -> str:
         """Identifies the weights, whether they were stored in half or in single precision."""

@@ -11,7 +11,6 @@ from transformers import Pipeline
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.hub.publish import checkpoint_around, push_checkpoint, save_checkpoint
-from askwell.models._kernels.int8 import has_int8
 from askwell.models.base import PUSH_OPTIONS, AskwellModel
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.processor import AskwellProcessor
@@ -58,7 +57,7 @@ class AskwellPipeline(Pipeline):
         self.checkpoint = checkpoint_around(model, processor, companions)
         for member in self.checkpoint.to(self.device).models.values():
             member.eval()
-        self.checkpoint.frozen_dtype = _frozen_dtype(backend, model)
+        self.checkpoint.use_backend(backend)
         placement: dict[str, Any] = {"device": self.device, "dtype": self.checkpoint.frozen_dtype}
         self.reader = SceneReader(self.checkpoint, detector, plain(detection_threshold), **placement)
 
@@ -132,11 +131,3 @@ class AskwellPipeline(Pipeline):
         if unknown := sorted(set(options) - set(names)):
             raise InputError(f"{self.task_name} has no option {unknown[0]!r}; it has {', '.join(names)}")
         return {name: plain(value) for name, value in options.items() if value is not None}
-
-
-def _frozen_dtype(backend: str, model: AskwellModel) -> torch.dtype:
-    if backend not in ("torch", "int8"):
-        raise InputError(f'backend must be "torch" or "int8", not {backend!r}')
-    if backend == "int8" and not (model.device.type == "cpu" and has_int8()):
-        raise InputError('backend "int8" runs only on a CPU with AVX-512 VNNI')
-    return torch.int8 if backend == "int8" else model.dtype

@@ -12,7 +12,7 @@ from tests.tiny_vlm import save_vlm, tiny_adapter, tiny_language_model
 @pytest.fixture
 def any_size(monkeypatch):
     monkeypatch.setattr(int8, "_SMALLEST_WEIGHT", 256)
-    monkeypatch.setattr("askwell.pipelines.base.has_int8", lambda: True)
+    monkeypatch.setattr("askwell.models.checkpoint.has_int8", lambda: True)
 
 
 @pytest.mark.parametrize("bias", [True, False])
@@ -49,6 +49,6 @@ def test_the_backend_reaches_the_frozen_models_and_saves_the_same_checkpoint(tmp
 
 @pytest.mark.parametrize(("backend", "message"), [("onnx", "must be"), ("int8", "VNNI")])
 def test_a_backend_that_cannot_run_is_refused(tmp_path, monkeypatch, backend, message):
-    monkeypatch.setattr("askwell.pipelines.base.has_int8", lambda: False)
+    monkeypatch.setattr("askwell.models.checkpoint.has_int8", lambda: False)
     with pytest.raises(InputError, match=message):
         VisualQuestionGenerationPipeline.load(save_vlm(tmp_path), device="cpu", backend=backend)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, progress
@@ -54,6 +55,8 @@ def ask_about(
         if decoder or sources.detections or sources.features:
             raise InputError(f"{checkpoint.source} takes no --decoder, --detections or --features")
         return first_questions(checkpoint, data, sources.photos, sources.annotations)
+    if checkpoint.frozen_dtype == torch.int8:
+        raise InputError(f"{checkpoint.source} is evaluated without --backend")
     views = checkpoint.get("questioner", QuestionerModel).config.views
     sees_objects = views != ["backbone"]
     annotations = sources.annotations if sees_objects else None

@@ -22,7 +22,7 @@ def prompts_of(checkpoint: Checkpoint, data: AnyPath, photos: AnyPath) -> Iterat
     paths = {image_id: path for image_id in read_questions(data)["image_id"] if (path := album.find(image_id))}
     if not paths:
         raise InputError(f"{photos}: has no photo of any image in {data}")
-    reader = SceneReader(checkpoint, device=root.device, dtype=root.dtype)
+    reader = SceneReader(checkpoint, device=root.device, dtype=checkpoint.frozen_dtype or root.dtype)
     for image_id, path in progress(paths.items(), "Looking at photos"):
         yield image_id, prompt_for(path, Steering(), checkpoint, reader)
 
