@@ -1,7 +1,15 @@
 import numpy as np
 import pytest
 
-from askwell.metrics.statistics import bootstrap_interval, krippendorff_alpha, paired_bootstrap, wilson_interval
+from askwell.metrics.statistics import (
+    Interval,
+    bootstrap_interval,
+    krippendorff_alpha,
+    paired_bootstrap,
+    seeds_interval,
+    verdict,
+    wilson_interval,
+)
 
 
 @pytest.mark.parametrize(
@@ -39,3 +47,14 @@ def test_alpha_compares_disagreement_within_units_with_that_between_all_values()
 @pytest.mark.parametrize("units", [[], [[1], [2]], [[1, 1], [1, 1]]])
 def test_alpha_is_undefined_without_pairs_or_variety(units):
     assert krippendorff_alpha(units, lambda a, b: a != b) is None
+
+
+def test_an_interval_over_seeds_is_students_and_widens_with_the_examples():
+    seeds = np.array([1.0, 2, 3, 4, 5])[:, None]
+    assert seeds_interval(seeds.repeat(4, 1)) == pytest.approx((3 - 1.9632, 3 + 1.9632), abs=1e-3)
+    assert seeds_interval(seeds + np.array([-1, 1])) == pytest.approx((3 - 3.4004, 3 + 3.4004), abs=1e-3)
+
+
+@pytest.mark.parametrize(("ends", "said"), [((0.1, 3), "holds"), ((-1, 3), "can't tell"), ((-1, 0.9), "doesn't hold")])
+def test_verdicts(ends, said):
+    assert verdict(Interval(*ends), least=1) == said

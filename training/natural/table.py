@@ -1,6 +1,6 @@
 """Train and score the tables of natural questions, from the root of the repository.
 
-    python training/natural/table.py annotated --seeds 0 1 2
+    python training/natural/table.py annotated --seeds 0 1 2 3 4
     python training/natural/table.py pixels
     python training/natural/table.py best
 
@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from style import style
 
 from askwell.data.predictions import read_predictions, write_predictions
 from askwell.data.questions import read_questions
@@ -24,15 +25,15 @@ from askwell.metrics.statistics import paired_bootstrap
 from askwell.models.checkpoint import Checkpoint
 from askwell.natural.evaluation.asking import ImageSources, ask_about
 from askwell.natural.evaluation.scoring import NaturalEvaluation
-from askwell.recipes import train
+from askwell.recipes import read_recipe, train
 
 RECIPES, RUNS, RESULTS = Path("training/natural"), Path("runs/natural"), Path("results/natural")
 TRAIN, TEST = "data/vqg/coco_train_all.csv", "data/vqg/coco_test_all.csv"
 ANNOTATIONS, FEATURES = "data/vqg/coco_objects.json.gz", "runs/cache/resnet50.safetensors"
 METRICS = ("sentence_bleu", "bleu", "meteor", "rouge_l", "cider")
 SEVEN = ("knn", "im2seq", "im2seq-vqa", "mixer", "d1", "d2", "d1-d2")
-BEGINS_WITH = {"static": "im2seq", "mixer": "im2seq", "d1": "im2seq", "d2": "static", "d1-d2": "static"}
-BEGINS_WITH |= {"best-with-knn": "best"}
+ADDITIONS = ("slides/with-kl", "slides/with-mismatches", "slides/with-copying")
+CLAIMED = ("knn", *(f"slides/{row}" for row in (*SEVEN[1:], "high-rate")), *ADDITIONS, "im2seq", "d1-d2")
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ class Table:
         """Run the row's recipe, after the one that it begins with, and return the summaries of their stages."""
         overrides = [f"output={self.folder(row, seed)}", f"seed={seed}", *self.overrides, *self.changes.get(row, ())]
         earlier = {}
-        if start := BEGINS_WITH.get(row):
+        if init := read_recipe(RECIPES / f"{row}.yaml").init:
+            start = Path(init).relative_to(RUNS).as_posix()
             earlier = self.train(start, seed)
             overrides.append(f"init={self.folder(start, seed)}")
         return earlier | train(RECIPES / f"{row}.yaml", overrides)
@@ -67,17 +69,18 @@ class Table:
                 questions, origin = ask_about(Checkpoint.load(self.folder(row, seed)), TEST, self.sources)
                 write_predictions(questions, predictions)
                 protocol |= origin
-            scoring, metrics = evaluation.score(read_predictions(predictions), predictions)
+            scoring, metrics = evaluation.score(questions := read_predictions(predictions), predictions)
+            metrics["descriptive"] = style().descriptive(list(questions.values())).mean()
             write_result(path, "natural", protocol | scoring, metrics)
         return read_result(path)["metrics"]
 
     def ciders(self, row: str, seeds: Sequence[int]) -> np.ndarray:
-        """Each test image's CIDEr-D, as the mean over `seeds`."""
+        """[seeds, images]: each test image's CIDEr-D."""
         references = {each["image_id"]: each["questions"] for each in read_questions(TEST).to_list()}
         systems = [read_predictions(self.folder(row, seed) / "predictions.jsonl") for seed in seeds]
         images = sorted(systems[0])
         scorer = TextScorer(references[image] for image in images)
-        return np.mean([scorer.score("cider", [each[image] for image in images]).rows for each in systems], axis=0)
+        return np.array([scorer.score("cider", [each[image] for image in images]).rows for each in systems])
 
 
 _FROM_PIXELS = [
@@ -89,7 +92,7 @@ _FROM_PIXELS = [
 ]
 _FEW_PHOTOS = ["stages.vocabulary.scenes=[]", "stages.likelihood.steps=240", "stages.likelihood.validate_every=80"]
 TABLES = {
-    "annotated": Table("annotated", SEVEN, ImageSources(annotations=ANNOTATIONS)),
+    "annotated": Table("annotated", CLAIMED, ImageSources(annotations=ANNOTATIONS)),
     "pixels": Table(
         "pixels",
         SEVEN,
@@ -112,12 +115,14 @@ def summarise(table: Table, seeds: Sequence[int]) -> dict[str, Any]:
     seeds_of = {row: [0] if row == "knn" else seeds for row in table.rows}  # Retrieval draws no random numbers.
     results = {(row, seed): table.result(row, seed, evaluation) for seed in seeds for row in table.rows if row != "knn"}
     results["knn", 0] = table.result("knn", 0, evaluation)
-    ciders = {row: table.ciders(row, seeds_of[row]) for row in table.rows}
-    rival = "im2seq" if "im2seq" in table.rows else "knn"
+    ciders = {row: table.ciders(row, seeds_of[row]).mean(0) for row in table.rows}
+    rival = next((row for row in table.rows if row.endswith("im2seq")), "knn")
     summary: dict[str, Any] = {}
     for row in table.rows:
         figures = {
-            name: [results[row, seed][name] for seed in seeds_of[row]] for name in (*METRICS, "distinct", "novel")
+            name: [results[row, seed][name] for seed in seeds_of[row]]
+            for name in (*METRICS, "distinct", "novel", "descriptive")
+            if name in results[row, 0]
         }
         summary[row] = {
             name: {"mean": np.mean(values), "deviation": np.std(values, ddof=1) if len(values) > 1 else None}

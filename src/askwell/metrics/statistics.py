@@ -64,6 +64,30 @@ def paired_bootstrap(
     }
 
 
+def seeds_interval(differences: ArrayLike) -> Interval:
+    """The interval of the mean of paired `differences` [seeds, examples], for new seeds on new examples.
+
+    The variance of the seeds' means and that of the examples' means add, which errs a little on the wide side.
+    Student's t has a degree of freedom fewer than there are seeds.
+    """
+    rows = np.asarray(differences, dtype=float)
+    variance = sum(rows.mean(axis).var(ddof=1) / rows.shape[1 - axis] for axis in (0, 1))
+    margin = _student_quantile(len(rows) - 1) * math.sqrt(variance)
+    return Interval(float(rows.mean() - margin), float(rows.mean() + margin))
+
+
+def _student_quantile(freedom: int) -> float:
+    """With t = sqrt(freedom) tan(angle), the angle's density is proportional to cos^(freedom - 1)."""
+    angles = np.linspace(0, math.pi / 2, 200_001)
+    mass = (np.cos(angles) ** (freedom - 1)).cumsum()
+    return math.sqrt(freedom) * math.tan(np.interp(CONFIDENCE * mass[-1], mass, angles))
+
+
+def verdict(interval: Interval, least: float) -> str:
+    """Whether a claimed gain is there. It isn't if even the interval's upper end is below the `least` that matters."""
+    return "holds" if interval.low > 0 else "doesn't hold" if interval.high < least else "can't tell"
+
+
 def krippendorff_alpha(units: Iterable[Sequence[Hashable]], distance: Callable[[Any, Any], float]) -> float | None:
     """Agreement beyond chance, 1 - observed / expected disagreement, from the values that raters gave each unit.
 

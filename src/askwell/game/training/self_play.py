@@ -75,7 +75,8 @@ class SelfPlayStage(PolicyGradientStage):
         error_rate: The share of the answers that are flipped.
         together: Models that go on learning from these games. The Guesser learns the targets, and the Oracle the
             scripted answerer's answers, since its own would teach it nothing.
-        validate_with: Who answers in the validation games, which are greedy.
+        validate_with: Who answers in the validation games.
+        decoder: How their questions are written.
     """
 
     kind: Literal["self_play"]
@@ -92,6 +93,7 @@ class SelfPlayStage(PolicyGradientStage):
     together: list[Literal["guesser", "oracle"]] = Field(default_factory=list)
     discriminator: DiscriminatorSettings | None = None
     validate_with: str = "oracle"
+    decoder: Literal["greedy", "sampling"] = "greedy"
 
     @model_validator(mode="after")
     def _knows_its_parts(self) -> Self:
@@ -164,7 +166,7 @@ class SelfPlay(PolicyGradient):
 
     def evaluate(self, rows: list[int]) -> Sequence[Any]:
         scenes, targets = _deal(self.valid_data, rows, set())
-        games = self._play(scenes, targets, "greedy", self.stage.validate_with)
+        games = self._play(scenes, targets, self.stage.decoder, self.stage.validate_with)
         return outcomes_of(success=games.won, questions=games.asked.sum(1))
 
     def _play(

@@ -1,0 +1,6 @@
+# The slides' D1 + D2 at the learning rate of our own recipe. On validation data it does far worse than the lower one.
+extends: d1-d2.yaml
+output: runs/natural/slides/high-rate
+stages:
+  reinforce:
+    optimizer: {learning_rate: 5e-4}
