@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 
 from askwell.metrics.statistics import (
-    Interval,
     bootstrap_interval,
+    judge_claim,
     krippendorff_alpha,
     paired_bootstrap,
     seeds_interval,
-    verdict,
     wilson_interval,
 )
 
@@ -51,10 +50,16 @@ def test_alpha_is_undefined_without_pairs_or_variety(units):
 
 def test_an_interval_over_seeds_is_students_and_widens_with_the_examples():
     seeds = np.array([1.0, 2, 3, 4, 5])[:, None]
-    assert seeds_interval(seeds.repeat(4, 1)) == pytest.approx((3 - 1.9632, 3 + 1.9632), abs=1e-3)
+    assert (
+        seeds_interval(seeds) == seeds_interval(seeds.repeat(4, 1)) == pytest.approx((3 - 1.9632, 3 + 1.9632), abs=1e-3)
+    )
     assert seeds_interval(seeds + np.array([-1, 1])) == pytest.approx((3 - 3.4004, 3 + 3.4004), abs=1e-3)
 
 
-@pytest.mark.parametrize(("ends", "said"), [((0.1, 3), "holds"), ((-1, 3), "can't tell"), ((-1, 0.9), "doesn't hold")])
-def test_verdicts(ends, said):
-    assert verdict(Interval(*ends), least=1) == said
+@pytest.mark.parametrize(
+    ("mean", "claimed", "said"),
+    [(2, 9, "holds"), (1.9, 7, "can't tell"), (1.9, 8, "doesn't hold"), (-2, 0, "doesn't hold")],
+)
+def test_a_claim_fails_only_if_half_of_its_gain_is_ruled_out(mean, claimed, said):
+    found = judge_claim(mean + np.arange(-2.0, 3)[:, None], claimed)  # The margin is 1.96.
+    assert (found["difference"], found["verdict"]) == (pytest.approx(mean), said)

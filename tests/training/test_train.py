@@ -4,7 +4,9 @@ from filelock import FileLock
 
 from askwell.core.errors import InputError
 from askwell.data.games import read_games
+from askwell.game.self_play import play
 from askwell.game.targets import write_targets
+from askwell.game.training import self_play
 from askwell.models.checkpoint import Checkpoint
 from askwell.recipes import train
 from askwell.training.loop import DivergedError, batch_rows, rate_factor
@@ -134,3 +136,23 @@ def test_each_run_in_a_process_has_its_own_precision_and_auto_follows_the_hardwa
         monkeypatch.setattr("askwell.training.train.has_bf16", lambda has_bf16=has_bf16: has_bf16)
         train(playing, [*overrides, f"mixed_precision={precision}"], overwrite=True)
     assert probes.AUTOCAST == [False, True, False]
+
+
+def test_forget_bias_opens_only_the_forget_gates_of_a_new_model(tmp_path):
+    stages = {
+        name: stage for name, stage in game_stages(tmp_path).items() if name in ("simulate", "vocabulary", "guesser")
+    }
+    stages["guesser"] |= {"forget_bias": 3, "optimizer": {"learning_rate": 1e-9}}
+    stages["again"] = stages["guesser"] | {"config": None}
+    stages["questioner"] = game_stages(tmp_path)["questioner"]
+    train(write_recipe(tmp_path, stages))
+    biases = Checkpoint.load(tmp_path / "run").models["guesser"].tracker.lstm.word_gates.bias.view(4, -1)
+    assert biases.mean(1).tolist() == pytest.approx([0, 3, 0, 0], abs=1e-4)
+
+
+@pytest.mark.parametrize("decoder", ["greedy", "sampling"])
+def test_validation_games_use_the_decoder(playing, monkeypatch, decoder):
+    used = []
+    monkeypatch.setattr(self_play, "play", lambda *given: used.append(given[3].decoder) or play(*given))
+    train(playing, [f"stages.play.decoder={decoder}"])
+    assert (used[0], used[-1]) == ("sampling", decoder)

@@ -71,7 +71,7 @@ def seeds_interval(differences: ArrayLike) -> Interval:
     Student's t has a degree of freedom fewer than there are seeds.
     """
     rows = np.asarray(differences, dtype=float)
-    variance = sum(rows.mean(axis).var(ddof=1) / rows.shape[1 - axis] for axis in (0, 1))
+    variance = sum(means.var(ddof=1) / len(means) for means in (rows.mean(0), rows.mean(1)) if len(means) > 1)
     margin = _student_quantile(len(rows) - 1) * math.sqrt(variance)
     return Interval(float(rows.mean() - margin), float(rows.mean() + margin))
 
@@ -83,9 +83,14 @@ def _student_quantile(freedom: int) -> float:
     return math.sqrt(freedom) * math.tan(np.interp(CONFIDENCE * mass[-1], mass, angles))
 
 
-def verdict(interval: Interval, least: float) -> str:
-    """Whether a claimed gain is there. It isn't if even the interval's upper end is below the `least` that matters."""
-    return "holds" if interval.low > 0 else "doesn't hold" if interval.high < least else "can't tell"
+def judge_claim(differences: ArrayLike, claimed: float) -> dict[str, Any]:
+    """The mean of `differences` [seeds, examples], its interval, and a verdict on a `claimed` gain.
+
+    The claim holds if the interval is above zero. Otherwise it doesn't if the interval ends below half of that gain.
+    """
+    low, high = interval = seeds_interval(differences)
+    verdict = "holds" if low > 0 else "doesn't hold" if high < claimed / 2 else "can't tell"
+    return {"difference": float(np.mean(np.asarray(differences))), "interval": interval, "verdict": verdict}
 
 
 def krippendorff_alpha(units: Iterable[Sequence[Hashable]], distance: Callable[[Any, Any], float]) -> float | None:

@@ -127,24 +127,25 @@ def _are_one_thing(first: SceneObject, second: SceneObject) -> bool:
     """Without labels, a box inside another may well be another thing."""
     if first.label != second.label:
         return False
-    smaller = min(_area(first.box), _area(second.box))
-    is_nested = bool(first.label) and _shared_area(first.box, second.box) >= NESTED_SHARE * smaller
+    smaller = min(area_of(first.box), area_of(second.box))
+    is_nested = bool(first.label) and _sharedarea_of(first.box, second.box) >= NESTED_SHARE * smaller
     return is_nested or overlap(first.box, second.box) >= _DUPLICATE_OVERLAP
 
 
 def overlap(first: Box, second: Box) -> float:
     """Intersection over union."""
-    shared = _shared_area(first, second)
-    return shared and shared / (_area(first) + _area(second) - shared)
+    shared = _sharedarea_of(first, second)
+    return shared and shared / (area_of(first) + area_of(second) - shared)
 
 
-def _shared_area(first: Box, second: Box) -> float:
+def _sharedarea_of(first: Box, second: Box) -> float:
     width = min(first.x + first.width, second.x + second.width) - max(first.x, second.x)
     height = min(first.y + first.height, second.y + second.height) - max(first.y, second.y)
     return max(width, 0) * max(height, 0)
 
 
-def _area(box: Box) -> float:
+def area_of(box: Box) -> float:
+    """In square pixels."""
     return box.width * box.height
 
 

@@ -93,9 +93,10 @@ class Finder:
         return [self.nouns.labels[index] for index in best[:_SHORTLIST].tolist()]
 
     def look(self, photo: Image, detect: bool = True) -> Sight:
-        """Run the frozen models."""
+        """Run the frozen models. The largest is loaded first, while there is most room for its file."""
+        regions = self.regions(photo)
         slots = self.detector.slots(photo) if detect and self.config.detector else None
-        return Sight(self.embedder.patches(photo), self.regions(photo), slots)
+        return Sight(self.embedder.patches(photo), regions, slots)
 
     def vocabulary(self, labels: Sequence[str] | None) -> Vocabulary:
         """`labels` as the frozen models know them, or else the nouns. Only a new word needs a text tower."""

@@ -16,6 +16,7 @@ from transformers.utils import cached_file, extract_commit_hash, logging
 
 from askwell.core.errors import InputError
 from askwell.core.offline import hub_failure
+from askwell.models._kernels.hardware import cpu_has_bf16
 from askwell.models._kernels.int8 import quantize
 from askwell.models._kernels.vision_layers import tune_for_cpu
 from askwell.models.damage import check_files
@@ -36,7 +37,7 @@ class PinnedModel:
         id: A Hub id or a folder.
         revision: A branch, tag or commit. It becomes a commit, or a folder's digest, so `description` pins the weights.
         device: Where the model runs.
-        dtype: The precision of its matrix products. The weights stay in float32, except with `torch.int8`.
+        dtype: The precision of its matrix products. It may be `torch.int8`.
     """
 
     kind = "vision model"
@@ -68,7 +69,9 @@ class PinnedModel:
     @property
     def float_dtype(self) -> torch.dtype:
         """The precision of whatever is not a product of integers."""
-        return self.dtype if self.dtype.is_floating_point else torch.float32
+        if self.dtype.is_floating_point:
+            return self.dtype
+        return torch.bfloat16 if cpu_has_bf16() else torch.float32
 
     @classmethod
     def shared(

@@ -36,14 +36,14 @@ def test_the_adapter_is_in_the_quantized_weights(tmp_path, any_size, kind):
     adapted = logits(model.base)
     with model.base.adapter_off():
         unadapted = logits(model.base)
-    assert (logits(model._base_in(torch.int8)) - adapted).norm() < 0.2 * (unadapted - adapted).norm()
+    assert (logits(model._base_in(torch.int8, shared=True)) - adapted).norm() < 0.2 * (unadapted - adapted).norm()
 
 
 def test_the_backend_reaches_the_frozen_models_and_saves_the_same_checkpoint(tmp_path, any_size):
     plain = VisualQuestionGenerationPipeline.load(folder := save_vlm(tmp_path), device="cpu")
     fast = VisualQuestionGenerationPipeline.load(folder, device="cpu", backend="int8")
     assert fast(noise_photo())[0]["score"] == pytest.approx(plain(noise_photo())[0]["score"], abs=0.03)
-    assert isinstance(fast.model._base.model.lm_head, int8.Int8Linear)
+    assert isinstance(fast.model._bases[True].model.lm_head, int8.Int8Linear)
     assert (fast.reader.detector.dtype, fast.checkpoint.digest()) == (torch.int8, plain.checkpoint.digest())
 
 

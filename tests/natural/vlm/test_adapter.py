@@ -97,3 +97,24 @@ def test_a_prompt_holds_the_latest_answers_and_none_after_a_skipped_question():
     history = (Exchange("Who?", "Me."), Exchange("When?", "Today."))
     assert Prompt(("dog", "mug"), "it", history).text(1) == "Photo: dog, mug\nQ: When?\nA: Today.\nAsk about: it\nQ:"
     assert Prompt(("dog",), history=(*history, Exchange("Why?", ""))).text(2) == "Photo: dog\nQ:"
+
+
+def test_adapters_that_share_a_base_each_write_their_own_questions(adapter):
+    other = tiny_adapter(adapter.config.base_model, max_question_length=6)
+    for weight in other.parameters():
+        weight.data.normal_()
+    found = []
+    for model in (adapter, other, adapter):
+        shared, own = (decoding.search(model._base_in(torch.float32, x), PROMPTS[1], 5, 2) for x in (True, False))
+        assert [draft.tokens for draft in shared] == [draft.tokens for draft in own]
+        assert [draft.log_prob for draft in shared] == pytest.approx([draft.log_prob for draft in own], abs=1e-3)
+        found.append(shared)
+    assert found[0] == found[2] != found[1]
+    first, second = (model._bases[True].model for model in (adapter, other))
+    assert first.get_input_embeddings() is second.get_input_embeddings()
+
+
+@pytest.mark.parametrize("count", [1, 7, 20, 99])
+def test_the_best_openings_are_those_of_a_full_sort(count):
+    totals = torch.randn(3, 20, generator=torch.Generator().manual_seed(0))
+    assert decoding._best(totals, count).equal(totals.flatten().argsort(descending=True)[:count])

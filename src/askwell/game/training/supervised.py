@@ -14,7 +14,7 @@ from askwell.core.rollout import Rollout
 from askwell.core.tokens import NO_ANSWER
 from askwell.data.games import read_games
 from askwell.game.training.data import GameData, load_features
-from askwell.models.base import AskwellModel
+from askwell.models.recurrent.base import RecurrentModel
 from askwell.models.recurrent.guesser.modeling import GuesserModel, turn_losses
 from askwell.models.recurrent.guesser.trackers import BayesTracker
 from askwell.models.recurrent.oracle.modeling import OracleModel
@@ -39,6 +39,7 @@ class SupervisedStage(TrainingStage):
         features: A feature cache, for the `backbone` view. Games on other images are left out.
         unknown_rate: How often a category is hidden, so that labels which the model doesn't know work too.
         from_oracle: Begin a `bayes` Guesser with the Oracle's weights.
+        forget_bias: Added to a new model's forget gates, so that it begins by remembering a question until its answer.
     """
 
     kind: Literal["supervised"]
@@ -50,6 +51,7 @@ class SupervisedStage(TrainingStage):
     features: FeaturesFile | None = None
     unknown_rate: Share = 0.01
     from_oracle: bool = False
+    forget_bias: float = 0
 
     def check(self, plan: Plan) -> None:
         model_class = {"oracle": OracleModel, "guesser": GuesserModel, "questioner": QuestionerModel}[self.model]
@@ -78,7 +80,7 @@ class _RecordedGames(Rollout):
 class _SupervisedTask(Task):
     """Each outcome of `measure` is a game's total of each figure, and `weight` is what the totals are divided by."""
 
-    model: AskwellModel
+    model: RecurrentModel
     criterion = "loss"
     stops = False
 
@@ -87,6 +89,8 @@ class _SupervisedTask(Task):
         self.data, self.train_size, self.validation_size = {"train": train, "valid": valid}, len(train), len(valid)
         self.unknown_rate = stage.unknown_rate
         self.prepare(stage, run)
+        if stage.config is not None:
+            self.model.shift_forget_gates(stage.forget_bias)
 
     def prepare(self, stage: SupervisedStage, run: Run) -> None:
         raise NotImplementedError

@@ -5,10 +5,14 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from askwell.models._kernels.prepared_weights import compute_dtype
+
 _LARGEST = 127
 _SMALLEST_WEIGHT = 100_000
 """A smaller layer gains nothing, and the small ones at a model's end need their precision."""
 _OUTLIERS = 16
+_BLOCK_ROWS = 32
+"""Of a weight, rounded at once. Copies of whole weights leave holes in the heap that triple a model's memory."""
 _LARGEST_COPIED = 200_000_000
 """Bytes. A table of words that is larger is better left in its file, since few of its rows are ever read."""
 
@@ -42,19 +46,23 @@ class Int8Linear(nn.Module):
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
         self.in_features, self.out_features = layer.in_features, layer.out_features
-        codes, scales = _rounded(layer.weight.detach().float().clone())
+        weight = layer.weight.detach()
+        codes, scales = torch.empty_like(weight, dtype=torch.int8), torch.empty(len(weight), 1)
+        for rows in (slice(start, start + _BLOCK_ROWS) for start in range(0, len(weight), _BLOCK_ROWS)):
+            codes[rows], scales[rows] = _rounded(weight[rows].to(torch.float32, copy=True))
         keep = partial(self.register_buffer, persistent=False)
         keep("codes", codes)
         keep("scales", scales[:, 0])
         keep("bias", torch.zeros(len(codes)) if layer.bias is None else layer.bias.detach().float().clone())
 
     def forward(self, input: Tensor) -> Tensor:
-        rows = input.reshape(-1, self.in_features).float()
+        rows = input.reshape(-1, self.in_features)
         apart = rows.abs().amax(0).topk(min(_OUTLIERS, self.in_features // 8)).indices
-        codes, scales = _rounded(rows.index_fill(1, apart, 0))
+        codes, scales = _rounded(rows.to(torch.float32, copy=True).index_fill_(1, apart, 0))
         sums = torch._int_mm(codes, self.codes.T).float().mul_(scales)
-        sums.addmm_(rows[:, apart], self.codes[:, apart].T.float())
-        return torch.addcmul(self.bias, sums, self.scales, out=sums).view(*input.shape[:-1], -1)
+        sums.addmm_(rows.index_select(1, apart).float(), self.codes.index_select(1, apart).T.float())
+        torch.addcmul(self.bias, sums, self.scales, out=sums)
+        return sums.to(compute_dtype(input)).view(*input.shape[:-1], -1)
 
 
 def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:

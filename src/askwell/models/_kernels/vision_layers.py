@@ -1,4 +1,4 @@
-"""Faster layers for a frozen vision model on CPU. They compute what the layers that they replace compute."""
+"""Faster layers for a frozen model on CPU. They compute what the layers that they replace compute."""
 
 import math
 from functools import cached_property
@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from transformers.activations import GELUTanh
 from transformers.models.resnet.modeling_resnet import ResNetBottleNeckLayer, ResNetShortCut
 
+from askwell.models._kernels.hardware import cpu_has_bf16
 from askwell.models._kernels.packed_products import Product, has_operators, prepare_product
 
 _USUAL_PATCHES = 196
@@ -17,19 +18,18 @@ _GELU_SLOPE, _GELU_CUBIC = math.sqrt(8 / math.pi), 0.044715
 
 def tune_for_cpu(model: nn.Module, dtype: torch.dtype) -> None:
     """Replace the layers of `model` that have a faster form in `dtype`."""
-    fusable = dtype == torch.float32 and has_operators(
-        torch.ops.mkldnn, "_convolution_pointwise", "_convolution_pointwise_"
-    )
+    is_native = dtype == torch.float32 or (dtype == torch.bfloat16 and cpu_has_bf16())
+    fusable = is_native and has_operators(torch.ops.mkldnn, "_convolution_pointwise", "_convolution_pointwise_")
     for name, layer in list(model.named_modules()):
         if type(layer) is nn.Linear:
-            model.set_submodule(name, _PackedLinear(layer, dtype))
+            model.set_submodule(name, PackedLinear(layer, dtype))
         elif dtype == torch.float32 and type(layer) is GELUTanh:
             model.set_submodule(name, _SigmoidGELU())
         elif fusable and _is_folded_bottleneck(layer):
-            model.set_submodule(name, _FusedBottleneck(layer))
+            model.set_submodule(name, _FusedBottleneck(layer).to(dtype))
 
 
-class _PackedLinear(nn.Linear):
+class PackedLinear(nn.Linear):
     """A linear layer that packs its weight on first use."""
 
     def __init__(self, layer: nn.Linear, dtype: torch.dtype) -> None:
@@ -69,6 +69,8 @@ class _FusedBottleneck(nn.Module):
         onednn, inner = torch.ops.mkldnn, maps
         for arguments in first:
             inner = onednn._convolution_pointwise(inner, *arguments, "relu", [], "")
+        if maps.dtype != torch.float32:  # For some layouts torch falls back on an operator that has no bf16.
+            return onednn._convolution_pointwise(inner, *last, "none", [], "").add_(self.shortcut(maps)).relu_()
         return onednn._convolution_pointwise_.binary(self.shortcut(maps), inner, *last, "add", 1.0, "relu", [], "")
 
 

@@ -17,5 +17,9 @@ class RecurrentModel(AskwellModel):
         """Replace the embeddings of the words."""
         self._word_lstm().embeddings = value
 
+    def shift_forget_gates(self, amount: float) -> None:
+        """Add `amount` to the biases of the LSTM's forget gates."""
+        self._word_lstm().word_gates.bias.detach().chunk(4)[1].add_(amount)
+
     def _word_lstm(self) -> WordLSTM:
         return next(module for module in self.modules() if isinstance(module, WordLSTM))

@@ -14,7 +14,7 @@ from askwell.models.pretrained.natural.namer import NOTHING, NamerModel
 from askwell.models.pretrained.natural.prompts import Prompt
 from askwell.natural.vlm.roles import NAMER
 from askwell.vision.boxes import corners_of
-from askwell.vision.detector import overlap
+from askwell.vision.detector import area_of, overlap
 from askwell.vision.image_text import ObjectEmbedder
 
 UNCLEAR, UNCLEAR_PART = "photo", "object"
@@ -48,11 +48,11 @@ class Eye:
         An object without a `score`, or without a photo to check it against, is believed. A detector calls an animal
         that it doesn't know a cat, so its label counts only if the namer says the same of that box.
         """
-        objects = sorted((item for item in scene.objects if item.label), key=lambda item: -_area(item.box))
+        objects = sorted((item for item in scene.objects if item.label), key=lambda item: -area_of(item.box))
         if scene.image is None:
             return Prompt(_few(self._words_for(objects)))
         patches = self.embedder.patches(scene.image)
-        large = [x for x in objects if x.score is None or _area(x.box) >= _SMALLEST * scene.width * scene.height]
+        large = [x for x in objects if x.score is None or area_of(x.box) >= _SMALLEST * scene.width * scene.height]
         sure = self._words_for(self._confirmed(replace(scene, objects=tuple(large)), patches))
         named = self.namer.name(whole := self.embedder.pool(patches, WHOLE)[0], sure)
         if named[:1] == [NOTHING] and not sure:
@@ -101,10 +101,6 @@ def _few(words: Sequence[str]) -> tuple[str, ...]:
     things = [word for word in dict.fromkeys(words) if word not in _PEOPLE]
     people = [word for word in words if word in _PEOPLE][-1:]
     return (*things[: _MOST_WORDS - len(people)], *people)
-
-
-def _area(box: Box) -> float:
-    return box.width * box.height
 
 
 def _cropped(photo: Image, shares: tuple[float, float, float, float]) -> Image:

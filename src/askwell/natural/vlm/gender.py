@@ -2,11 +2,10 @@
 
 import re
 
-_ADULTS, _CHILDREN = "man|woman|guy|lady|gentleman|dude", "boy|girl"
 _NEUTRAL = {
-    _ADULTS: "person",
+    "man|woman|guy|lady|gentleman|dude": "person",
     "men|women|guys|ladies|gentlemen": "people",
-    _CHILDREN: "child",
+    "boy|girl": "child",
     "boys|girls": "children",
 }
 _GENDERS = (

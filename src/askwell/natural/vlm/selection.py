@@ -48,7 +48,10 @@ class Selection(Settings):
     def of(cls, checkpoint: Checkpoint) -> "Selection":
         """The checkpoint's own."""
         stored = checkpoint.get(ROOT_MODEL, AdapterQuestionerModel).config.selection
-        return validate(TypeAdapter(cls), stored, f"{checkpoint.source}: selection")
+        return validate(_STORED, stored, f"{checkpoint.source}: selection")
+
+
+_STORED = TypeAdapter(Selection)
 
 
 class Candidate(NamedTuple):
@@ -72,7 +75,9 @@ def candidates_for(checkpoint: Checkpoint, prompt: Prompt, selection: Selection)
     questioner = checkpoint.get(ROOT_MODEL, AdapterQuestionerModel)
     drafts = questioner.candidates(prompt, selection.width, selection.depth, checkpoint.frozen_dtype)
     texts = sorted(drafts, key=lambda text: -drafts[text].log_prob)
-    verdicts = {role: judge.judge(texts, [prompt] * len(texts)).tolist() for role, judge in _judges(checkpoint).items()}
+    verdicts = {
+        role: judge.judge(texts, [prompt] * len(texts)).tolist() for role, judge in judges_of(checkpoint).items()
+    }
     return [
         Candidate(text, drafts[text].log_prob, {role: column[row] for role, column in verdicts.items()})
         for row, text in enumerate(texts)
@@ -116,11 +121,12 @@ def _score(candidate: Candidate, selection: Selection) -> float:
 
 def _sameness(checkpoint: Checkpoint, texts: Sequence[str], prompt: Prompt, selection: Selection) -> Tensor:
     """Without a judge there is no encoder, and only equal texts match."""
-    if not (texts and (judges := _judges(checkpoint))):
+    if not (texts and (judges := judges_of(checkpoint))):
         return torch.tensor([[first == second for first in texts] for second in texts])
     things = [thing for thing in (*prompt.words, prompt.about.rpartition(" ")[2]) if thing]
     return sameness(next(iter(judges.values())).encoder, texts, things, selection.sameness, selection.meanings)
 
 
-def _judges(checkpoint: Checkpoint) -> dict[str, TextJudgeModel]:
+def judges_of(checkpoint: Checkpoint) -> dict[str, TextJudgeModel]:
+    """The checkpoint's judges by role."""
     return {role: model for role, model in checkpoint.models.items() if isinstance(model, TextJudgeModel)}

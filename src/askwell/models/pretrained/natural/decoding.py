@@ -38,12 +38,19 @@ def search(base: LanguageModel, prompt: Prompt, width: int, depth: int) -> list[
     for _ in range(depth):
         so_far = torch.tensor([draft.log_prob for draft in drafts], device=base.device)
         totals = so_far[:, None] + going.logits.log_softmax(-1)
-        best = totals.flatten().topk(min(width, totals.numel()))
-        rows, tokens = best.indices // totals.shape[1], best.indices % totals.shape[1]
-        chosen = zip(rows.tolist(), tokens.tolist(), best.values.tolist(), strict=True)
+        places = _best(totals, width)
+        rows, tokens = places // totals.shape[1], places % totals.shape[1]
+        chosen = zip(rows.tolist(), tokens.tolist(), totals[rows, tokens].tolist(), strict=True)
         drafts = [Draft((*drafts[row].tokens, token), total) for row, token, total in chosen]
         going.advance(rows, tokens[:, None])
     return _finish(base, going, list(range(len(drafts))), drafts, lambda log_probs: log_probs.argmax(-1))
+
+
+def _best(totals: Tensor, count: int) -> Tensor:
+    """The flat places of the `count` largest. The first row's own rule out most others, which spares sorting them."""
+    floor = totals[0].topk(count).values[-1] if count <= totals.shape[1] else -torch.inf
+    places = (totals.flatten() >= floor).nonzero()[:, 0]
+    return places[totals.flatten()[places].topk(min(count, len(places))).indices]
 
 
 def _draw(log_probs: Tensor) -> Tensor:

@@ -1,30 +1,28 @@
 """A frozen Hub language model, which may also see images, with an adapter's layers put into it by peft."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from transformers import (
-    MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING,
     AutoConfig,
     AutoModelForCausalLM,
     AutoModelForImageTextToText,
     AutoProcessor,
     AutoTokenizer,
-    PreTrainedConfig,
 )
 from transformers.pytorch_utils import Conv1D
 
 from askwell.core.errors import InputError
-from askwell.models._kernels.int8 import quantize
 from askwell.models.pretrained.natural.prompts import Prompt
+from askwell.models.pretrained.natural.shared_base import SharedBase, auto_class_of
 from askwell.vision.downloads import announce
 from askwell.vision.hub_model import loading, not_too_thin, pinned
 
-_KIND = "language model"
+_KIND = SharedBase.kind
 _LAYER_NUMBER = re.compile(r"\.(\d+)\.")
 
 
@@ -34,7 +32,7 @@ def describe_base(id: str, revision: str | None, layers: int | None) -> dict[str
         revision = pinned(id, revision)
         config = AutoConfig.from_pretrained(id, revision=revision, trust_remote_code=False)
         with torch.device("meta"):
-            model = _auto_class(config).from_config(config)
+            model = auto_class_of(config).from_config(config)
     inside = set(model.get_decoder().modules())
     found = [
         (int(number[1]), name, layer.weight.shape if isinstance(layer, Conv1D) else layer.weight.shape[::-1])
@@ -46,61 +44,56 @@ def describe_base(id: str, revision: str | None, layers: int | None) -> dict[str
         "base_model": id,
         "base_revision": revision,
         "state_size": config.get_text_config().hidden_size,
-        "sees_images": _auto_class(config) is AutoModelForImageTextToText,
+        "sees_images": auto_class_of(config) is AutoModelForImageTextToText,
         "targets": [f"{name} {inputs} {outputs}" for number, name, (inputs, outputs) in found if number >= first],
     }
-
-
-def _auto_class(config: PreTrainedConfig) -> Any:
-    return AutoModelForImageTextToText if type(config) in MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING else AutoModelForCausalLM
 
 
 class LanguageModel:
     """The base of an `AdapterQuestionerConfig`. Its LoRA layers are the very modules of `adapter`, not copies.
 
-    It is no `nn.Module`, so that whoever holds it neither saves nor trains the base. In `torch.int8` it can only
-    write: the adapter is added to the weights as it is then.
+    It is no `nn.Module`, so that whoever holds it neither saves nor trains the base. One that is `shared` can only
+    write, and `dtype` may then be `torch.int8`.
     """
 
-    def __init__(self, config: Any, adapter: nn.ModuleList, device: torch.device, dtype: torch.dtype) -> None:
+    def __init__(
+        self, config: Any, adapter: nn.ModuleList, device: torch.device, dtype: torch.dtype, shared: bool = False
+    ) -> None:
         self.config, self.device, self.dtype = config, device, dtype
         source = {"revision": config.base_revision, "trust_remote_code": False}
+        layers = dict(zip((target.split()[0] for target in config.targets), adapter, strict=True))
+        if shared:
+            self._shared = SharedBase(config.base_model, config.base_revision, device=device, dtype=dtype)
+            self.model = self._shared.adapted(layers, config.alpha / config.rank)
+        else:
+            self.model = self._load(source)
+            self._layers = self._adapt(layers)
+        self.model.eval()
         with loading(config.base_model, _KIND):
-            pinned(config.base_model, config.base_revision)
-            announce(config.base_model, config.base_revision)
-            auto_class: Any = AutoModelForImageTextToText if config.sees_images else AutoModelForCausalLM
-            stored = "auto" if dtype == torch.int8 else dtype
-            self.model = auto_class.from_pretrained(config.base_model, dtype=stored, use_safetensors=True, **source)
             self.tokenizer: Any = AutoTokenizer.from_pretrained(config.base_model, **source)
             if config.sees_images:
                 self.processor = AutoProcessor.from_pretrained(config.base_model, **source, **config.image_options)
-        self.model.requires_grad_(False).to(device)
-        if dtype == torch.int8:
-            self._merge(adapter)
-            quantize(self.model)
-            self.model.float()
-        else:
-            self._layers = self._adapt(adapter)
-        self.model.eval()
 
-    @torch.no_grad()
-    def _merge(self, adapter: nn.ModuleList) -> None:
-        for target, pair in zip(self.config.targets, adapter, strict=True):
-            layer, (down, up) = self.model.get_submodule(target.split()[0]), pair.children()
-            change = self.config.alpha / self.config.rank * up.weight.float() @ down.weight.float()
-            layer.weight.data = layer.weight.float() + (change.T if isinstance(layer, Conv1D) else change)
+    def _load(self, source: Mapping[str, Any]) -> Any:
+        name, revision = self.config.base_model, self.config.base_revision
+        auto_class: Any = AutoModelForImageTextToText if self.config.sees_images else AutoModelForCausalLM
+        with loading(name, _KIND):
+            pinned(name, revision)
+            announce(name, revision)
+            model = auto_class.from_pretrained(name, dtype=self.dtype, use_safetensors=True, **source)
+        return model.requires_grad_(False).to(self.device)
 
-    def _adapt(self, adapter: nn.ModuleList) -> list[Any]:
+    def _adapt(self, adapter: Mapping[str, nn.Module]) -> list[Any]:
         from peft import LoraConfig, inject_adapter_in_model
 
-        names = [target.split()[0] for target in self.config.targets]
+        names = list(adapter)
         transposed = isinstance(self.model.get_submodule(names[0]), Conv1D)
         lora = LoraConfig(
             r=self.config.rank, lora_alpha=self.config.alpha, target_modules=names, fan_in_fan_out=transposed
         )
         inject_adapter_in_model(lora, self.model, low_cpu_mem_usage=True)  # Empty layers draw no random numbers.
         layers = [self.model.get_submodule(name) for name in names]
-        for layer, pair in zip(layers, adapter, strict=True):
+        for layer, pair in zip(layers, adapter.values(), strict=True):
             layer.lora_A["default"], layer.lora_B["default"] = pair.children()
             layer.cast_input_dtype_enabled = False  # Under autocast it would cast up, only to be cast down again.
         return layers

@@ -79,7 +79,7 @@ class AdapterQuestionerModel(AskwellModel):
             nn.Sequential(nn.Linear(inputs, config.rank, bias=False), _Up(config.rank, outputs, bias=False))
             for inputs, outputs in sizes
         )
-        self._base: LanguageModel | None = None
+        self._bases: dict[bool, LanguageModel] = {}
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -94,13 +94,13 @@ class AdapterQuestionerModel(AskwellModel):
         kind = self.device.type
         return self._base_in(torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else self.dtype)
 
-    def _base_in(self, dtype: torch.dtype) -> LanguageModel:
-        device = self.device
+    def _base_in(self, dtype: torch.dtype, shared: bool = False) -> LanguageModel:
         with _LOADING:
-            if self._base is None or (self._base.device, self._base.dtype) != (device, dtype):
+            base = self._bases.get(shared)
+            if base is None or (base.device, base.dtype) != (self.device, dtype):
                 with torch.inference_mode(False):
-                    self._base = LanguageModel(self.config, self.adapter, device, dtype)
-            return self._base
+                    base = self._bases[shared] = LanguageModel(self.config, self.adapter, self.device, dtype, shared)
+            return base
 
     @property
     def state_size(self) -> int:
@@ -125,8 +125,8 @@ class AdapterQuestionerModel(AskwellModel):
     def candidates(
         self, prompt: Prompt, width: int, depth: int, dtype: torch.dtype | None = None
     ) -> dict[str, decoding.Draft]:
-        """The whole questions that `decoding.search` finds with the base in `dtype`, by their text."""
-        base = self._base_in(dtype) if dtype else self.base
+        """The whole questions that `decoding.search` finds, by their text. With a `dtype`, the base is a shared one."""
+        base = self._base_in(dtype, shared=True) if dtype else self.base
         found = {base.text_of(draft.tokens): draft for draft in decoding.search(base, prompt, width, depth)}
         return {text: draft for text, draft in found.items() if text.find("?") == len(text) - 1 > 0}
 

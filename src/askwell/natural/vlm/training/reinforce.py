@@ -15,6 +15,7 @@ from askwell.models.checkpoint import ROOT_MODEL
 from askwell.models.pretrained.natural.judge import TextJudgeModel
 from askwell.models.pretrained.natural.questioner import AdapterOff, AdapterQuestionerModel, prompt_of
 from askwell.natural.vlm.roles import DYNAMIC
+from askwell.natural.vlm.selection import judges_of
 from askwell.natural.vlm.training.lessons import Lesson
 from askwell.natural.vlm.training.likelihood import token_losses
 from askwell.natural.vlm.training.stage import LessonStage
@@ -79,7 +80,7 @@ class _Reinforce(PolicyGradient):
 
     def __init__(self, stage: VlmReinforceStage, run: Run) -> None:
         questioner = run.model(ROOT_MODEL, AdapterQuestionerModel, None)
-        judges = {role: x.eval() for role, x in run.checkpoint.models.items() if isinstance(x, TextJudgeModel)}
+        judges = {role: x.eval() for role, x in judges_of(run.checkpoint).items()}
         built_in: dict[str, Callable[..., Tensor]] = {role: partial(verdict, judge) for role, judge in judges.items()}
         built_in["kl"] = divergence_from(AdapterOff(questioner))
         rewards = {name: resolve_reward(name, settings, built_in) for name, settings in stage.rewards.items()}
