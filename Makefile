@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint gpu-check game-table game-parts natural-table
+.PHONY: demo test lint gpu-check game-claims game-table game-parts natural-table
 
 demo: .venv/installed
 	$(BIN)/askwell demo
@@ -21,6 +21,10 @@ gpu-check:
 	$(firstword $(wildcard $(BIN)/python) $(PYTHON)) benchmarks/gpu_check.py $(OPTIONS)
 
 # The tables of docs/results.md. They need the data/ folder that docs/training.md describes, and they can be resumed.
+game-claims: .venv/installed-dev
+	$(BIN)/python training/game/claims/runs.py
+	$(BIN)/python training/game/claims/report.py
+
 game-table: .venv/installed
 	$(BIN)/python training/game/table.py rows
 
@@ -28,7 +32,7 @@ game-parts: .venv/installed
 	$(BIN)/python training/game/table.py parts
 
 natural-table: .venv/installed-dev
-	$(BIN)/python training/natural/table.py
+	$(BIN)/python training/natural/claims.py
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

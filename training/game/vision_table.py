@@ -80,7 +80,7 @@ class Table:
     def __post_init__(self) -> None:
         self.checkpoint, self.data, self.split = Checkpoint.load(self.args.model), self.args.data, self.args.split
         self.checkpoint.frozen_dtype = torch.int8 if self.args.backend == "int8" else getattr(torch, self.args.dtype)
-        self.player, self.games = VisualPlayer(self.checkpoint), list[Played]()
+        self.player = VisualPlayer(self.checkpoint)
 
     def hints(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
         folder = self.data / "referring"
@@ -93,7 +93,7 @@ class Table:
         cases = [Case(scene, n, scene, [n], text) for scene, n, text in found]
         self.player.listener.describe([case.hint for case in cases[: self.args.limit]])
         protocol = {"data": folder / "expressions.jsonl.gz", "sources": SOURCES}
-        yield "hint-alone", *self._row(cases, None, protocol | {"max_questions": 0}, pooled=False)
+        yield "hint-alone", *self._row(cases, None, protocol | {"max_questions": 0})
         yield "hint-and-3", *self._row(cases, folder / "photos", protocol, max_questions=3)
 
     def pixels(self) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
@@ -208,11 +208,8 @@ class Table:
             cases.append(case._replace(seen=seen, correct=correct))
         return cases
 
-    def _row(
-        self, cases: list[Case], photos: Path | None, protocol: dict[str, Any], pooled: bool = True, **changes: Any
-    ) -> Any:
+    def _row(self, cases: list[Case], photos: Path | None, protocol: dict[str, Any], **changes: Any) -> Any:
         self.last = self._play(cases, photos, False, **changes)
-        self.games += self.last * pooled
         if self.args.show:
             for game in (game for game in self.last if not game.won):
                 _show(game)

@@ -6,7 +6,7 @@ from table import RESULTS, TABLES, markdown, summarise
 
 from askwell.data.predictions import read_predictions
 from askwell.metrics.results import write_result
-from askwell.metrics.statistics import seeds_interval, verdict
+from askwell.metrics.statistics import judge_claim
 
 TABLE, SEEDS = TABLES["annotated"], (0, 1, 2, 3, 4)
 IM2SEQ, BOTH = "slides/im2seq", "slides/d1-d2"
@@ -19,14 +19,14 @@ CLAIMS = [
     ("D1 + D2 beats D2", "cider", BOTH, "slides/d2", 0.016),
     ("D1 + D2 beats MIXER", "cider", BOTH, "slides/mixer", 0.029),
     ("D1 + D2 beats KNN", "cider", BOTH, "knn", 0.132),
-    ("D2 asks fewer descriptive questions than Im2Seq", "descriptive", IM2SEQ, "slides/d2", 0.01),
-    ("D1 + D2 asks fewer descriptive questions than Im2Seq", "descriptive", IM2SEQ, BOTH, 0.01),
+    ("D2 asks fewer descriptive questions than Im2Seq", "descriptive", IM2SEQ, "slides/d2", 0.02),
+    ("D1 + D2 asks fewer descriptive questions than Im2Seq", "descriptive", IM2SEQ, BOTH, 0.02),
     ("Ours: the KL anchor helps D1 + D2", "cider", "slides/with-kl", BOTH, 0.02),
     ("Ours: mismatches help D1 + D2", "cider", "slides/with-mismatches", BOTH, 0.02),
     ("Ours: copying labels helps D1 + D2", "cider", "slides/with-copying", BOTH, 0.02),
     ("Ours: with all three, D1 + D2 beats our Im2Seq", "cider", "d1-d2", "im2seq", 0.02),
 ]
-"""A claim, its figure, the row that should be higher, the other, and the paper's gain or else the least that matters."""
+"""A claim, its figure, the row that should be higher, the other, and the paper's gain, or ours where it has none."""
 
 
 def by_image(row: str, key: str) -> np.ndarray:
@@ -41,11 +41,10 @@ def by_image(row: str, key: str) -> np.ndarray:
 def main() -> None:
     print(markdown(summarise(TABLE, SEEDS)), end="\n\n")
     found = {}
-    for claim, key, higher, lower, least in CLAIMS:
-        interval = seeds_interval(differences := by_image(higher, key) - by_image(lower, key))
-        found[claim] = {"difference": differences.mean(), "interval": interval, "verdict": verdict(interval, least)}
-        middle, low, high = (f"{100 * value:+.1f}" for value in (differences.mean(), *interval))
-        print(f"| {claim} | {middle} ({low} to {high}): {found[claim]['verdict']} |")
+    for claim, key, higher, lower, gain in CLAIMS:
+        found[claim] = judged = judge_claim(by_image(higher, key) - by_image(lower, key), gain)
+        figures = (f"{100 * value:+.1f}" for value in (gain, judged["difference"], *judged["interval"]))
+        print("| {} | {} | {} ({} to {}): {} |".format(claim, *figures, judged["verdict"]))
     write_result(RESULTS / "verdicts.json", "claims", {"seeds": SEEDS, "classifier": style().accuracy}, found)
 
 

@@ -8,8 +8,11 @@ stages:
   guesser:
     config: {changes: {<<: *listener, tracker: bayes}}
     from_oracle: true
+    forget_bias: 0
     steps: 100
+    batch_size: 64
     optimizer: {learning_rate: 2e-4, warmup: 0.1}
   questioner:
     config: {changes: {hidden_size: 64, copy_labels: true, coverage: true}}
+    forget_bias: 0
     steps: 1000

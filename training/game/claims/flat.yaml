@@ -18,13 +18,18 @@ stages:
     steps: 1500
     validate_every: 1500
     optimizer: {learning_rate: 1e-2, warmup: 0.02, decay: 0.5, clip: 1}
+  # With a smaller LSTM and no bias on its forget gates, it doesn't learn to read positions in this many steps.
   guesser:
     <<: *supervised
     model: guesser
-    config: {changes: {embedding_size: 32, hidden_size: 64, category_size: 32, mlp_size: 128}}
-    steps: 6000
+    config: {changes: {embedding_size: 32, hidden_size: 128, category_size: 16, mlp_size: 128}}
+    forget_bias: 1
+    steps: 2200
+    batch_size: 128
+    optimizer: {learning_rate: 5e-3, warmup: 0.02, decay: 0.5, clip: 1}
   questioner:
     <<: *supervised
     model: questioner
     config: {changes: {views: [tags], embedding_size: 32, context_size: 64, hidden_size: 64}}
-    steps: 2500
+    forget_bias: 1
+    steps: 2000
