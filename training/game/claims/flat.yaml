@@ -18,7 +18,7 @@ stages:
     steps: 1500
     validate_every: 1500
     optimizer: {learning_rate: 1e-2, warmup: 0.02, decay: 0.5, clip: 1}
-  # With a smaller LSTM and no bias on its forget gates, it doesn't learn to read positions in this many steps.
+  # It learns categories at once, and positions only after a long plateau, which a larger LSTM and forget_bias shorten.
   guesser:
     <<: *supervised
     model: guesser

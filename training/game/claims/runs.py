@@ -88,6 +88,8 @@ def run_row(table: str, seed: int, row: str, rewards: Sequence[str], changes: Se
         listed += [f"rewards.{name}=null" for name in ROWS["all three"] if name not in rewards]
         init, model, changes = model, RUNS / table / path.stem, [*listed, *changes]
         metrics["curve"] = reinforced(init, model, seed, changes)
+    else:
+        metrics["stages"] = json.loads((model / "training.json").read_text())["stages"]
     checkpoint = Checkpoint.load(model)
     for name, settings in TRIALS.items():
         protocols[name], metrics[name] = played(checkpoint, settings)

@@ -1,4 +1,4 @@
-# The slides' D1 + D2 at the learning rate of our own recipe. On validation data it does far worse than the lower one.
+# The slides' D1 + D2 at the learning rate of our own recipe. Without an anchor, that ruins the generator.
 extends: d1-d2.yaml
 output: runs/natural/slides/high-rate
 stages:
