@@ -54,6 +54,6 @@ class _Adapted(nn.Module):
         self.layer, self.pair, self.scale = layer, pair, scale
 
     def forward(self, input: Tensor) -> Tensor:
-        down, up = (matrix.weight.float() for matrix in self.pair.children())  # Products this small are slower in bf16.
+        down, up = (weight.float() for weight in self.pair.parameters())  # Products this small are slower in bf16.
         change = nn.functional.linear(nn.functional.linear(input.float(), down), up)
         return self.layer(input).add_(change, alpha=self.scale)
