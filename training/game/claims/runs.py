@@ -55,9 +55,12 @@ def games() -> Cases:
 
 @cache
 def start(table: str, seed: int) -> Path:
-    """The folder of a seed's supervised models."""
+    """The folder of a seed's supervised models. Its rows must share them, and another machine trains other ones."""
+    output, earlier = RUNS / f"{table}-{seed}", f"{table}/*-{seed}.json"
+    if not output.exists() and any(RESULTS.glob(earlier)):
+        raise SystemExit(f"{output} is gone. Delete {RESULTS / earlier}, so that the seed's rows share one start.")
     train(RECIPES / "dialogues.yaml")
-    train(RECIPES / f"{table}.yaml", [f"output={(output := RUNS / f'{table}-{seed}')}", f"seed={seed}"])
+    train(RECIPES / f"{table}.yaml", [f"output={output}", f"seed={seed}"])
     return output
 
 
