@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from askwell.metrics.results import read_result, write_result
 from askwell.metrics.statistics import judge_claim
 from askwell.plots.saving import save_figure
-from runs import LAMBDAS, RESULTS, ROWS, SEEDS, SWEPT_SEEDS, TABLES, TRIALS, result_of
+from runs import LAMBDAS, LONGER_ROWS, LONGER_SEED, RESULTS, ROWS, SEEDS, SWEPT_SEEDS, TABLES, TRIALS, result_of
 
 SUPERVISED, SOLE, GOAL, PROGRESSIVE, INFORMATIVE, ALL = ROWS
 CLAIMS = [
@@ -87,13 +87,23 @@ def print_sweep() -> None:
         line(weight, *(", ".join(shown(each[key], key) for each in runs) for key in ("success", "mean_questions")))
 
 
+def print_longer() -> None:
+    print(f"\nseed {LONGER_SEED}: success as in the table, and trained longer")
+    for table in TABLES:
+        for row in LONGER_ROWS:
+            runs = [figures(table, name, (LONGER_SEED,))[0] for name in (row, f"{row} longer")]
+            line(table, row, *(shown(each["sampling"]["success"], "success") for each in runs))
+
+
 def plot() -> Figure:
-    figure = Figure(figsize=(10, 3.6))
+    """Each row's mean, with its standard error once each seed's own level is taken out."""
+    figure, rows = Figure(figsize=(10, 3.6)), list(ROWS)[1:]
     for axes, table in zip(figure.subplots(1, 2), TABLES, strict=True):
-        for row in list(ROWS)[1:]:
-            curves = np.array([each["curve"] for each in figures(table, row)])
-            steps, success = curves[0, :, 0], 100 * curves[..., 1]
-            middle, error = success.mean(0), success.std(0, ddof=1) / len(success) ** 0.5
+        curves = np.array([[each["curve"] for each in figures(table, row)] for row in rows])
+        steps, successes = curves[0, 0, :, 0], 100 * curves[..., 1]
+        levels = successes.mean((0, 2))[:, None]
+        for row, success in zip(rows, successes, strict=True):
+            middle, error = success.mean(0), (success - levels).std(0, ddof=1) / len(SEEDS) ** 0.5
             axes.plot(steps, middle, label=row)
             axes.fill_between(steps, middle - error, middle + error, alpha=0.15)
         axes.set(title=f"{table} Guesser", xlabel="steps", ylabel="validation success, %")
@@ -107,6 +117,7 @@ def main() -> None:
     for table in TABLES:
         print_rows(table)
     print_sweep()
+    print_longer()
     save_figure(plot, "docs/images/claims.png")
 
 

@@ -33,6 +33,7 @@ ROWS = {
     "all three": ["goal", "progressive", "informativeness"],
 }
 LAMBDAS, SWEPT_SEEDS = (0.3, 1, 3), (0, 1)
+LONGER_ROWS, LONGER_SEED, LONGER_STEPS = ("0/1", "all three"), 3, 2160
 TEST, BLOCKS = CaseSettings(scenes="data/scenes/test.json.gz", limit=5000), 10
 TRIALS = {
     "sampling": PlaySettings("oracle", decoder="sampling"),
@@ -111,6 +112,8 @@ def main() -> None:
                 run_row(table, seed, row, rewards)
             for weight in LAMBDAS if table == "belief" and seed in SWEPT_SEEDS else ():
                 run_row(table, seed, f"lambda {weight}", ["goal"], [f"rewards.goal.options.round_weight={weight}"])
+            for row in LONGER_ROWS if seed == LONGER_SEED else ():
+                run_row(table, seed, f"{row} longer", ROWS[row], [f"steps={LONGER_STEPS}"])
 
 
 if __name__ == "__main__":
