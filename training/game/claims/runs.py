@@ -4,7 +4,7 @@
 
 Each seed trains its own Oracle, Guesser and Questioner. Every row plays the same test games, in `BLOCKS` blocks, whose
 figures are kept so that `report.py` can tell how much the choice of games matters. Once the dialogues are written,
-several of these commands can run at once, on different tables or seeds.
+several of these commands can run at once, on different tables or seeds, if they start a minute apart.
 """
 
 import argparse
