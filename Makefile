@@ -22,7 +22,7 @@ gpu-check:
 
 # The tables of docs/results.md. They need the data/ folder that docs/training.md describes, and they can be resumed.
 game-claims: .venv/installed-dev
-	$(BIN)/python training/game/claims/runs.py
+	$(BIN)/python training/game/claims/rows.py
 	$(BIN)/python training/game/claims/report.py
 
 game-table: .venv/installed

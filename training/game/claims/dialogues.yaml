@@ -1,4 +1,4 @@
-# The simulated dialogues that every seed of runs.py learns from.
+# The simulated dialogues that every seed of rows.py learns from.
 output: runs/game/claims/dialogues
 stages:
   train:

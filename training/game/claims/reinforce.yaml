@@ -1,4 +1,4 @@
-# REINFORCE with all three rewards, and no entropy bonus. runs.py switches rewards off for the other rows.
+# REINFORCE with all three rewards, and no entropy bonus. rows.py switches rewards off for the other rows.
 # At a constant rate, success wanders by 3 points from one validation to the next, which would hide what a reward adds.
 output: runs/game/claims/reinforce
 init: runs/game/claims/flat

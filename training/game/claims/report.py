@@ -1,4 +1,4 @@
-"""Turn the result files of runs.py into the game's tables of docs/results.md, and its plot of success against steps."""
+"""Turn the result files of rows.py into the game's tables of docs/results.md, and its plot of success against steps."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from rows import LAMBDAS, LONGER_ROWS, LONGER_SEED, RESULTS, ROWS, SEEDS, SWEPT_SEEDS, TABLES, TRIALS, result_of
 
 from askwell.metrics.results import read_result, write_result
 from askwell.metrics.statistics import judge_claim
 from askwell.plots.saving import save_figure
-from runs import LAMBDAS, LONGER_ROWS, LONGER_SEED, RESULTS, ROWS, SEEDS, SWEPT_SEEDS, TABLES, TRIALS, result_of
 
 SUPERVISED, SOLE, GOAL, PROGRESSIVE, INFORMATIVE, ALL = ROWS
 CLAIMS = [

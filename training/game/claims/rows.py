@@ -1,6 +1,6 @@
 """Train and play the rows that test the claims of Zhang et al. A row whose result file is there is left alone.
 
-    python training/game/claims/runs.py [--tables flat belief] [--seeds 0 1 2 3 4]
+    python training/game/claims/rows.py [--tables flat belief] [--seeds 0 1 2 3 4]
 
 Each seed trains its own Oracle, Guesser and Questioner. Every row plays the same test games, in `BLOCKS` blocks, whose
 figures are kept so that `report.py` can tell how much the choice of games matters. Once the dialogues are written,
