@@ -3,8 +3,8 @@
     python training/game/claims/rows.py [--tables flat belief] [--seeds 0 1 2 3 4]
 
 Each seed trains its own Oracle, Guesser and Questioner. Every row plays the same test games, in `BLOCKS` blocks, whose
-figures are kept so that `report.py` can tell how much the choice of games matters. Once the dialogues are written,
-several of these commands can run at once, on different tables or seeds, if they start a minute apart.
+figures are kept so that `report.py` can tell how much the choice of games matters. Several of these commands can
+run at once, on different tables or seeds.
 """
 
 import argparse
@@ -14,6 +14,8 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock
 
 from askwell.game.evaluation.cases import Cases, CaseSettings, load_cases
 from askwell.game.evaluation.measures import measure_games
@@ -60,7 +62,8 @@ def start(table: str, seed: int) -> Path:
     output, earlier = RUNS / f"{table}-{seed}", f"{table}/*-{seed}.json"
     if not output.exists() and any(RESULTS.glob(earlier)):
         raise SystemExit(f"{output} is gone. Delete {RESULTS / earlier}, so that the seed's rows share one start.")
-    train(RECIPES / "dialogues.yaml")
+    with FileLock(RUNS / "dialogues.lock"):  # All seeds share them, and `train` refuses a folder that is in use.
+        train(RECIPES / "dialogues.yaml")
     train(RECIPES / f"{table}.yaml", [f"output={output}", f"seed={seed}"])
     return output
 
