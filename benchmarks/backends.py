@@ -26,7 +26,7 @@ from askwell.data.photos import find_photos, load_photo
 from askwell.metrics.results import write_result
 from askwell.models._kernels.int8 import quantize
 from askwell.models._kernels.vision_layers import tune_for_cpu
-from askwell.vision.image_text import IMAGE_TEXT_MODEL
+from askwell.models.frozen.defaults import IMAGE_TEXT_MODEL
 
 Runner = Callable[[Tensor], Any]
 EXAMPLE = torch.zeros(1, 3, 224, 224)

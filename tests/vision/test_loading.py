@@ -2,7 +2,8 @@ from types import SimpleNamespace
 
 import torch
 
-from askwell.vision import Detector, downloads
+from askwell.models.frozen import downloads
+from askwell.vision import Detector
 from askwell.vision.regions import SlotModel
 from tests.tiny_vision import tiny_detector
 

@@ -17,7 +17,7 @@ from askwell.data.lines import read_records
 from askwell.data.photo_folder import PhotoFolder
 from askwell.data.replies import read_reply
 from askwell.game.scripted.answerer import ScriptedAnswerer
-from askwell.vision.hub_model import FrozenModel
+from askwell.models.frozen.hub_model import FrozenModel
 
 BLIP_VQA = {"id": "Salesforce/blip-vqa-base", "revision": "787b3d35d57e49572baabd22884b3d5a05acf072"}
 

@@ -1,12 +1,13 @@
 """Frozen models that see, and caches of what they make of photos."""
 
+from askwell.models.frozen.defaults import IMAGE_TEXT_MODEL
 from askwell.vision.appearances import with_appearance
 from askwell.vision.backbone import Backbone
 from askwell.vision.detections import DetectionCache
 from askwell.vision.detector import Detector
 from askwell.vision.features import FeatureCache
 from askwell.vision.finder import Finder
-from askwell.vision.image_text import IMAGE_TEXT_MODEL, ObjectEmbedder, TextEmbedder
+from askwell.vision.image_text import ObjectEmbedder, TextEmbedder
 from askwell.vision.prompted import PromptedDetector
 
 __all__ = [

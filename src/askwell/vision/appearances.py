@@ -20,8 +20,9 @@ from askwell.data.orientation import upright_scene
 from askwell.data.photos import find_photos, measure_photo, relative_name
 from askwell.data.report import Report
 from askwell.data.text import existing_file
+from askwell.models.frozen.defaults import IMAGE_TEXT_MODEL
 from askwell.vision.cache import PhotoCache
-from askwell.vision.image_text import IMAGE_TEXT_MODEL, ObjectEmbedder
+from askwell.vision.image_text import ObjectEmbedder
 
 
 class AppearanceCache(PhotoCache[np.ndarray]):

@@ -6,7 +6,7 @@ import numpy as np
 from PIL.Image import Image
 from transformers import AutoModel, PreTrainedConfig, PreTrainedModel
 
-from askwell.vision.hub_model import FrozenModel
+from askwell.models.frozen.hub_model import FrozenModel
 
 DEFAULT_BACKBONE = "google/siglip2-base-patch16-224"
 

@@ -10,8 +10,8 @@ from transformers import AutoModelForObjectDetection, PreTrainedConfig, PreTrain
 from askwell.core.limits import MAX_OBJECTS
 from askwell.core.records import Box, Scene, SceneObject
 from askwell.data.pixels import full_size
+from askwell.models.frozen.hub_model import FrozenModel
 from askwell.vision.detr import has_timm_resnet, load_detr
-from askwell.vision.hub_model import FrozenModel
 
 DEFAULT_DETECTOR = "facebook/detr-resnet-50"
 DEFAULT_THRESHOLD = 0.7

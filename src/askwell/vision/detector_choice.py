@@ -14,9 +14,9 @@ from transformers.models.auto.modeling_auto import MODEL_FOR_ZERO_SHOT_OBJECT_DE
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.core.records import Scene
+from askwell.models.frozen.hub_model import loading
 from askwell.models.processor import AskwellProcessor
 from askwell.vision.detector import DEFAULT_DETECTOR, Detector, labels_of, numbered
-from askwell.vision.hub_model import loading
 from askwell.vision.labels import plain
 from askwell.vision.own_detector import OwnDetector
 from askwell.vision.prompted import PROMPTED_DETECTOR, PromptedDetector

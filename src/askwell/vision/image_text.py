@@ -17,13 +17,9 @@ from askwell.core.errors import InputError
 from askwell.core.files import progress
 from askwell.core.records import Scene
 from askwell.data.appearance import from_codes, to_codes
+from askwell.models.frozen.hub_model import FrozenModel, PinnedModel, loading
 from askwell.vision.boxes import corners_of
-from askwell.vision.hub_model import FrozenModel, PinnedModel, loading
 
-IMAGE_TEXT_MODEL: dict[str, Any] = {
-    "id": "google/siglip2-base-patch16-224",
-    "revision": "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
-}
 _TEXTS_AT_ONCE = 16
 _MOST_REMEMBERED = 10_000
 _THINNEST = 1e-4

@@ -16,8 +16,8 @@ from transformers import (
 
 from askwell.core.records import Scene
 from askwell.data.pixels import full_size
+from askwell.models.frozen.hub_model import FrozenModel, loading, not_too_thin
 from askwell.vision.detector import Detection, detected_scene
-from askwell.vision.hub_model import FrozenModel, loading, not_too_thin
 from askwell.vision.labels import plain
 
 PROMPTED_DETECTOR: dict[str, Any] = {

@@ -11,8 +11,8 @@ from torch import Tensor
 from torch.nn.functional import elu, normalize
 from transformers import AutoModelForZeroShotObjectDetection, AutoTokenizer, PreTrainedConfig, PreTrainedModel
 
+from askwell.models.frozen.hub_model import FrozenModel, loading
 from askwell.vision.detector import Detector
-from askwell.vision.hub_model import FrozenModel, loading
 
 
 @dataclass(frozen=True)

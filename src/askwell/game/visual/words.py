@@ -7,8 +7,8 @@ import torch
 from torch.nn.functional import normalize
 from torch.nn.utils.rnn import pad_sequence
 
+from askwell.models.frozen.text_encoder import Encoded, TextEncoder
 from askwell.models.pretrained.game.reader import Words
-from askwell.vision.text_encoder import Encoded, TextEncoder
 
 _FEW = 200
 

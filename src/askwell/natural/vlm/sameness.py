@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from askwell.vision.text_encoder import TextEncoder
+from askwell.models.frozen.text_encoder import TextEncoder
 
 _LIKE_AN_EXAMPLE = 0.8
 

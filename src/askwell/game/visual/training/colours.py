@@ -13,6 +13,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from askwell.game.visual.listener import Listener
 from askwell.game.visual.training.described import Described, Descriptions
 from askwell.models._kernels.hardware import fast_dtype
+from askwell.models.frozen.defaults import IMAGE_TEXT_MODEL
 from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.pretrained.game.reader import COLOURS
 from askwell.training.loop import fit
@@ -20,7 +21,6 @@ from askwell.training.plan import Plan
 from askwell.training.run import Run
 from askwell.training.stage import TrainingStage
 from askwell.training.task import Logs, Task, outcomes_of
-from askwell.vision.image_text import IMAGE_TEXT_MODEL
 
 _PROMPTS = ("{}", "a {} object", "a person wearing {}", "a {} shirt", "a {} car", "a {} cup", "a {} chair", "a {} bag")
 _PARTS = re.compile(r",? with .*")

@@ -17,6 +17,7 @@ from askwell.game.visual.training.lessons import Lesson, Mention, Teacher, nouns
 from askwell.game.visual.words import WordEncoder
 from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.checkpoint import Checkpoint
+from askwell.models.frozen.text_encoder import TEXT_ENCODER
 from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.pretrained.game.reader import CHOICES, FLAGS, MATCHES, SLOTS, Meanings
 from askwell.models.processor import AskwellProcessor
@@ -26,7 +27,6 @@ from askwell.training.run import Run
 from askwell.training.settings import Location, ModelSettings
 from askwell.training.stage import TrainingStage
 from askwell.training.task import Logs, Task, outcomes_of
-from askwell.vision.text_encoder import TEXT_ENCODER
 
 _OTHER_LABELS = 14
 _TYPICAL = (0.88, 0.6, 0.15)

@@ -13,8 +13,8 @@ from transformers.modeling_outputs import SequenceClassifierOutput
 from transformers.utils import can_return_tuple
 
 from askwell.models.base import AskwellConfig, AskwellModel
+from askwell.models.frozen.text_encoder import TEXT_ENCODER, Encoded, TextEncoder
 from askwell.models.pretrained.natural.prompts import Prompt
-from askwell.vision.text_encoder import TEXT_ENCODER, Encoded, TextEncoder
 
 PARTS = 5
 """Of a prompt: its subject, its other words, its topic, the last question and the last answer."""

@@ -17,10 +17,10 @@ from transformers import (
 from transformers.pytorch_utils import Conv1D
 
 from askwell.core.errors import InputError
+from askwell.models.frozen.downloads import announce
+from askwell.models.frozen.hub_model import loading, not_too_thin, pinned
 from askwell.models.pretrained.natural.prompts import Prompt
 from askwell.models.pretrained.natural.shared_base import SharedBase, auto_class_of
-from askwell.vision.downloads import announce
-from askwell.vision.hub_model import loading, not_too_thin, pinned
 
 _KIND = SharedBase.kind
 _LAYER_NUMBER = re.compile(r"\.(\d+)\.")

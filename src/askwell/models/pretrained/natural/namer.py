@@ -10,7 +10,7 @@ from transformers.modeling_outputs import ImageClassifierOutput
 from transformers.utils import can_return_tuple
 
 from askwell.models.base import AskwellConfig, AskwellModel
-from askwell.vision.image_text import IMAGE_TEXT_MODEL
+from askwell.models.frozen.defaults import IMAGE_TEXT_MODEL
 
 NOTHING = ""
 """The word for a blank picture."""

@@ -1,16 +1,10 @@
 """What the language model is told before it writes a question."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from PIL.Image import Image
 
-
-class Exchange(NamedTuple):
-    """A question, and the answer in a person's own words."""
-
-    question: str
-    answer: str
+from askwell.core.writer import Exchange
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from transformers import (
 )
 
 from askwell.models._kernels.vision_layers import PackedLinear
-from askwell.vision.hub_model import PinnedModel
+from askwell.models.frozen.hub_model import PinnedModel
 
 
 def auto_class_of(config: PreTrainedConfig) -> Any:

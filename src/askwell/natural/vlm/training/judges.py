@@ -15,6 +15,8 @@ from transformers import AutoConfig
 from askwell.core.files import progress
 from askwell.data.questions import read_questions
 from askwell.models.checkpoint import ROOT_MODEL
+from askwell.models.frozen.hub_model import loading, pinned
+from askwell.models.frozen.text_encoder import TextEncoder
 from askwell.models.pretrained.natural import decoding
 from askwell.models.pretrained.natural.judge import TextJudgeModel, texts_in
 from askwell.models.pretrained.natural.prompts import Prompt
@@ -30,8 +32,6 @@ from askwell.training.plan import Plan
 from askwell.training.run import Run
 from askwell.training.settings import ModelSettings
 from askwell.training.task import Logs, Task
-from askwell.vision.hub_model import loading, pinned
-from askwell.vision.text_encoder import TextEncoder
 
 _HELD_OUT = 20
 """One example in so many validates."""

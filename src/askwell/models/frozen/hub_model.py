@@ -20,7 +20,7 @@ from askwell.models._kernels.hardware import cpu_has_bf16
 from askwell.models._kernels.int8 import quantize
 from askwell.models._kernels.vision_layers import tune_for_cpu
 from askwell.models.damage import check_files
-from askwell.vision.downloads import announce
+from askwell.models.frozen.downloads import announce
 
 _MOST_SHARED = 6
 _MAX_ASPECT = 20

@@ -11,7 +11,7 @@ from torch.nn.functional import normalize
 from transformers import AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedModel
 
 from askwell.core.files import progress
-from askwell.vision.hub_model import PinnedModel, loading
+from askwell.models.frozen.hub_model import PinnedModel, loading
 
 TEXT_ENCODER: dict[str, Any] = {
     "id": "sentence-transformers/all-MiniLM-L6-v2",

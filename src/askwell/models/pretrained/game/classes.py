@@ -1,0 +1,7 @@
+"""The model classes of this package that a checkpoint can hold."""
+
+from askwell.models.pretrained.game.guesser import VisionGuesserModel
+from askwell.models.pretrained.game.oracle import VisionOracleModel
+from askwell.models.pretrained.game.questioner import VisionQuestionerModel
+
+GAME_MODELS = (VisionQuestionerModel, VisionOracleModel, VisionGuesserModel)

@@ -1,0 +1,7 @@
+"""The model classes of this package that a checkpoint can hold."""
+
+from askwell.models.pretrained.natural.judge import TextJudgeModel
+from askwell.models.pretrained.natural.namer import NamerModel
+from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
+
+NATURAL_MODELS = (AdapterQuestionerModel, TextJudgeModel, NamerModel)

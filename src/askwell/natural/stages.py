@@ -1,0 +1,17 @@
+"""Every kind of stage that trains an asker of natural questions."""
+
+from askwell.natural.training.likelihood import LikelihoodStage
+from askwell.natural.training.preparation import (
+    ConceptsStage,
+    DetectorStage,
+    LookStage,
+    NewWordsStage,
+    RetrievalStage,
+    SelectionStage,
+)
+from askwell.natural.training.reinforce import ReinforceStage
+from askwell.natural.training.static import StaticStage
+from askwell.natural.vlm.training import VlmStage
+
+_Preparation = LookStage | NewWordsStage | ConceptsStage | SelectionStage | DetectorStage | RetrievalStage
+NaturalStage = _Preparation | LikelihoodStage | StaticStage | ReinforceStage | VlmStage
