@@ -9,10 +9,11 @@ from askwell.core.files import AnyPath
 from askwell.game.stages import GameStage
 from askwell.natural.stages import NaturalStage
 from askwell.training import recipe
+from askwell.training.text_classifier import TextClassifierStage
 from askwell.training.train import run_recipe
 from askwell.training.vocabulary import VocabularyStage
 
-AnyStage = Annotated[VocabularyStage | GameStage | NaturalStage, Field(discriminator="kind")]
+AnyStage = Annotated[VocabularyStage | TextClassifierStage | GameStage | NaturalStage, Field(discriminator="kind")]
 
 
 class Recipe(recipe.Recipe):

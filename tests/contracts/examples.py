@@ -21,6 +21,7 @@ from askwell.models.pretrained.game.reader import Words
 from askwell.models.pretrained.natural.prompts import Prompt
 from tests.tiny import LISTENER, QUESTIONER, QUESTIONS, RELATIONAL, random_scenes
 from tests.tiny_checkpoints import save_game, save_natural
+from tests.tiny_text import tiny_classifier
 from tests.tiny_visual import SIZES, TEXT_SIZE, save_visual
 from tests.tiny_vlm import save_vlm, tiny_adapter, tiny_encoder, tiny_judge, tiny_language_model, tiny_namer
 
@@ -105,7 +106,14 @@ def text_judge(_):
     return model, model.inputs(QUESTIONS[:4], [Prompt(("dog",))] * 4) | {"labels": torch.tensor([0, 1, 1, 0])}
 
 
+def text_classifier(_):
+    model = tiny_classifier(tiny_encoder(Path(_home().name, "encoder")), tags_words=True)
+    windows = [model.windows(QUESTIONS[0], text)[0] for text in QUESTIONS[:4]]
+    return model, model.inputs(windows) | {"labels": torch.tensor([0, 1, 1, 0])}
+
+
 MODELS = {
+    "text classifier": text_classifier,
     "vision oracle": vision_oracle,
     "vision guesser": vision_guesser,
     "vision questioner": vision_questioner,
