@@ -11,6 +11,7 @@ from askwell.training.policy_gradient import (
     PolicyGradientStage,
     RewardSettings,
     divergence_from,
+    leave_one_out,
     resolve_reward,
 )
 from tests.tiny import random_scenes, tiny_checkpoint
@@ -84,3 +85,33 @@ def test_a_reward_can_be_imported_and_its_options_are_checked():
         resolve_reward("goal", RewardSettings(options={"lambda": 1}), GAME_REWARDS)
     with pytest.raises(InputError, match=r"can't find 'gaol'.*progressive"):
         resolve_reward("gaol", RewardSettings(), GAME_REWARDS)
+
+
+def test_the_leave_one_out_baseline_is_the_mean_of_the_others_that_played_the_turn():
+    returns = torch.tensor([[1.0, 4], [2, 0], [6, 8], [5, 5]])
+    played = torch.tensor([[1, 1], [1, 0], [1, 1], [1, 1]]).bool()
+    assert leave_one_out(returns, played, torch.tensor([7, 7, 7, 9])).tolist() == [[4, 8], [3.5, 6], [1.5, 4], [0, 0]]
+
+
+def test_a_reward_that_a_whole_group_shares_teaches_nothing_with_leave_one_out():
+    players, games = sampled_games(tiny_checkpoint())
+    games = games[games.asked.sum(1) == games.asked.sum(1).mode().values]
+    games.questions = games.questions * games.asked[..., None]
+    games.groups = torch.zeros(len(games.questions), dtype=torch.long)
+    rewards = {"same": (lambda rollout: rollout.at_last_token(torch.ones(len(rollout.questions))), 1)}
+    task = PolicyGradient(players.questioner, rewards, PolicyGradientStage(steps=1, baseline="leave_one_out"))
+    assert task.reinforce(games)[0] == 0
+    games.groups = None
+    with pytest.raises(InputError, match="several episodes"):
+        task.reinforce(games)
+
+
+def test_kl_weight_anchors_the_policy_to_its_start():
+    players, games = sampled_games(tiny_checkpoint())
+    task = PolicyGradient(players.questioner, {}, PolicyGradientStage(steps=1, kl_weight=0.5))
+    before = players.questioner.score(games).log_probs.sum()
+    players.questioner.head.bias.data[QUESTION_MARK] += 1
+    moved = before - players.questioner.score(games).log_probs.sum()
+    assert moved != 0 and task.reinforce(games)[1]["reward/kl"].item() == pytest.approx(
+        0.5 * moved.item() / 12, abs=1e-4
+    )

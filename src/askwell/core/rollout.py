@@ -24,6 +24,7 @@ class Rollout(Batch):
     own_beliefs: Tensor | None = None  # those that the policy saw, where `beliefs` are another guesser's
     forced: Tensor | None = None  # [B, J, L]: tokens that were given, not drawn; they are trained by likelihood
     log_probs: Tensor | None = None  # [B, J, L]: the policy's; the trainer sets them before it calls the rewards
+    groups: Tensor | None = None  # [B]: episodes with the same number were drawn from the same prompt
     decode: Callable[[Tensor], list[str]] | None = None  # the policy's, from tokens [n, L] to text
 
     @property
