@@ -21,7 +21,7 @@ import yaml
 from askwell import GuessWhatPipeline, VisualQuestionGenerationPipeline
 from askwell.core.records import FORMAT_VERSION, Box, Scene, SceneObject
 from askwell.data.scene_dicts import scene_to_dict
-from askwell.game.evaluation.cases import Case
+from askwell.game.evaluation.cases import GameSetup
 from askwell.game.evaluation.play import Table
 from askwell.game.text_player import TextPlayer
 
@@ -41,7 +41,7 @@ def evaluate(scenes: list[Scene], **changes: int) -> object:
     """Whole games, as `askwell evaluate game --answerer oracle` plays them."""
     player = TextPlayer(GAME.checkpoint, **changes)
     table = Table(player, player, player, player.strategy, 0.0, random.Random(0))
-    return table.play("game", [Case("", scene, 0, scene, (0,)) for scene in scenes], seed=0)
+    return table.play("game", [GameSetup("", scene, 0, scene, (0,)) for scene in scenes], seed=0)
 
 
 WORK: dict[str, Callable[[list[Scene]], object]] = {

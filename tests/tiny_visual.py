@@ -6,10 +6,10 @@ from tokenizers.models import WordLevel
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from askwell import AskwellProcessor, VisionGuesserModel, VisionOracleModel, VisionQuestionerModel
-from askwell.game.scripted.nouns import words_of
-from askwell.game.visual.forms import FORMS
+from askwell.game.english.nouns import words_of
 from askwell.models.building import build_model
 from askwell.models.checkpoint import Checkpoint
+from askwell.writers.forms import FORMS
 from tests.tiny_vision import tiny_finder
 
 TEXT_SIZE, APPEARANCE_SIZE = 16, 8

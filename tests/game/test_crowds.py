@@ -7,7 +7,7 @@ from askwell import AskwellProcessor, GuessWhatPipeline
 from askwell.core.batches import alike_in_size
 from askwell.core.records import Game, Turn
 from askwell.data.scene_dicts import scene_to_dict
-from askwell.game.evaluation.cases import Case, Cases, CaseSettings
+from askwell.game.evaluation.cases import CaseSettings, GameSet, GameSetup
 from askwell.game.evaluation.next_questions import score_next_questions
 from askwell.game.evaluation.recorded import evaluate_guesser, evaluate_oracle, evaluate_questioner
 from askwell.game.evaluation.whole_games import PlaySettings, evaluate_game
@@ -66,7 +66,9 @@ def test_evaluations_keep_a_crowded_scene_apart(shapes, evaluate):
 
 @pytest.mark.parametrize("answerer", ["oracle", "scripted"])
 def test_whole_games_keep_it_apart_and_in_its_place(shapes, answerer):
-    cases = Cases([Case("", scene, 0, scene, (0,)) for scene in SCENES], CaseSettings(scenes="unread"), None, None)
+    cases = GameSet(
+        [GameSetup("", scene, 0, scene, (0,)) for scene in SCENES], CaseSettings(scenes="unread"), None, None
+    )
     played = evaluate_game(tiny_checkpoint(seeing=True), cases, PlaySettings(answerer=answerer)).transcripts
     assert shapes == [(4, 5), (1, 70)]
     assert [len(game.beliefs[0]) for game in played] == [len(scene.objects) for scene in SCENES]

@@ -18,7 +18,7 @@ from typing import Any
 import torch
 from transformers.utils.logging import disable_progress_bar
 
-from askwell.game.evaluation.cases import Cases, CaseSettings, load_cases
+from askwell.game.evaluation.cases import CaseSettings, GameSet, load_cases
 from askwell.game.evaluation.recorded import evaluate_guesser, evaluate_oracle, recorded_games
 from askwell.game.evaluation.whole_games import PLANNER, PlaySettings, evaluate_game
 from askwell.metrics.results import read_result, write_result
@@ -39,7 +39,7 @@ Figures = dict[str, Any]
 
 
 @cache
-def cases_of(settings: CaseSettings) -> Cases:
+def cases_of(settings: CaseSettings) -> GameSet:
     """Read each set of games once."""
     cases = load_cases(settings)
     gc.freeze()

@@ -28,11 +28,10 @@ from askwell.data.scene_dicts import scene_from_dict, scene_to_dict
 from askwell.data.scenes import categories_of, read_scenes
 from askwell.game import VqaAnswerer
 from askwell.game.dialogue import mistake
+from askwell.game.english.lexicon import ORDINALS
 from askwell.game.evaluation.cases import LEAST_AREA, LEAST_OVERLAP
 from askwell.game.evaluation.recorded import evaluate_oracle, recorded_games
 from askwell.game.moves import Move, Position
-from askwell.game.scripted.lexicon import ORDINALS
-from askwell.game.visual.forms import KINDS
 from askwell.game.visual.player import VisualPlayer
 from askwell.metrics.results import write_result
 from askwell.metrics.statistics import bootstrap_interval, wilson_interval
@@ -41,6 +40,7 @@ from askwell.models.checkpoint import Checkpoint
 from askwell.vision.appearances import photographed, with_appearance
 from askwell.vision.detector import overlap
 from askwell.vision.scene_reader import SceneReader
+from askwell.writers.forms import KINDS
 
 OUTSIDE = ("aquarium", "groceries", "chess")
 SOURCES = ("refcoco", "refcoco+", "refcocog")
@@ -91,7 +91,7 @@ class Table:
         rows = read_expressions(folder / "expressions.jsonl.gz", self.split, SOURCES)
         found = [(*places[row.image_id, row.object_id], row.text) for row in rows]
         cases = [Case(scene, n, scene, [n], text) for scene, n, text in found]
-        self.player.listener.describe([case.hint for case in cases[: self.args.limit]])
+        self.player.grounder.describe([case.hint for case in cases[: self.args.limit]])
         protocol = {"data": folder / "expressions.jsonl.gz", "sources": SOURCES}
         yield "hint-alone", *self._row(cases, None, protocol | {"max_questions": 0})
         yield "hint-and-3", *self._row(cases, folder / "photos", protocol, max_questions=3)
@@ -159,7 +159,7 @@ class Table:
 
     @cached_property
     def _reader(self) -> SceneReader:
-        return SceneReader(self.checkpoint, device=torch.device("cpu"), dtype=self.player.listener.dtype)
+        return SceneReader(self.checkpoint, device=torch.device("cpu"), dtype=self.player.grounder.dtype)
 
     def _outside(self, view: str) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
         wins = []
@@ -182,7 +182,7 @@ class Table:
         yield f"outside-{view}", protocol, mean | {"success_interval": np.quantile(means, [0.025, 0.975]).tolist()}
 
     def _seen(self, scenes: list[Scene], photos: Path, name: str) -> list[Scene]:
-        model = self.player.listener.named("image_text_model")
+        model = self.player.grounder.named("image_text_model")
         return with_appearance(scenes, photos, self.args.cache / f"{name}.safetensors", model, dtype=DTYPE)
 
     def _read(self, given: Any, key: str, labels: Any) -> Scene:

@@ -14,9 +14,9 @@ import numpy as np
 from safetensors.numpy import save_file
 
 from askwell.data.text import read_lines
+from askwell.game.english.nouns import words_of
+from askwell.game.english.reading import Reader
 from askwell.game.evaluation.wording import MODEL, is_worded_well, trigrams
-from askwell.game.scripted.nouns import words_of
-from askwell.game.scripted.reading import Reader
 from askwell.metrics.results import write_result
 
 QUESTIONS, LEAST_COUNT = "data/guesswhat/human_questions.txt", 2

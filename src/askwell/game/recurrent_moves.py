@@ -8,11 +8,11 @@ import torch
 from askwell.core.batches import by_size
 from askwell.core.records import Scene, Turn
 from askwell.core.tokens import NO, YES
+from askwell.game.english import lexicon
+from askwell.game.english.nouns import words_of
+from askwell.game.english.reading import MAX_WORDS, Reader, Reading, longest_question
+from askwell.game.english.wording import REGION_QUESTIONS, category_question, spoken
 from askwell.game.moves import Move, Position, ending_of
-from askwell.game.scripted import lexicon
-from askwell.game.scripted.nouns import words_of
-from askwell.game.scripted.reading import MAX_WORDS, Reader, Reading, longest_question
-from askwell.game.scripted.wording import REGION_QUESTIONS, category_question, spoken
 from askwell.game.text_player import TextPlayer
 from askwell.models._kernels.prepared_weights import frozen_weights
 

@@ -8,10 +8,10 @@ import pytest
 from askwell.core.errors import InputError
 from askwell.core.records import Box, Game, Scene, SceneObject, Turn
 from askwell.data.games import read_games
+from askwell.game.english.reading import Reader
 from askwell.game.scripted.answerer import ScriptedAnswerer
 from askwell.game.scripted.layout import Layout, Layouts
 from askwell.game.scripted.planning_asker import Options, PlanningAsker, entropy
-from askwell.game.scripted.reading import Reader
 from askwell.game.scripted.settings import SimulatorSettings
 from askwell.game.scripted.simulate import Simulator, simulate_to_file
 from askwell.game.targets import choose_targets, read_targets, write_targets

@@ -4,8 +4,8 @@ import pytest
 import torch
 
 from askwell import GuessWhatPipeline
-from askwell.game.visual.listener import Listener
-from askwell.game.visual.training.lessons import Teacher
+from askwell.game.visual.grounder import TextGrounder
+from askwell.game.visual.training.examples import Teacher
 from askwell.game.visual.training.reading import slots_of
 from askwell.models.pretrained.game.reader import Meanings
 from tests.tiny_visual import TEXT_SIZE, tiny_visual
@@ -14,18 +14,18 @@ TEACHER = Teacher([], seed=0)
 
 
 def read_rightly(_, texts, labels):
-    lessons = [TEACHER.question(text) if text.endswith("?") else TEACHER.description(text) for text in texts]
+    examples = [TEACHER.question(text) if text.endswith("?") else TEACHER.description(text) for text in texts]
 
-    def matches(lesson, label):
+    def matches(example, label):
         def names(mention):
             is_person = mention and "person" in mention.labels and label.endswith("man")
             return bool(mention) and (label in mention.labels or is_person)
 
-        return [names(lesson.subject), lesson.needs is None, names(lesson.landmark), 0.5, 0.5]
+        return [names(example.subject), example.needs is None, names(example.landmark), 0.5, 0.5]
 
-    slots = torch.tensor([slots_of(lesson) for lesson in lessons])
+    slots = torch.tensor([slots_of(example) for example in examples])
     pairs = (
-        torch.tensor([[matches(lesson, label) for label in labels] for lesson in lessons])
+        torch.tensor([[matches(example, label) for label in labels] for example in examples])
         .float()
         .view(len(texts), len(labels), 5)
     )
@@ -39,7 +39,7 @@ def checkpoint(tmp_path_factory):
 
 @pytest.fixture
 def right_reader(monkeypatch):
-    monkeypatch.setattr(Listener, "_read_anew", read_rightly)
+    monkeypatch.setattr(TextGrounder, "_read_anew", read_rightly)
 
 
 @pytest.fixture

@@ -8,11 +8,11 @@ import pytest
 from askwell import InputError
 from askwell.core.records import Box, Scene, SceneObject
 from askwell.data.scene_dicts import scene_from_dict, scene_to_dict
+from askwell.game.english.reading import Reader
 from askwell.game.moves import Position
 from askwell.game.scripted.answerer import ScriptedAnswerer
 from askwell.game.scripted.layout import Layout
-from askwell.game.scripted.reading import Reader
-from askwell.game.visual.forms import FORMS, KINDS, with_article
+from askwell.writers.forms import FORMS, KINDS, with_article
 from tests.tiny_vision import noise_photo
 
 RED, BLUE = np.eye(8, dtype=np.float32)[:2]
@@ -64,19 +64,19 @@ def test_out_of_questions_it_is_unsure(game):
 
 
 def test_every_form_means_to_the_oracle_what_it_means_to_the_scripted_answerer(game, monkeypatch):
-    monkeypatch.setattr(game.player.listener.config, "blur", 1e-5)
+    monkeypatch.setattr(game.player.grounder.config, "blur", 1e-5)
     places = [(7, 91, 5), (21, 62, 31), (39, 11, 9), (58, 41, 13), (71, 72, 19)]
     scene = Scene(100, 100, (*(at("dog", *place) for place in places), at("bench", 45, 29), at("cat", 93, 46, 7)))
-    view, layout = game.player.listener.view(scene), Layout(scene)
+    view, layout = game.player.grounder.encode(scene), Layout(scene)
     for form in (form for form in FORMS if form.kind != "colour"):
         text = form.filled("bench" if form.kind == "landmark" else "dog")
-        found = game.player.listener.judge([text], view)[1].yes(view.objects.names)[0, :7] > 0.5
+        found = game.player.grounder.judge([text], view)[1].yes(view.objects.names)[0, :7] > 0.5
         assert found.tolist() == layout.truth(Reader().read(text))[0].tolist(), text
 
 
 def test_a_doubtful_rival_makes_a_rank_doubtful(game):
     scene = Scene(100, 100, (at("dog", 10, score=0.3), at("dog", 50, score=1.0), at("dog", 90, score=1.0)))
-    unseen = np.exp(-game.player.listener.config.unseen_peers * (0.3 + 0.5))
+    unseen = np.exp(-game.player.grounder.config.unseen_peers * (0.3 + 0.5))
     yes, no, _ = game.player.answer_chances(scene, "is it the leftmost dog?", 1).tolist()
     assert yes / (yes + no) == pytest.approx(0.7 * unseen, abs=1e-3)
 

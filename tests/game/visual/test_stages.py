@@ -7,7 +7,7 @@ import torch
 from transformers import pipeline
 
 import askwell
-from askwell.game.visual.training.lessons import Mention, Teacher
+from askwell.game.visual.training.examples import Mention, Teacher
 from askwell.models.checkpoint import Checkpoint
 from tests.tiny_vision import noise_photo
 from tests.tiny_visual import save_visual
@@ -31,7 +31,7 @@ def moved(before, after, role):
 
 
 def test_each_stage_of_game_vision_trains_its_own_part(data, tmp_path, monkeypatch):
-    monkeypatch.setattr("askwell.game.visual.training.lessons.COCO_CATEGORIES", {"dog": "animal", "cat": "animal"})
+    monkeypatch.setattr("askwell.game.visual.training.examples.COCO_CATEGORIES", {"dog": "animal", "cat": "animal"})
     parts = {
         "typical": "reader",
         "colours": "looks",

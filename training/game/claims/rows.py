@@ -17,7 +17,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from askwell.game.evaluation.cases import Cases, CaseSettings, load_cases
+from askwell.game.evaluation.cases import CaseSettings, GameSet, load_cases
 from askwell.game.evaluation.measures import measure_games
 from askwell.game.evaluation.whole_games import PlaySettings, evaluate_game
 from askwell.metrics.results import write_result
@@ -50,7 +50,7 @@ def result_of(table: str, seed: int, row: str) -> Path:
 
 
 @cache
-def games() -> Cases:
+def games() -> GameSet:
     cases = load_cases(TEST)
     gc.freeze()
     return cases

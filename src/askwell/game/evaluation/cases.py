@@ -30,7 +30,7 @@ from askwell.vision.finder import FINDER
 from askwell.vision.scene_reader import SceneReader
 
 T = TypeVar("T")
-Played = TypeVar("Played", "Case", Game)
+Played = TypeVar("Played", "GameSetup", Game)
 
 LEAST_OVERLAP = 0.5
 """The intersection over union from which a detection counts as the target."""
@@ -40,7 +40,7 @@ LEAST_AREA = 0.01
 logger = logging.getLogger(__name__)
 
 
-class Case(NamedTuple):
+class GameSetup(NamedTuple):
     """A game to play. Answers are about `scene.objects[target]`; the player guesses among `seen.objects`."""
 
     game_id: str
@@ -100,16 +100,16 @@ class CaseSettings:
         return bool(self.detections or self.photos)
 
 
-class Cases(NamedTuple):
+class GameSet(NamedTuple):
     """Games to play, their settings, and the descriptions of the detector and backbone that they went through."""
 
-    cases: list[Case]
+    cases: list[GameSetup]
     settings: CaseSettings
     detector: dict[str, Any] | None
     backbone: dict[str, Any] | None
 
 
-def load_cases(settings: CaseSettings, checkpoint: Checkpoint | None = None) -> Cases:
+def load_cases(settings: CaseSettings, checkpoint: Checkpoint | None = None) -> GameSet:
     """Read the games to play. Objects in photos are found as the pipeline of `checkpoint` would find them."""
     cases = _recorded(settings) if settings.games else _drawn(settings)
     used = backbone = None
@@ -138,19 +138,19 @@ def load_cases(settings: CaseSettings, checkpoint: Checkpoint | None = None) -> 
             f"{settings.games or settings.scenes}: no game to play"
             + "".join(f"; a scene must be in {getattr(settings, name)}" for name in needs)
         )
-    return Cases(chosen, settings, used, backbone)
+    return GameSet(chosen, settings, used, backbone)
 
 
-def _case(game_id: str, scene: Scene, target: int) -> Case:
-    return Case(game_id, scene, target, scene, (target,))
+def _case(game_id: str, scene: Scene, target: int) -> GameSetup:
+    return GameSetup(game_id, scene, target, scene, (target,))
 
 
-def _recorded(settings: CaseSettings) -> Iterator[Case]:
+def _recorded(settings: CaseSettings) -> Iterator[GameSetup]:
     games = map(Game.from_row, read_games(settings.games or "", settings.status))
     return (_case(game.game_id, game.scene, game.target) for game in games)
 
 
-def _drawn(settings: CaseSettings) -> Iterator[Case]:
+def _drawn(settings: CaseSettings) -> Iterator[GameSetup]:
     """The stored targets, or random ones. A scene's random targets don't depend on the other scenes."""
     stored = read_targets(settings.targets) if settings.targets else None
     images = {image_id for image_id, _ in stored or ()}
@@ -188,7 +188,9 @@ def with_entries(games: Iterable[Played], by_image: Mapping[str, T]) -> Iterator
             yield game, by_image[names[position]]
 
 
-def _from_photos(cases: Iterable[Case], folder: AnyPath, detector: Callable[[Image], Scene]) -> Iterator[Case]:
+def _from_photos(
+    cases: Iterable[GameSetup], folder: AnyPath, detector: Callable[[Image], Scene]
+) -> Iterator[GameSetup]:
     @cache
     def detect(path: AnyPath) -> tuple[Scene, int]:
         photo, orientation = load_with_orientation(path)
@@ -202,7 +204,7 @@ def _from_photos(cases: Iterable[Case], folder: AnyPath, detector: Callable[[Ima
     report.log(str(folder))
 
 
-def _detected(case: Case, found: Scene) -> Case:
+def _detected(case: GameSetup, found: Scene) -> GameSetup:
     """Show the player `found`, stretched to the annotations' size, since a photo may have been scaled or squashed."""
     across, down = case.scene.width / found.width, case.scene.height / found.height
     objects = tuple(replace(item, box=_stretched(item.box, across, down)) for item in found.objects)

@@ -17,7 +17,7 @@ from askwell.metrics.statistics import wilson_interval
 from askwell.vision.detector import overlap
 
 
-class Described(NamedTuple):
+class LocatedExpression(NamedTuple):
     """An expression about `scene.objects[target]`."""
 
     expression: Expression
@@ -25,7 +25,7 @@ class Described(NamedTuple):
     target: int
 
 
-def described_objects(expressions: Sequence[Expression], scenes: AnyPath) -> list[Described]:
+def described_objects(expressions: Sequence[Expression], scenes: AnyPath) -> list[LocatedExpression]:
     """Find each expression's object by its id, or else by its box. Those without one are left out, and reported."""
     wanted = {expression.image_id for expression in expressions}
     by_id = {row["image_id"]: Scene.from_row(row) for row in read_scenes(scenes) if row["image_id"] in wanted}
@@ -35,14 +35,16 @@ def described_objects(expressions: Sequence[Expression], scenes: AnyPath) -> lis
         if scene is None or (target := _target(expression, scene)) is None:
             report.skip("expression about no annotated object", f"image {expression.image_id}")
         else:
-            found.append(Described(expression, scene, target))
+            found.append(LocatedExpression(expression, scene, target))
     if not found:
         raise InputError(f"{scenes}: has the object of none of the {len(expressions):,} expressions")
     report.log(str(scenes))
     return found
 
 
-def evaluate_grounding(game: Callable[..., Any], cases: Sequence[Described], photos: AnyPath | None) -> dict[str, Any]:
+def evaluate_grounding(
+    game: Callable[..., Any], cases: Sequence[LocatedExpression], photos: AnyPath | None
+) -> dict[str, Any]:
     """The share of `cases` in which the pipeline `game` guesses right before any question, in all and by source."""
     album, looked_at = PhotoFolder(photos) if photos else None, {}
     hits = defaultdict(list)

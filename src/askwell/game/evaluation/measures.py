@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from askwell.game.english.nouns import words_of
 from askwell.game.evaluation.transcripts import Transcript
 from askwell.game.evaluation.wording import is_worded_well
 from askwell.game.scripted.answerer import ScriptedAnswerer
-from askwell.game.scripted.nouns import words_of
 from askwell.metrics.statistics import wilson_interval
 
 CALIBRATION_BINS = 10

@@ -10,7 +10,7 @@ from askwell.core.batches import by_size
 from askwell.core.files import progress
 from askwell.core.records import ANSWERS, Scene
 from askwell.game.dialogue import Dialogue, Referee, converse
-from askwell.game.evaluation.cases import Case
+from askwell.game.evaluation.cases import GameSetup
 from askwell.game.evaluation.transcripts import Transcript
 from askwell.game.players import Strategy
 from askwell.game.protocols import Answerer, Asker, Guesser
@@ -34,7 +34,7 @@ class Table:
     rng: random.Random
     every_object: bool = True
 
-    def play(self, system: str, cases: Sequence[Case], seed: int) -> list[Transcript]:
+    def play(self, system: str, cases: Sequence[GameSetup], seed: int) -> list[Transcript]:
         """A transcript for each case. One in which the detector found nothing is lost without a question."""
         playable = [case for case in cases if case.seen.objects]
         size = BATCH_SIZE // 4 if self.strategy.num_candidates else BATCH_SIZE
@@ -46,7 +46,7 @@ class Table:
             played = iter([game for some in batches for game in by_size(self._play, [c.seen for c in some], some)])
         return [_transcript(system, c, next(played) if c.seen.objects else Dialogue(beliefs=[[]])) for c in cases]
 
-    def _play(self, seen: Sequence[Scene], cases: Sequence[Case]) -> Iterator[Dialogue]:
+    def _play(self, seen: Sequence[Scene], cases: Sequence[GameSetup]) -> Iterator[Dialogue]:
         scenes, targets, player = [replace(scene) for scene in seen], [case.target for case in cases], self.asker
         referee = Referee(self.answerer, [case.scene for case in cases], targets, self.every_object)
         if not (isinstance(player, TextPlayer) and player is self.guesser):
@@ -63,7 +63,7 @@ class Table:
             yield Dialogue(list(turns), beliefs[: len(turns) + 1, : len(scene.objects)].tolist(), answers)
 
 
-def _transcript(system: str, case: Case, game: Dialogue) -> Transcript:
+def _transcript(system: str, case: GameSetup, game: Dialogue) -> Transcript:
     target_id = case.scene.objects[case.target].id
     informative = tuple(len(set(answers)) > 1 for answers in game.all_answers if answers)
     return Transcript(

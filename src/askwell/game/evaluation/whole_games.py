@@ -8,7 +8,9 @@ from askwell.core import plugins
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.data.text import read_lines
-from askwell.game.evaluation.cases import Cases
+from askwell.game.english.nouns import words_of
+from askwell.game.english.reading import Reader
+from askwell.game.evaluation.cases import GameSet
 from askwell.game.evaluation.measures import measure_drift, measure_games
 from askwell.game.evaluation.play import Table
 from askwell.game.evaluation.transcripts import Transcript
@@ -16,9 +18,7 @@ from askwell.game.players import Strategy
 from askwell.game.protocols import Answerer, Asker, Guesser
 from askwell.game.scripted.answerer import ScriptedAnswerer
 from askwell.game.scripted.layout import Layouts
-from askwell.game.scripted.nouns import words_of
 from askwell.game.scripted.planning_asker import PlanningAsker
-from askwell.game.scripted.reading import Reader
 from askwell.game.scripted.settings import SimulatorSettings
 from askwell.game.text_player import player_of
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
@@ -88,7 +88,7 @@ class GameEvaluation(NamedTuple):
 
 
 def evaluate_game(
-    checkpoint: Checkpoint | None, cases: Cases, settings: PlaySettings | None = None, system: str | None = None
+    checkpoint: Checkpoint | None, cases: GameSet, settings: PlaySettings | None = None, system: str | None = None
 ) -> GameEvaluation:
     """Play `cases` with a checkpoint, or with the scripted planner if that is None.
 
@@ -146,7 +146,7 @@ def _answerers(settings: PlaySettings, has_oracle: bool) -> list[str]:
     return ["oracle", "scripted"] if choice == "both" else [choice]
 
 
-def _categories(checkpoint: Checkpoint | None, cases: Cases) -> dict[str, str]:
+def _categories(checkpoint: Checkpoint | None, cases: GameSet) -> dict[str, str]:
     """Every name that a question may hold. A stated supercategory wins over a missing one."""
     scenes = (scene for case in cases.cases for scene in (case.scene, case.seen))
     pairs = {(item.label, item.supercategory) for scene in scenes for item in scene.objects}

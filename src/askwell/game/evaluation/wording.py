@@ -10,8 +10,8 @@ from pathlib import Path
 
 from safetensors.numpy import load_file
 
-from askwell.game.scripted import lexicon
-from askwell.game.scripted.nouns import words_of
+from askwell.game.english import lexicon
+from askwell.game.english.nouns import words_of
 
 MODEL = Path(__file__).with_name("wording.safetensors")
 """The hashes of people's trigrams. `training/game/wording.py` makes it, and measures it."""

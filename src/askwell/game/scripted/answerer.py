@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from askwell.core.records import Answer, Scene
+from askwell.game.english.reading import Reader, Reading
 from askwell.game.scripted.layout import Layout, Layouts
-from askwell.game.scripted.reading import Reader, Reading
 
 
 class ScriptedAnswerer:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from askwell.core.records import Scene, Turn
+from askwell.game.english.reading import Reader
 from askwell.game.protocols import Histories
 from askwell.game.scripted.layout import Layout, Layouts
-from askwell.game.scripted.reading import Reader
 
 
 @dataclass(frozen=True)

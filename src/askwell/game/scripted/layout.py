@@ -6,7 +6,7 @@ import numpy as np
 
 from askwell.core.records import Scene
 from askwell.core.regions import REGIONS
-from askwell.game.scripted.reading import Reading
+from askwell.game.english.reading import Reading
 
 JITTERED_VIEWS = 16
 _MOST_LAYOUTS = 256

@@ -9,10 +9,10 @@ from itertools import accumulate, product
 import numpy as np
 
 from askwell.core.records import Box, Scene, SceneObject, Turn
+from askwell.game.english.reading import Reader, Reading
 from askwell.game.protocols import Histories
 from askwell.game.scripted.layout import Layout
 from askwell.game.scripted.phrasebook import Phrasebook, QuestionType, question_type
-from askwell.game.scripted.reading import Reader, Reading
 from askwell.game.scripted.settings import SimulatorSettings
 
 # How much likelier than in the phrasebook's mix each type is, before and after the category is known.

@@ -7,9 +7,9 @@ from typing import Literal
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.data.text import read_lines
-from askwell.game.scripted import wording
-from askwell.game.scripted.nouns import words_of
-from askwell.game.scripted.reading import Reader, Reading
+from askwell.game.english import wording
+from askwell.game.english.nouns import words_of
+from askwell.game.english.reading import Reader, Reading
 from askwell.game.scripted.settings import MAX_QUESTION_WORDS
 
 QuestionType = Literal["category", "noun", "region", "relative", "attribute"]

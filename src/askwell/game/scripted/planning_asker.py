@@ -9,10 +9,10 @@ from functools import lru_cache
 import numpy as np
 
 from askwell.core.records import Scene, Turn
+from askwell.game.english import wording
+from askwell.game.english.reading import Reader
 from askwell.game.protocols import Histories
-from askwell.game.scripted import wording
 from askwell.game.scripted.layout import Layout, Layouts
-from askwell.game.scripted.reading import Reader
 from askwell.game.scripted.settings import MAX_QUESTION_WORDS, SimulatorSettings
 
 LEAST_ERROR_RATE = 0.01

@@ -16,6 +16,7 @@ from askwell.core.records import Game, Scene
 from askwell.data.games import write_games
 from askwell.data.scenes import categories_of, read_scenes
 from askwell.game.dialogue import Referee, believe, converse
+from askwell.game.english.reading import Reader
 from askwell.game.players import Strategy
 from askwell.game.protocols import Answerer, Asker, Guesser
 from askwell.game.scripted.answerer import PersonLikeAnswerer
@@ -24,7 +25,6 @@ from askwell.game.scripted.layout import Layouts
 from askwell.game.scripted.person_asker import PersonLikeAsker
 from askwell.game.scripted.phrasebook import Phrasebook
 from askwell.game.scripted.planning_asker import PlanningAsker
-from askwell.game.scripted.reading import Reader
 from askwell.game.scripted.settings import SimulatorSettings
 from askwell.game.targets import allowed_targets, read_targets
 

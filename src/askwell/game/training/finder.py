@@ -37,7 +37,7 @@ from askwell.vision.regions import Slots
 
 _RIGHT_OVERLAP = 0.5
 _SETTINGS = [(False, 0.0), (False, 0.3), (False, 1.0), (True, 0.0), (True, 0.7), (True, 1.0), (True, 1.0)]
-"""For each lesson on a photo: whether labels are given, and the share of its classes that the detector forgets."""
+"""For each example on a photo: whether labels are given, and the share of its classes that the detector forgets."""
 _MOST_ABSENT_LABELS = 20
 _UNWANTED_SHARE = 0.2
 
@@ -49,7 +49,7 @@ class FinderStage(TrainingStage):
         config: Makes a new finder. Without it, the checkpoint's own is trained further, and learns the labels.
         train: Annotated scenes, of which the first `max_photos` that have a photo in `photos` are used.
         valid: Held-out scenes, with their photos in the same folder.
-        weakening: In lessons without the detector, the zero-shot logits fall by up to this much, as they do for
+        weakening: In examples without the detector, the zero-shot logits fall by up to this much, as they do for
             labels that the model hardly knows.
     """
 
@@ -76,11 +76,15 @@ class FinderStage(TrainingStage):
         if self.config is None:
             _add_nouns(finder, annotated)
         teacher = _Teacher(finder, annotated, self.weakening, random.Random(run.seed_for("lessons")))
-        lessons = [
-            [lesson for scene, path in progress(part, "Looking at photos") for lesson in teacher.lessons(scene, path)]
+        examples = [
+            [
+                example
+                for scene, path in progress(part, "Looking at photos")
+                for example in teacher.examples(scene, path)
+            ]
             for part in (train, valid)
         ]
-        return fit(_Finding(finder.model, *lessons), self, run) | {"photos": len(train)}
+        return fit(_Finding(finder.model, *examples), self, run) | {"photos": len(train)}
 
     def _photographed(self, file: Path, most: int) -> list[tuple[Scene, Path]]:
         scenes = (scene for scene in map(Scene.from_row, read_scenes(file)) if scene.objects)
@@ -119,7 +123,7 @@ def new_finder(settings: Mapping[str, Any], **placement: Any) -> FinderModel:
 
 
 @dataclass(frozen=True)
-class _Lesson:
+class _FinderExample:
     """Candidates and the wanted objects of one photo, under one vocabulary.
 
     Attributes:
@@ -137,19 +141,19 @@ class _Lesson:
 
 
 class _Teacher:
-    """Makes lessons in which the annotated kinds play the part of kinds that the detector has never seen."""
+    """Makes examples in which the annotated kinds play the part of kinds that the detector has never seen."""
 
     def __init__(self, finder: Finder, annotated: list[str], weakening: float, draws: random.Random) -> None:
         self.finder, self.annotated, self.weakening, self.draws = finder, annotated, weakening, draws
 
-    def lessons(self, scene: Scene, path: Path) -> Iterator[_Lesson]:
+    def examples(self, scene: Scene, path: Path) -> Iterator[_FinderExample]:
         sight, corners = self.finder.look(load_photo(path)), corners_of(scene)
         words = [plain(item.label) for item in scene.objects]
         for has_labels, forgotten in _SETTINGS:
             wanted = self.finder.vocabulary(self._labels(words) if has_labels else None)
             if kept := [index for index, word in enumerate(words) if word in wanted.labels]:
                 names = torch.tensor([wanted.labels.index(words[index]) for index in kept])
-                yield self._lesson(*self._forgetting(sight, wanted, forgotten), corners[kept], names)
+                yield self._example(*self._forgetting(sight, wanted, forgotten), corners[kept], names)
 
     def _labels(self, present: list[str]) -> list[str]:
         """Most of the photo's labels, and some that it lacks."""
@@ -171,7 +175,7 @@ class _Teacher:
         classes = wanted.classes.where(~forgotten[wanted.classes], -1)
         return replace(sight, slots=Slots(sight.slots.corners, left)), replace(wanted, classes=classes)
 
-    def _lesson(self, sight: Sight, wanted: Vocabulary, objects: Tensor, names: Tensor) -> _Lesson:
+    def _example(self, sight: Sight, wanted: Vocabulary, objects: Tensor, names: Tensor) -> _FinderExample:
         search = Search(sight, wanted, self.finder.nouns)
 
         def about(corners: Tensor) -> Evidence:
@@ -180,38 +184,38 @@ class _Teacher:
 
         candidates, annotated = search.candidates(), torch.tensor([word in self.annotated for word in wanted.labels])
         given = about(objects) if sight.slots is None else None
-        return _Lesson(about(candidates), overlaps(candidates, objects), names, annotated, given)
+        return _FinderExample(about(candidates), overlaps(candidates, objects), names, annotated, given)
 
 
 class _Finding(Task):
     criterion = "loss"
 
-    def __init__(self, finder: FinderModel, train: list[_Lesson], valid: list[_Lesson]) -> None:
+    def __init__(self, finder: FinderModel, train: list[_FinderExample], valid: list[_FinderExample]) -> None:
         super().__init__()
-        self.finder, self.train_lessons, self.valid_lessons = finder, train, valid
+        self.finder, self.train_examples, self.valid_examples = finder, train, valid
         self.train_size, self.validation_size = len(train), len(valid)
 
     def forward(self, rows: list[int], step: int) -> tuple[Tensor, Logs]:
-        boxes, names = torch.stack([self._losses(self.train_lessons[row]) for row in rows]).mean(dim=0)
+        boxes, names = torch.stack([self._losses(self.train_examples[row]) for row in rows]).mean(dim=0)
         return boxes + names, {"box_loss": boxes, "name_loss": names}
 
     def evaluate(self, rows: list[int]) -> Sequence[Any]:
-        losses = (self._losses(self.valid_lessons[row]).tolist() for row in rows)
+        losses = (self._losses(self.valid_examples[row]).tolist() for row in rows)
         return [{"loss": boxes + names, "box_loss": boxes, "name_loss": names} for boxes, names in losses]
 
-    def _losses(self, lesson: _Lesson) -> Tensor:
+    def _losses(self, example: _FinderExample) -> Tensor:
         """A box whose name the data doesn't mark may well be an object, so it is neither right nor wrong."""
         device = self.finder.device
         with torch.autocast(device.type, enabled=False):
-            judged = self.finder(*(each.to(device) for each in lesson.evidence))
-            given = [self.finder.name(*(each.to(device) for each in lesson.given[:2]))[0]] if lesson.given else []
+            judged = self.finder(*(each.to(device) for each in example.evidence))
+            given = [self.finder.name(*(each.to(device) for each in example.given[:2]))[0]] if example.given else []
         logits, name_logits = judged.logits[0].cpu(), judged.name_logits[0].cpu()
-        boxes, objects = _matches(logits.detach(), lesson.overlap)
+        boxes, objects = _matches(logits.detach(), example.overlap)
         right = torch.zeros_like(logits).index_fill_(0, boxes, 1)
-        counted = lesson.annotated[name_logits.argmax(dim=1)].float()
+        counted = example.annotated[name_logits.argmax(dim=1)].float()
         box_loss = binary_cross_entropy_with_logits(logits, right, counted, reduction="sum") / 10
         named = torch.cat([name_logits[boxes], *(each.cpu() for each in given)])
-        names = torch.cat([lesson.names[objects], *(lesson.names for _ in given)])
+        names = torch.cat([example.names[objects], *(example.names for _ in given)])
         return torch.stack([box_loss, cross_entropy(named, names, reduction="sum") / max(len(names), 5)])
 
 

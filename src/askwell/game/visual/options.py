@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
-from askwell.game.scripted.lexicon import word_set
-from askwell.game.visual.forms import FORMS, KINDS, Form
-from askwell.game.visual.listener import Listener, View
+from askwell.game.english.lexicon import word_set
+from askwell.game.visual.grounder import EncodedScene, TextGrounder
 from askwell.models.pretrained.game.oracle import Judgement
 from askwell.models.pretrained.game.reader import Meanings
+from askwell.writers.forms import FORMS, KINDS, Form
 
 MOST_LABELS = 40
 """With more labels than this, only the likeliest are asked about."""
@@ -38,7 +38,7 @@ class Options:
     judged: Judgement
 
     @classmethod
-    def of(cls, view: View, belief: Tensor, listener: Listener) -> "Options":
+    def of(cls, view: EncodedScene, belief: Tensor, grounder: TextGrounder) -> "Options":
         """Fill each form with each label that it suits. `belief` [M, L + 1] chooses among too many labels."""
         chosen = {text: index for index, text in reversed(list(_filled(view, belief)))}
         texts, forms = list(chosen)[::-1], list(chosen.values())[::-1]
@@ -47,14 +47,14 @@ class Options:
             for index, form in zip(forms, map(FORMS.__getitem__, forms), strict=True)
         ]
         indices, kinds, people = torch.tensor(columns, device=belief.device).T
-        return cls(texts, indices, kinds, people, *listener.judge(texts, view, False))
+        return cls(texts, indices, kinds, people, *grounder.judge(texts, view, False))
 
     def of_kind(self, kind: str) -> Tensor:
         """[K]: whether each is of one of `KINDS`."""
         return self.kinds == list(KINDS).index(kind)
 
 
-def _filled(view: View, belief: Tensor) -> Iterator[tuple[int, str]]:
+def _filled(view: EncodedScene, belief: Tensor) -> Iterator[tuple[int, str]]:
     objects, count = view.objects, len(view.objects)
     members = (objects.names[:count, :-1] * objects.presence[:, None]).T
     likeliest = belief[:count, :-1].sum(0).argsort(descending=True, stable=True).tolist()
@@ -89,7 +89,7 @@ def _can_be_counted(form: Form, number: float, doubt: float) -> bool:
     return form.fewest <= number <= min(form.most, _MOST_RANKED) and (not counts or doubt <= _MOST_DOUBT)
 
 
-def _landmarks(view: View, members: Tensor, labels: Sequence[int]) -> dict[int, list[bool]]:
+def _landmarks(view: EncodedScene, members: Tensor, labels: Sequence[int]) -> dict[int, list[bool]]:
     """The labels of the largest objects that are sure and alone of their kind; whether each is narrow, and flat."""
     best, which = members.max(-1)
     sides = view.objects.boxes[which, 2:]

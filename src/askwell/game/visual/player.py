@@ -12,14 +12,14 @@ from askwell.core.records import ANSWERS, Answer, Scene
 from askwell.game.moves import Move, Position, ending_of
 from askwell.game.players import Strategy
 from askwell.game.protocols import Histories
-from askwell.game.visual.forms import FORMS
-from askwell.game.visual.listener import Listener
+from askwell.game.visual.grounder import TextGrounder
 from askwell.game.visual.search import Outlook, Search
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.pretrained.game.guesser import VisionGuesserModel
 from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.pretrained.game.precision import in_float32
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
+from askwell.writers.forms import FORMS
 
 _TINY = 1e-30
 _LOST = 0.95
@@ -36,7 +36,7 @@ class VisualPlayer:
     def __init__(self, checkpoint: Checkpoint, **changes: Any) -> None:
         self.questioner = in_float32(checkpoint.get("questioner", VisionQuestionerModel)).eval()
         self.guesser = in_float32(checkpoint.get("guesser", VisionGuesserModel)).eval()
-        self.listener = Listener(checkpoint.get("oracle", VisionOracleModel).eval(), checkpoint.frozen_dtype)
+        self.grounder = TextGrounder(checkpoint.get("oracle", VisionOracleModel).eval(), checkpoint.frozen_dtype)
         config = self.questioner.config
         known = config.forms or []
         if unknown := [form.text for form in FORMS if form.text not in known]:
@@ -52,7 +52,7 @@ class VisualPlayer:
     @torch.no_grad()
     def search(self, position: Position) -> Search:
         """The belief after the hint, the answers, and the descriptions that came with them."""
-        search = Search(self.listener, self.guesser, position.scene)
+        search = Search(self.grounder, self.guesser, position.scene)
         if position.hint:
             search.take_hint(position.hint)
         for aside in dict.fromkeys(filter(None, position.asides)):
@@ -105,8 +105,8 @@ class VisualPlayer:
 
     def answer_chances(self, scene: Scene, question: str, target: int) -> Tensor:
         """[3]: the probabilities of yes, no and n/a."""
-        view = self.listener.view(scene)
-        return self.listener.judge([question], view)[1].answers(view.objects.names)[0, target]
+        view = self.grounder.encode(scene)
+        return self.grounder.judge([question], view)[1].answers(view.objects.names)[0, target]
 
     def _searches(self, scenes: Sequence[Scene], histories: Histories) -> Iterator[Search]:
         return (self.search(Position(scene, tuple(turns))) for scene, turns in zip(scenes, histories, strict=True))

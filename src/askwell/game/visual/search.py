@@ -14,13 +14,13 @@ from torch.special import entr
 
 from askwell.core.records import ANSWERS, Answer, Scene
 from askwell.core.regions import REGIONS
+from askwell.game.english.nouns import words_of
 from askwell.game.planning import information_gain
-from askwell.game.scripted.nouns import words_of
-from askwell.game.visual.forms import KINDS
-from askwell.game.visual.listener import Listener
+from askwell.game.visual.grounder import TextGrounder
 from askwell.game.visual.options import MOST_LABELS, Options
 from askwell.models.pretrained.game.guesser import VisionGuesserModel
 from askwell.models.pretrained.game.reader import Meanings
+from askwell.writers.forms import KINDS
 
 _EASE, _SLIPS = torch.tensor(list(KINDS.values())).T
 _AFTER_REFUSAL = 0.35
@@ -45,8 +45,8 @@ class Outlook:
 class Search:
     """The belief about one scene, as hints and answers come in."""
 
-    def __init__(self, listener: Listener, guesser: VisionGuesserModel, scene: Scene) -> None:
-        self.listener, self.guesser, self.view = listener, guesser, listener.view(scene)
+    def __init__(self, grounder: TextGrounder, guesser: VisionGuesserModel, scene: Scene) -> None:
+        self.grounder, self.guesser, self.view = grounder, guesser, grounder.encode(scene)
         self.joint = self._trusting = guesser.prior(self.view.objects, self.view.detected)
         self.asked: list[str] = []
         self._said = " "
@@ -64,7 +64,7 @@ class Search:
     def options(self) -> Options:
         """The questions that suit the scene."""
         if self._options is None:
-            self._options = Options.of(self.view, self.joint, self.listener)
+            self._options = Options.of(self.view, self.joint, self.grounder)
         return self._options
 
     def fork(self) -> Self:
@@ -77,7 +77,7 @@ class Search:
     def take_hint(self, hint: str, is_first: bool = True) -> None:
         """Weigh a description. What a person describes unasked tends to stand out."""
         objects, self._said = self.view.objects, f"{self._said}{' '.join(words_of(hint))} "
-        meanings, judged = self.listener.judge([hint], self.view, describe=True)
+        meanings, judged = self.grounder.judge([hint], self.view, describe=True)
         people = objects.names[: len(objects)] @ self.view.people
         weights = self.guesser.hint_weights(self.joint, meanings, judged, objects, people, is_first)
         self.joint, self._trusting = (_normalised(belief * weights) for belief in (self.joint, self._trusting))
@@ -89,7 +89,7 @@ class Search:
             row = options.texts.index(question)
             meanings, judged = options.meanings[row : row + 1], options.judged[row : row + 1]
         else:
-            meanings, judged = self.listener.judge([question], self.view)
+            meanings, judged = self.grounder.judge([question], self.view)
         if answer != "n/a" and judged.unanswerable[0] < 0.5:
             yes, given = judged.by_label(), torch.tensor([ANSWERS.index(answer)], device=self.joint.device)
             self.joint = self.guesser(self.joint, yes, given)[0]

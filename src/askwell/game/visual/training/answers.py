@@ -17,9 +17,9 @@ from askwell.core.records import Answer, Scene, Turn
 from askwell.data.lines import read_records
 from askwell.data.scene_dicts import parse_history
 from askwell.data.scenes import read_scenes
+from askwell.game.english.reading import Reader, Reading
 from askwell.game.scripted.layout import Layout
-from askwell.game.scripted.reading import Reader, Reading
-from askwell.game.visual.listener import Listener
+from askwell.game.visual.grounder import TextGrounder
 from askwell.game.visual.training.described import Described, Descriptions, without_pixels
 from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.pretrained.game.oracle import LOOK_CUES, VisionOracleModel
@@ -43,7 +43,7 @@ class _Dialogue(TypedDict):
 _DIALOGUE = TypeAdapter(_Dialogue)
 
 
-class Example(NamedTuple):
+class AnswerExample(NamedTuple):
     """A question about one object. `weight` is 0 where the look doesn't decide the answer."""
 
     sentence: Tensor
@@ -73,18 +73,18 @@ class AnswersStage(TrainingStage):
         plan.needs("oracle")
 
     def perform(self, run: Run) -> dict[str, Any]:
-        listener = Listener(run.model("oracle", VisionOracleModel, None).eval(), fast_dtype())
+        grounder = TextGrounder(run.model("oracle", VisionOracleModel, None).eval(), fast_dtype())
         rng = random.Random(run.seed_for("targets"))
         dialogues = [parse_history(row["qas"]) for _, row in read_records(self.dialogues, _DIALOGUE)]
         scenes = [Scene.from_row(row) for row in islice(read_scenes(self.scenes), self.most_scenes)]
         games = list(progress(_cast(filter(None, dialogues), scenes, rng), "Casting dialogues", len(dialogues)))
-        listener.read([turn.question for turns in dialogues for turn in turns], [])
-        cut, (train, valid) = len(games) // 10, self.descriptions.splits(listener)
+        grounder.read([turn.question for turns in dialogues for turn in turns], [])
+        cut, (train, valid) = len(games) // 10, self.descriptions.splits(grounder)
         sets = [
-            [*_heard(part, listener), *_described(rows, listener, rng)]
+            [*_heard(part, grounder), *_described(rows, grounder, rng)]
             for part, rows in ((games[cut:], train), (games[:cut], valid))
         ]
-        return fit(Answers(listener.oracle, sets[0], sets[1], self.restraint), self, run)
+        return fit(Answers(grounder.oracle, sets[0], sets[1], self.restraint), self, run)
 
 
 class Answers(Task):
@@ -92,7 +92,9 @@ class Answers(Task):
 
     criterion = "loss"
 
-    def __init__(self, oracle: VisionOracleModel, train: list[Example], valid: list[Example], restraint: float) -> None:
+    def __init__(
+        self, oracle: VisionOracleModel, train: list[AnswerExample], valid: list[AnswerExample], restraint: float
+    ) -> None:
         super().__init__()
         self.looks, self.sets, self.restraint = oracle.looks, (train, valid), restraint
         self.train_size, self.validation_size = len(train), len(valid)
@@ -113,7 +115,7 @@ class Answers(Task):
             figures[f"accuracy_{name}"] = sum(rows) / max(len(rows), 1)
         return figures
 
-    def _judge(self, examples: list[Example]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    def _judge(self, examples: list[AnswerExample]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         sentences, cues, answers, *numbers = zip(*examples, strict=True)
         logits, refusals = self.looks(torch.stack(sentences), torch.stack(cues)[:, None])
         said = [[answer == wanted for answer in answers] for wanted in ("yes", "n/a")]
@@ -162,32 +164,34 @@ def _likelihood(heard: Sequence[tuple[Reading, Answer]], layout: Layout, target:
     return chance
 
 
-def _heard(games: Sequence[_Cast], listener: Listener) -> Iterator[Example]:
+def _heard(games: Sequence[_Cast], grounder: TextGrounder) -> Iterator[AnswerExample]:
     for turns, scene, target, knows_label in progress(games, "Reading dialogues"):
-        view = listener.view(scene)
-        meanings, judged = listener.judge([turn.question for turn in turns], view)
+        view = grounder.encode(scene)
+        meanings, judged = grounder.judge([turn.question for turn in turns], view)
         decides = judged.place[:, target] * (judged.open @ view.objects.names[target]) > 0.5
         cues = judged.cues[:, target].clone()
         cues[:, [LOOK_CUES.index(name) for name in ("typical", "cosine")]] *= knows_label
         cues[:, [LOOK_CUES.index(name) for name in ("share", "near", "alone")]] = 0  # The boxes aren't the real ones.
         for turn, *example, is_open in zip(turns, meanings.sentences, cues, decides.tolist(), strict=True):
-            yield Example(example[0], example[1], turn.answer, float(is_open), True)
+            yield AnswerExample(example[0], example[1], turn.answer, float(is_open), True)
 
 
-def _described(rows: Sequence[Described], listener: Listener, rng: random.Random) -> Iterator[Example]:
+def _described(rows: Sequence[Described], grounder: TextGrounder, rng: random.Random) -> Iterator[AnswerExample]:
     """A yes for the object, and a no for one that only its look tells apart; with pixels and without."""
     questions = [f"is it {row.text}?" for row in rows]
     if rows:
-        listener.read(questions, [])
-        listener.describe(questions)
+        grounder.read(questions, [])
+        grounder.describe(questions)
     for question, (_, scene, target) in progress(zip(questions, rows, strict=True), "Reading descriptions", len(rows)):
-        for view in map(listener.view, (scene, without_pixels(scene))):
-            meanings, judged = listener.judge([question], view)
+        for view in map(grounder.view, (scene, without_pixels(scene))):
+            meanings, judged = grounder.judge([question], view)
             count = len(scene.objects)
             decides = (judged.place * (judged.open @ view.objects.names.T))[0, :count] > 0.5
             if rivals := [n for n in decides.nonzero()[:, 0].tolist() if n != target]:
                 rival = rng.choices(rivals, view.objects.measures[3, rivals].tolist())[0]
-                yield Example(meanings.sentences[0], judged.cues[0, rival].clone(), "no", _DESCRIPTION_WEIGHT, False)
+                yield AnswerExample(
+                    meanings.sentences[0], judged.cues[0, rival].clone(), "no", _DESCRIPTION_WEIGHT, False
+                )
             if decides[target]:
                 weight = _DESCRIPTION_WEIGHT * (1 if rivals else 0.3)
-                yield Example(meanings.sentences[0], judged.cues[0, target].clone(), "yes", weight, False)
+                yield AnswerExample(meanings.sentences[0], judged.cues[0, target].clone(), "yes", weight, False)

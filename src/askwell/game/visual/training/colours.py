@@ -10,7 +10,7 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from askwell.game.visual.listener import Listener
+from askwell.game.visual.grounder import TextGrounder
 from askwell.game.visual.training.described import Described, Descriptions
 from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.frozen.defaults import IMAGE_TEXT_MODEL
@@ -45,7 +45,7 @@ class ColoursStage(TrainingStage):
     def perform(self, run: Run) -> dict[str, Any]:
         oracle = run.model("oracle", VisionOracleModel, None)
         oracle.config.image_text_model = self.image_text_model
-        task = Colours(self, Listener(oracle, fast_dtype()))
+        task = Colours(self, TextGrounder(oracle, fast_dtype()))
         summary = fit(task, self, run)
         oracle.looks.colours.load_state_dict({"weight": task.weight(), "bias": task.change.bias})
         return summary
@@ -56,15 +56,15 @@ class Colours(Task):
 
     criterion = "loss"
 
-    def __init__(self, stage: ColoursStage, listener: Listener) -> None:
+    def __init__(self, stage: ColoursStage, grounder: TextGrounder) -> None:
         super().__init__()
-        train, valid = stage.descriptions.splits(listener)
-        looks, self.restraint = listener.oracle.looks, stage.restraint
+        train, valid = stage.descriptions.splits(grounder)
+        looks, self.restraint = grounder.oracle.looks, stage.restraint
         every = np.stack([item.appearance for row in train for item in row.scene.objects])  # type: ignore[misc]
         looks.centre.copy_(torch.from_numpy(every.mean(0)))
-        self.sets = [_coloured(rows, listener) for rows in (train, valid)]
+        self.sets = [_coloured(rows, grounder) for rows in (train, valid)]
         self.train_size, self.validation_size = (len(colours) for _, colours in self.sets)
-        prompts = listener.describe([prompt.format(colour) for colour in COLOURS for prompt in _PROMPTS])
+        prompts = grounder.describe([prompt.format(colour) for colour in COLOURS for prompt in _PROMPTS])
         prompts = prompts.view(len(COLOURS), len(_PROMPTS), -1).mean(1)
         self.prompts = nn.functional.normalize(prompts - prompts.mean(0), dim=-1)
         self.scale, self.change = nn.Linear(1, 1, bias=False), nn.Linear(prompts.shape[1], len(COLOURS))
@@ -87,11 +87,11 @@ class Colours(Task):
         return outcomes_of(loss=losses, named=colours.take_along_dim(logits.argmax(-1, keepdim=True), dim=1)[:, 0])
 
 
-def _coloured(rows: Sequence[Described], listener: Listener) -> tuple[Tensor, Tensor]:
+def _coloured(rows: Sequence[Described], grounder: TextGrounder) -> tuple[Tensor, Tensor]:
     """The centred appearance [n, E] of each object that was given a colour, and all the colours it was given [n, C]."""
-    looks = listener.oracle.looks
+    looks = grounder.oracle.looks
     found: dict[tuple[str, int], tuple[Tensor, Tensor]] = {}
-    said = listener.read([_PARTS.sub("", row.text) for row in rows], []).slot("colours").round() if rows else ()
+    said = grounder.read([_PARTS.sub("", row.text) for row in rows], []).slot("colours").round() if rows else ()
     for row, colours in zip(rows, said, strict=True):
         if colours.any():
             key, appearance = (row.scene.image_id, row.target), torch.tensor(row.scene.objects[row.target].appearance)

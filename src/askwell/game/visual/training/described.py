@@ -8,7 +8,7 @@ from askwell.core.errors import InputError
 from askwell.core.records import Scene
 from askwell.data.expressions import read_expressions
 from askwell.data.scenes import read_scenes
-from askwell.game.visual.listener import Listener
+from askwell.game.visual.grounder import TextGrounder
 from askwell.models._kernels.hardware import fast_dtype
 from askwell.training.inputs import PhotoFolder, ScenesFile
 from askwell.training.settings import Destination, Location, Settings
@@ -30,11 +30,11 @@ class Photos(Settings):
     photos: PhotoFolder
     cache: Destination
 
-    def read(self, listener: Listener) -> list[Scene]:
+    def read(self, grounder: TextGrounder) -> list[Scene]:
         """The scenes that have a photo."""
-        model, dtype = listener.named("image_text_model"), fast_dtype()
+        model, dtype = grounder.named("image_text_model"), fast_dtype()
         annotated = map(Scene.from_row, read_scenes(self.scenes))
-        return with_appearance(annotated, self.photos, self.cache, model, device=listener.oracle.device, dtype=dtype)
+        return with_appearance(annotated, self.photos, self.cache, model, device=grounder.oracle.device, dtype=dtype)
 
 
 class Descriptions(Photos):
@@ -48,10 +48,10 @@ class Descriptions(Photos):
     files: list[Location]
     without: Sequence[str] = ()
 
-    def splits(self, listener: Listener) -> tuple[list[Described], list[Described]]:
+    def splits(self, grounder: TextGrounder) -> tuple[list[Described], list[Described]]:
         """The training rows and the validation rows."""
         places: dict[tuple[str, str | None], tuple[Scene, int]]
-        places = {(s.image_id, item.id): (s, n) for s in self.read(listener) for n, item in enumerate(s.objects)}
+        places = {(s.image_id, item.id): (s, n) for s in self.read(grounder) for n, item in enumerate(s.objects)}
         train, valid = (
             [
                 Described(row.text, *places[row.image_id, row.object_id])

@@ -13,7 +13,7 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from askwell.core.files import progress
-from askwell.game.visual.listener import Listener
+from askwell.game.visual.grounder import TextGrounder
 from askwell.game.visual.training.described import Described, Descriptions, without_pixels
 from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.pretrained.game.guesser import VisionGuesserModel, hint_cues
@@ -26,7 +26,7 @@ from askwell.training.stage import TrainingStage
 from askwell.training.task import Logs, Task, outcomes_of
 
 
-class Example(NamedTuple):
+class HintExample(NamedTuple):
     """A hint about the object at `target`, or with -1, about one that was taken out of the scene."""
 
     sentence: Tensor
@@ -52,13 +52,13 @@ class HintsStage(TrainingStage):
         plan.model("guesser", VisionGuesserModel, self.config)
 
     def perform(self, run: Run) -> dict[str, Any]:
-        listener = Listener(run.model("oracle", VisionOracleModel, None).eval(), fast_dtype())
-        guesser = run.model("guesser", VisionGuesserModel, self.config, text_size=listener.config.text_size)
-        train, valid = self.descriptions.splits(listener)
-        listener.read([row.text for row in train + valid], [])
-        listener.describe([row.text for row in train + valid])
+        grounder = TextGrounder(run.model("oracle", VisionOracleModel, None).eval(), fast_dtype())
+        guesser = run.model("guesser", VisionGuesserModel, self.config, text_size=grounder.config.text_size)
+        train, valid = self.descriptions.splits(grounder)
+        grounder.read([row.text for row in train + valid], [])
+        grounder.describe([row.text for row in train + valid])
         varied = list(_varied(train, guesser.config.missing, random.Random(run.seed_for("scenes"))))
-        sets = [[_example(row, listener) for row in progress(rows, "Reading hints")] for rows in (varied, valid)]
+        sets = [[_example(row, grounder) for row in progress(rows, "Reading hints")] for rows in (varied, valid)]
         return fit(Hints(guesser, sets[0], sets[1], self.restraint), self, run)
 
 
@@ -68,7 +68,7 @@ class Hints(Task):
     criterion = "loss"
 
     def __init__(
-        self, guesser: VisionGuesserModel, train: list[Example], valid: list[Example], restraint: float
+        self, guesser: VisionGuesserModel, train: list[HintExample], valid: list[HintExample], restraint: float
     ) -> None:
         super().__init__()
         self.guesser, self.sets, self.restraint = guesser, (train, valid), restraint
@@ -84,7 +84,7 @@ class Hints(Task):
         losses = cross_entropy(logits, targets, reduction="none")
         return outcomes_of(loss=losses, accuracy=guesses + 1 == targets, sureness=sureness)
 
-    def _logits(self, examples: list[Example]) -> tuple[Tensor, Tensor]:
+    def _logits(self, examples: list[HintExample]) -> tuple[Tensor, Tensor]:
         """[B, 1 + N], with "none" first, and the right column of each row."""
         sentences, cues, targets = zip(*examples, strict=True)
         fits, salience = self.guesser.hint_logits(pad_sequence(list(cues), batch_first=True), torch.stack(sentences))
@@ -104,8 +104,8 @@ def _varied(rows: Sequence[Described], missing: float, rng: random.Random) -> It
                 yield Described(text, replace(seen, objects=seen.objects[:target] + seen.objects[target + 1 :]), -1)
 
 
-def _example(row: Described, listener: Listener) -> Example:
-    view = listener.view(row.scene)
-    meanings, judged = listener.judge([row.text], view, describe=True)
+def _example(row: Described, grounder: TextGrounder) -> HintExample:
+    view = grounder.encode(row.scene)
+    meanings, judged = grounder.judge([row.text], view, describe=True)
     people = view.objects.names[: len(view.objects)] @ view.people
-    return Example(meanings.sentences[0], hint_cues(meanings, judged, view.objects, people)[0], row.target)
+    return HintExample(meanings.sentences[0], hint_cues(meanings, judged, view.objects, people)[0], row.target)

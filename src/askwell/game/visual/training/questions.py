@@ -21,7 +21,6 @@ from askwell.game.planning import information_gain
 from askwell.game.rollout import GameRollout, answer_ids
 from askwell.game.scripted.answerer import ScriptedAnswerer
 from askwell.game.training.self_play import GAME_REWARDS
-from askwell.game.visual.forms import FORMS, KINDS
 from askwell.game.visual.player import VisualPlayer
 from askwell.game.visual.search import Outlook, Search
 from askwell.game.visual.training.described import Photos
@@ -34,6 +33,7 @@ from askwell.training.run import Run
 from askwell.training.settings import ModelSettings, Share
 from askwell.training.stage import TrainingStage
 from askwell.training.task import Logs, Task, outcomes_of
+from askwell.writers.forms import FORMS, KINDS
 
 Chooser = Callable[[Search, Outlook], int]
 """Gives the index of the question to ask."""
@@ -153,7 +153,7 @@ class _Table:
         sizes = (stage.most_scenes, stage.validation_size)
         scenes = [map(Scene.from_row, data.take(min(size, len(data)))) for data, size in zip(sets, sizes, strict=False)]
         self.train, self.valid, *_ = [*([scene for scene in rows if len(scene.objects) > 1] for rows in scenes), []]
-        seen = stage.photographed.read(self.player.listener) if stage.photographed else []
+        seen = stage.photographed.read(self.player.grounder) if stage.photographed else []
         trained = set(sets[0]["image_id"])
         self.photographed = [scene for scene in seen if len(scene.objects) > 1 and scene.image_id in trained]
 

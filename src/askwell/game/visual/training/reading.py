@@ -11,9 +11,9 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from askwell.data.text import read_lines
-from askwell.game.scripted.nouns import COCO_CATEGORIES
+from askwell.game.english.nouns import COCO_CATEGORIES
 from askwell.game.visual.training import knowledge
-from askwell.game.visual.training.lessons import Lesson, Mention, Teacher, nouns_in
+from askwell.game.visual.training.examples import Mention, ReadingExample, Teacher, nouns_in
 from askwell.game.visual.words import WordEncoder
 from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.checkpoint import Checkpoint
@@ -66,10 +66,10 @@ class ReadingStage(TrainingStage):
         run.held = run.held or Checkpoint(AskwellProcessor.build((), {}))
         derived = {"text_encoder": encoder.description, "text_size": encoder.model.config.hidden_size}
         oracle = run.model("oracle", VisionOracleModel, self.config, **derived)
-        return fit(Reading(self, oracle, encoder, run.seed_for("lessons")), self, run)
+        return fit(ReadingTask(self, oracle, encoder, run.seed_for("lessons")), self, run)
 
 
-class Reading(Task):
+class ReadingTask(Task):
     """A batch of texts is read against one pool of labels: those that it speaks of, their look-alikes, and others."""
 
     criterion = "right"
@@ -84,23 +84,23 @@ class Reading(Task):
         self.teacher = teacher = Teacher(nouns_in(asked), seed)
         people = [teacher.question(text) for text, _ in asked.most_common(stage.most_questions)]
         people += [teacher.description(text) for text, _ in described.most_common(stage.most_descriptions)]
-        lessons = list(filter(None, people))
-        teacher.rng.shuffle(lessons)
-        rare = [lesson for lesson in lessons if asked[lesson.text] + described[lesson.text] <= 1]
+        examples = list(filter(None, people))
+        teacher.rng.shuffle(examples)
+        rare = [example for example in examples if asked[example.text] + described[example.text] <= 1]
         valid = rare[: min(stage.validation_size, len(rare) // 20)]
-        held_out = {lesson.text for lesson in valid}
-        lessons = [lesson for lesson in lessons if lesson.text not in held_out]
+        held_out = {example.text for example in valid}
+        examples = [example for example in examples if example.text not in held_out]
         own = list(teacher.own_questions(stage.renamed // 2))
-        self.lessons = [*valid, *lessons, *own, *teacher.renamed(lessons, stage.renamed)]
-        repeats = [round((asked[lesson.text] or 1) ** 0.5) for lesson in self.lessons]
-        for row, lesson in enumerate(own, start=len(valid) + len(lessons)):
-            repeats[row] = 1 if any(m and m.name for m in (lesson.subject, lesson.landmark)) else _OWN_REPEATS
-        for row, lesson in enumerate(self.lessons):
-            repeats[row] *= 1 if lesson.typical is None else stage.typical_repeats
+        self.examples = [*valid, *examples, *own, *teacher.renamed(examples, stage.renamed)]
+        repeats = [round((asked[example.text] or 1) ** 0.5) for example in self.examples]
+        for row, example in enumerate(own, start=len(valid) + len(examples)):
+            repeats[row] = 1 if any(m and m.name for m in (example.subject, example.landmark)) else _OWN_REPEATS
+        for row, example in enumerate(self.examples):
+            repeats[row] *= 1 if example.typical is None else stage.typical_repeats
         self.typical_weight = stage.typical_repeats**0.5
-        self.rows = [row for row in range(len(valid), len(self.lessons)) for _ in range(repeats[row])]
+        self.rows = [row for row in range(len(valid), len(self.examples)) for _ in range(repeats[row])]
         self.train_size, self.validation_size = len(self.rows), len(valid)
-        self.texts = encoder.encode([lesson.text for lesson in self.lessons], oracle.config.max_tokens)
+        self.texts = encoder.encode([example.text for example in self.examples], oracle.config.max_tokens)
         self.labels = encoder.batch(encoder.encode(teacher.labels, 6))
 
     def forward(self, rows: list[int], step: int) -> tuple[Tensor, Logs]:
@@ -130,12 +130,12 @@ class Reading(Task):
         return outcomes_of(right=torch.stack(list(right.values())).all(0), **right)
 
     def _read(self, rows: list[int]) -> tuple[Meanings, Tensor, Tensor]:
-        """What the reader makes of some lessons, then the right slots [B, S] and matches [B, L, 4]."""
-        lessons, teacher = [self.lessons[row] for row in rows], self.teacher
+        """What the reader makes of some examples, then the right slots [B, S] and matches [B, L, 4]."""
+        examples, teacher = [self.examples[row] for row in rows], self.teacher
         pool = [teacher.labels[row] for row in torch.randint(len(teacher.labels), (_OTHER_LABELS,)).tolist()]
         pool += [teacher.labels[row] for row in torch.randint(len(COCO_CATEGORIES), (_OTHER_LABELS,)).tolist()]
-        for lesson, draw in zip(lessons, torch.rand(len(rows)).tolist(), strict=True):
-            for mention in filter(None, (lesson.subject, lesson.landmark)):
+        for example, draw in zip(examples, torch.rand(len(rows)).tolist(), strict=True):
+            for mention in filter(None, (example.subject, example.landmark)):
                 pool += [mention.name] if mention.name else sorted(mention.labels)[:1]
                 if (related := list(teacher.truths(mention))) and (mention.name or draw * 7 % 1 < 0.4):
                     pool.append(related[int(draw * len(related))])
@@ -143,40 +143,40 @@ class Reading(Task):
         device = self.labels.mask.device
         labels = self.labels[torch.tensor([teacher.index[label] for label in pool], device=device)]
         meanings = self.reader(self.encoder.batch([self.texts[row] for row in rows]), labels)
-        slots = torch.tensor([slots_of(lesson) for lesson in lessons], device=device)
-        return meanings, slots, torch.tensor([self._matches(lesson, pool) for lesson in lessons], device=device).mT
+        slots = torch.tensor([slots_of(example) for example in examples], device=device)
+        return meanings, slots, torch.tensor([self._matches(example, pool) for example in examples], device=device).mT
 
-    def _matches(self, lesson: Lesson, pool: list[str]) -> list[Sequence[float]]:
-        fits, must = self._truths(lesson, lesson.subject, pool) if lesson.subject else [[nan] * len(pool)] * 2
-        is_open = lesson.needs is not None and not (lesson.subject and not lesson.subject.exact)
+    def _matches(self, example: ReadingExample, pool: list[str]) -> list[Sequence[float]]:
+        fits, must = self._truths(example, example.subject, pool) if example.subject else [[nan] * len(pool)] * 2
+        is_open = example.needs is not None and not (example.subject and not example.subject.exact)
         settles = [0.0 if is_open and fit == 1 else value for fit, value in zip(fits, must, strict=True)]
-        landmark = self._truths(lesson, lesson.landmark, pool)[0] if lesson.landmark else [0.0] * len(pool)
-        if lesson.typical is None:
+        landmark = self._truths(example, example.landmark, pool)[0] if example.landmark else [0.0] * len(pool)
+        if example.typical is None:
             return [fits, settles, landmark, [0.5] * len(pool)]
-        mostly, often = (names.split(", ") for names in knowledge.TYPICAL[lesson.typical][1:])
+        mostly, often = (names.split(", ") for names in knowledge.TYPICAL[example.typical][1:])
         grades = [0 if label in mostly else 1 if label in often else 2 for label in pool]
         typical = [
             _TYPICAL[grade] if label in COCO_CATEGORIES else nan for label, grade in zip(pool, grades, strict=True)
         ]
         return [fits, settles, [nan] * len(pool), typical]
 
-    def _truths(self, lesson: Lesson, mention: Mention, pool: list[str]) -> list[Sequence[float]]:
+    def _truths(self, example: ReadingExample, mention: Mention, pool: list[str]) -> list[Sequence[float]]:
         truths, is_sure = self.teacher.truths(mention), self.teacher.is_sure_of
-        pairs = [truths.get(label) or (0.0 if is_sure(lesson, mention, label) else nan, nan) for label in pool]
+        pairs = [truths.get(label) or (0.0 if is_sure(example, mention, label) else nan, nan) for label in pool]
         return list(zip(*pairs, strict=True))
 
 
-def slots_of(lesson: Lesson) -> list[float]:
+def slots_of(example: ReadingExample) -> list[float]:
     """The right value of every slot, laid out as `SLOTS`."""
-    reading = lesson.reading
+    reading = example.reading
     held: dict[str, Any] = {
         "regions": reading.regions,
-        "colours": lesson.colours,
-        "named": [lesson.subject is not None],
+        "colours": example.colours,
+        "named": [example.subject is not None],
         "side": [reading.rank and reading.rank.side],
         "position": [min(reading.rank.position, 7) if reading.rank else 0],
         "peers": [reading.peers],
         "relation": [reading.relation],
-        "needs": [lesson.needs],
+        "needs": [example.needs],
     }
     return [float(value in held[name]) for name, values in (FLAGS | CHOICES).items() for value in values]

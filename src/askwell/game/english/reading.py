@@ -11,8 +11,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from askwell.game.scripted import lexicon
-from askwell.game.scripted.nouns import Noun, noun_table, words_of
+from askwell.game.english import lexicon
+from askwell.game.english.nouns import Noun, noun_table, words_of
 
 MAX_WORDS = 30
 _PERSON = frozenset({"person"})

@@ -13,8 +13,7 @@ from torch import Tensor
 
 from askwell.core.errors import InputError
 from askwell.core.records import Scene, SceneObject
-from askwell.game.scripted.wording import spoken
-from askwell.game.visual.forms import FORMS, PLAIN_NOUN, Form, questions_about
+from askwell.game.english.wording import spoken
 from askwell.game.visual.words import WordEncoder
 from askwell.models.pretrained.game.oracle import Judgement, VisionOracleModel
 from askwell.models.pretrained.game.places import Objects
@@ -22,6 +21,7 @@ from askwell.models.pretrained.game.precision import in_float32
 from askwell.models.pretrained.game.reader import MATCHES, Meanings, Parse, Words
 from askwell.vision.boxes import corners_of, overlaps
 from askwell.vision.image_text import TextEmbedder
+from askwell.writers.forms import FORMS, PLAIN_NOUN, Form, questions_about
 
 _IMAGINED, _IMAGINED_BLUR = 128, 0.025
 _NEW_KIND = 0.35
@@ -39,7 +39,7 @@ _CERTAIN, _RIVALRY = 9.0, 4.0
 
 
 @dataclass
-class View:
+class EncodedScene:
     """A scene as the models take it."""
 
     objects: Objects
@@ -48,7 +48,7 @@ class View:
     people: Tensor  # [L + 1]: the probability that each label is a person's
 
 
-class Listener:
+class TextGrounder:
     """Loads each frozen model when it is first needed, and remembers what it has read.
 
     `dtype` is the precision of the image-text model.
@@ -63,7 +63,7 @@ class Listener:
         self._imagined = torch.cat([sides / 4 + spots[:, :2] * (1 - sides / 2), sides], dim=1)
 
     @torch.no_grad()
-    def view(self, scene: Scene) -> View:
+    def encode(self, scene: Scene) -> EncodedScene:
         """Beside the scene's objects it holds imagined ones of all sizes, all over the photo."""
         items, config, count = scene.objects, self.config, len(scene.objects)
         chances = [_names_of(item) for item in items]
@@ -92,10 +92,12 @@ class Listener:
         unseen = config.unseen_peers * float(detected.float().mean())
         objects = Objects(*(tensor.to(device) for tensor in tensors), unseen_peers=unseen)  # type: ignore[misc, arg-type]
         people = self._read(_OWN_QUESTIONS, tuple(labels))[-1:].match("fits")[0]
-        return View(objects, labels, detected.to(device), torch.cat([people, people.new_zeros(1)]))
+        return EncodedScene(objects, labels, detected.to(device), torch.cat([people, people.new_zeros(1)]))
 
     @torch.no_grad()
-    def judge(self, texts: Sequence[str], view: View, describe: bool | None = None) -> tuple[Meanings, Judgement]:
+    def judge(
+        self, texts: Sequence[str], view: EncodedScene, describe: bool | None = None
+    ) -> tuple[Meanings, Judgement]:
         """Read `texts`, and judge them against every box.
 
         The image-text model's text tower is slow. By default it gets only the texts that ask about more than a colour.

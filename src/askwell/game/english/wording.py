@@ -1,7 +1,7 @@
 """One plain wording for each question that boxes settle, chosen to have a single literal reading."""
 
-from askwell.game.scripted.lexicon import ORDINALS, SUPERLATIVES
-from askwell.game.scripted.nouns import words_of
+from askwell.game.english.lexicon import ORDINALS, SUPERLATIVES
+from askwell.writers.forms import spoken
 
 REGION_QUESTIONS = (
     "is it on the left?",
@@ -18,11 +18,6 @@ OBSCURE_SUPERCATEGORIES = frozenset({"", "outdoor", "indoor", "accessory", "spor
 LAST_ORDINAL = 5
 
 _WITHOUT_ARTICLE = frozenset({"skis", "scissors", "broccoli", "food", "furniture", "electronic"})
-
-
-def spoken(name: str) -> str:
-    """A category's name as a question has it: "Hex_Bolt" is "hex bolt"."""
-    return " ".join(words_of(name))
 
 
 def category_question(name: str) -> str:

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from math import nan
 
-from askwell.game.scripted import lexicon
-from askwell.game.scripted.nouns import COCO_CATEGORIES, noun_table, words_of
-from askwell.game.scripted.reading import Reader, Reading, longest_question
-from askwell.game.visual.forms import FORMS, PLAIN_NOUN, with_article
+from askwell.game.english import lexicon
+from askwell.game.english.nouns import COCO_CATEGORIES, noun_table, words_of
+from askwell.game.english.reading import Reader, Reading, longest_question
 from askwell.game.visual.training import knowledge
 from askwell.models.pretrained.game.reader import COLOURS
+from askwell.writers.forms import FORMS, PLAIN_NOUN, with_article
 
 _SPELLINGS = {colour: colour for colour in COLOURS} | {"gray": "grey", "silver": "grey", "violet": "purple"}
 _COLOUR = "|".join(_SPELLINGS)
@@ -36,7 +36,7 @@ class Mention:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class ReadingExample:
     """A text and its meaning. Without a `subject` it speaks of any object. `typical` indexes `knowledge.TYPICAL`."""
 
     text: str
@@ -49,7 +49,7 @@ class Lesson:
 
 
 class Teacher:
-    """Makes lessons, and says which of its `labels` each speaks of. `nouns` are names of things outside COCO."""
+    """Makes examples, and says which of its `labels` each speaks of. `nouns` are names of things outside COCO."""
 
     def __init__(self, nouns: Iterable[str], seed: int) -> None:
         self.rng, self._read = random.Random(seed), Reader().read
@@ -76,28 +76,28 @@ class Teacher:
                 self._with_word[word].append(label)
         self.truths = cache(self._truths)
 
-    def question(self, text: str) -> Lesson | None:
-        """The lesson of a person's question, if the scripted reader can read it."""
+    def question(self, text: str) -> ReadingExample | None:
+        """The example of a person's question, if the scripted reader can read it."""
         plain = " ".join(words_of(text))
         if _OPEN.match(plain):
-            return Lesson(text, needs="more than yes or no")
+            return ReadingExample(text, needs="more than yes or no")
         reading = self._read(text)
         typical = next((n for n, (pattern, *_) in enumerate(knowledge.TYPICAL) if re.search(pattern, plain)), None)
         if typical is not None and (reading is None or reading._replace(landmark=None, unsettled=None) == Reading()):
-            return replace(self._lesson(text, plain, Reading(unsettled="attribute")), typical=typical)
-        return reading and self._lesson(text, plain, reading)
+            return replace(self._example(text, plain, Reading(unsettled="attribute")), typical=typical)
+        return reading and self._example(text, plain, reading)
 
-    def description(self, text: str) -> Lesson | None:
-        """The lesson of words such as "man on the left". Of a long text, the longest start that can be read."""
+    def description(self, text: str) -> ReadingExample | None:
+        """The example of words such as "man on the left". Of a long text, the longest start that can be read."""
         words = words_of(text)
         if not (question := longest_question(words, self._read)) or not (reading := self._read(question)):
             return None
         if words[0] == "the" and self.rng.random() < 0.3:
             text = self.rng.choice(knowledge.REQUESTS).format(text)
-        lesson = self._lesson(text, question, reading)
-        return lesson if question.endswith(" ".join(words)) else replace(lesson, needs="look")
+        example = self._example(text, question, reading)
+        return example if question.endswith(" ".join(words)) else replace(example, needs="look")
 
-    def own_questions(self, count: int) -> Iterator[Lesson]:
+    def own_questions(self, count: int) -> Iterator[ReadingExample]:
         """The player's forms: each without a label, each with each of COCO's, then `count` with other labels."""
         pointing = [form for form in FORMS if form.points]
         yield from filter(None, (self.question(form.text) for form in FORMS if not form.points))
@@ -105,37 +105,37 @@ class Teacher:
         chosen += [(pointing[0], name) for name in self.labels]
         chosen += [(self.rng.choice(pointing), self.rng.choice(self.labels)) for _ in range(count)]
         for form, name in chosen:
-            if lesson := self.question(form.filled(PLAIN_NOUN)):
-                yield self._renamed(lesson, PLAIN_NOUN, name, form.filled(name))
+            if example := self.question(form.filled(PLAIN_NOUN)):
+                yield self._renamed(example, PLAIN_NOUN, name, form.filled(name))
         for text in knowledge.OPEN_QUESTIONS * 20:
-            yield Lesson(text.format(name=self.rng.choice(self.labels)), needs="more than yes or no")
+            yield ReadingExample(text.format(name=self.rng.choice(self.labels)), needs="more than yes or no")
 
-    def renamed(self, lessons: Sequence[Lesson], count: int) -> Iterator[Lesson]:
-        """`count` of those lessons that name one category, with another name in its place."""
+    def renamed(self, examples: Sequence[ReadingExample], count: int) -> Iterator[ReadingExample]:
+        """`count` of those examples that name one category, with another name in its place."""
         named = [
-            (lesson, name)
-            for lesson in lessons
-            for mention in (lesson.subject, lesson.landmark)
+            (example, name)
+            for example in examples
+            for mention in (example.subject, example.landmark)
             if mention and len(mention.labels) == 1
             for name in mention.labels
-            if len(re.findall(rf"\b{name}\b", lesson.text)) == 1 and name != "orange"
+            if len(re.findall(rf"\b{name}\b", example.text)) == 1 and name != "orange"
         ]
-        for lesson, old in self.rng.choices(named, k=count) if named else ():
+        for example, old in self.rng.choices(named, k=count) if named else ():
             new = self.rng.choice(self._known if self.rng.random() < 0.3 else self.labels)
-            text = re.sub(rf"\ban? {old}\b", with_article(new), lesson.text)
-            yield self._renamed(lesson, old, new, re.sub(rf"\b{old}\b", new, text) if text == lesson.text else text)
+            text = re.sub(rf"\ban? {old}\b", with_article(new), example.text)
+            yield self._renamed(example, old, new, re.sub(rf"\b{old}\b", new, text) if text == example.text else text)
 
-    def _renamed(self, lesson: Lesson, old: str, new: str, text: str) -> Lesson:
+    def _renamed(self, example: ReadingExample, old: str, new: str, text: str) -> ReadingExample:
         subject, landmark = (
             Mention(name=new) if mention and mention.labels == {old} else mention
-            for mention in (lesson.subject, lesson.landmark)
+            for mention in (example.subject, example.landmark)
         )
-        lesson = replace(lesson, text=text, subject=subject, landmark=landmark)
+        example = replace(example, text=text, subject=subject, landmark=landmark)
         if subject and subject.name in self._compounds and (first := new.split()[0]) in COLOURS:
-            return replace(lesson, colours=lesson.colours | {first})
-        return lesson
+            return replace(example, colours=example.colours | {first})
+        return example
 
-    def _lesson(self, text: str, plain: str, reading: Reading) -> Lesson:
+    def _example(self, text: str, plain: str, reading: Reading) -> ReadingExample:
         said = words_of(_ELSEWHERE.split(plain)[0])
         colours = {_SPELLINGS[word] for word in said if word in _SPELLINGS}
         colours -= {"orange"} if reading.labels == {"orange"} else set()
@@ -148,7 +148,7 @@ class Teacher:
         if reading.unsettled == "noun" or reading.labels is not None:
             subject = Mention(reading.labels or frozenset(), exact=reading.unsettled != "kind")
         landmark = Mention(reading.landmark) if reading.landmark else None
-        return Lesson(text, reading, subject, landmark, frozenset(colours), needs)
+        return ReadingExample(text, reading, subject, landmark, frozenset(colours), needs)
 
     def _truths(self, mention: Mention) -> dict[str, tuple[float, float]]:
         """For a label, whether such an object can be what is mentioned, and whether it must be. NaN is unknown.
@@ -186,12 +186,12 @@ class Teacher:
                 truths.setdefault(label, (0.0, nan))
         return {label: truth for label, truth in truths.items() if label in self.index}
 
-    def is_sure_of(self, lesson: Lesson, mention: Mention | None, label: str) -> bool:
+    def is_sure_of(self, example: ReadingExample, mention: Mention | None, label: str) -> bool:
         """Whether it can say that an unlisted label isn't meant. It knows nothing of most words outside COCO."""
         if mention is None or label in COCO_CATEGORIES:
             return True
         is_wide = len(mention.labels) > 1 or mention.name in knowledge.MEMBERS
-        is_said = not mention.name and label.rpartition(" ")[2] in lesson.text
+        is_said = not mention.name and label.rpartition(" ")[2] in example.text
         return not is_said and (not is_wide or label in self._is_known)
 
 

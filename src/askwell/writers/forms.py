@@ -1,12 +1,11 @@
 """Every question that the player can ask: a form, filled with the label of an object that it points at."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
-from askwell.game.scripted.lexicon import word_set
-from askwell.game.scripted.wording import spoken
 from askwell.models.pretrained.game.reader import COLOURS
 
 
@@ -100,13 +99,14 @@ def questions_about(label: str) -> dict[str, Form]:
     return {form.filled(label): form for form in FORMS if form.points}
 
 
-_UNCOUNTED = word_set(
+_UNCOUNTED_WORDS = (
     "broccoli food furniture bread butter cheese milk rice pasta water juice coffee tea wine beer meat beef pork "
     "ham bacon flour sugar salt oil lettuce spinach corn garlic celery asparagus cereal soup yogurt yoghurt honey "
     "jam cream chocolate paper soap shampoo toothpaste tape glue grass luggage clothing equipment money jewelry "
     "jewellery cutlery silverware sauce ketchup mustard vinegar popcorn sushi spaghetti salmon tuna tofu ginger "
     "parsley"
 )
+_UNCOUNTED = frozenset(_UNCOUNTED_WORDS.split())
 _VOWEL_LETTERS = ("a", "e", "i", "o", "u", "hour", "honest", "heir", "x ", "8", "11", "18", "mp3", "suv", "lcd", "led ")
 _CONSONANT_SOUNDS = ("uni", "use", "usb", "ute", "uti", "uri", "uku", "ufo", "eu", "ewe", "one ", "u ")
 _SINGULAR_ENDS = ("ss", "us", "tennis", "iris", "axis", "lens", "canvas", "atlas", "thermos", "rhinoceros")
@@ -121,3 +121,8 @@ def with_article(name: str) -> str:
         return f"the {name}"
     start = f"{name} "
     return f"{'an' if start.startswith(_VOWEL_LETTERS) and not start.startswith(_CONSONANT_SOUNDS) else 'a'} {name}"
+
+
+def spoken(name: str) -> str:
+    """A label as a question has it: "Hex_Bolt" is "hex bolt"."""
+    return " ".join(re.findall(r"[^\W_]+", name.lower()))
