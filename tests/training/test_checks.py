@@ -63,7 +63,7 @@ def rerun(trained, tmp_path, monkeypatch):
         ("stages.play.valid=questions.csv", "stage play: valid: questions.csv: holds no scenes"),
         ("stages.play.features=scenes.json", "stage play: features: .*not a feature cache"),
         ("stages.play.held_out=${output}/training/oracle/../gone.json", "no such file"),
-        ("stages.oracle.valid=['${output}/training/play/log.jsonl']", "lies in the run that --overwrite removes"),
+        ("stages.oracle.valid=['${output}/training/play/log.jsonl']", "no such file"),
         ("stages.play.optimizer.part_rates.basline=0.1", "stage play: .*no part is named 'basline'"),
         ("stages.simulate.simulator.human_questions=asked.txt", "asked.txt: no such file"),
         ("stages.simulate.file=scenes.json", "scenes.json: is also an input"),
@@ -85,6 +85,11 @@ def test_a_mistake_is_found_before_anything_is_removed_or_trained(rerun, trained
     with pytest.raises(InputError, match=message):
         rerun(change)
     assert files_in(tmp_path / "run") == files_in(trained / "run")
+
+
+def test_an_input_that_the_overwritten_run_would_take_along_is_refused(rerun):
+    with pytest.raises(InputError, match="lies in the run that --overwrite removes"):
+        rerun("stages.play=null", "stages.oracle.valid=['${output}/training/play/log.jsonl']")
 
 
 def test_a_misspelt_natural_reward_is_found_before_the_first_stage(tmp_path):
@@ -118,12 +123,37 @@ def test_the_old_model_stays_until_the_new_one_is_whole(rerun, trained, tmp_path
     with pytest.raises(ArithmeticError):
         rerun(odd, "seed=1")
     assert model_in(tmp_path / "run") == model_in(trained / "run")
+    assert files_in(trained / "run").items() <= files_in(tmp_path / "run").items()
     with pytest.raises(InputError, match="--overwrite"):
         rerun("seed=2", overwrite=False)
     rerun(odd, "seed=1", overwrite=False)
     assert files_in(tmp_path / "run", "*.safetensors") != files_in(trained / "run", "*.safetensors")
     rerun("stages.play=null", "stages.questioner=null", "stages.guesser=null")
     assert list(Checkpoint.load(tmp_path / "run").models) == ["oracle"]
+    assert {path.parent.name for path in tmp_path.glob("run/*/*/result")} == {"simulate", "vocabulary", "oracle"}
+
+
+def test_a_run_is_not_reused_once_its_data_has_changed(rerun, trained, tmp_path):
+    scenes = tmp_path / "scenes.json"
+    scenes.write_bytes(original := scenes.read_bytes())
+    rerun(overwrite=False)
+    scenes.write_bytes(original.replace(b'"dog"', b'"fox"'))
+    with pytest.raises(InputError, match=r"scenes\.json has changed.*--overwrite"):
+        rerun(overwrite=False)
+    assert model_in(tmp_path / "run") == model_in(trained / "run")
+    rerun()
+    assert "fox" in Checkpoint.load(tmp_path / "run").processor.categories
+    scenes.unlink()
+    rerun(overwrite=False)
+
+
+def test_a_run_is_not_reused_once_the_checkpoint_that_it_began_with_has_changed(tmp_path):
+    recipe = write_recipe(tmp_path, {"size": {"kind": "detector", "size": 64}}, init=str(tmp_path / "start"))
+    tiny_checkpoint().save(tmp_path / "start")
+    train(recipe)
+    tiny_checkpoint(seed=1).save(tmp_path / "start")
+    with pytest.raises(InputError, match=r"init .* has changed"):
+        train(recipe)
 
 
 @pytest.mark.parametrize(("size", "name"), [(100, "recipe.json"), (10_000, "games.jsonl")])

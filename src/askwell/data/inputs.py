@@ -1,4 +1,4 @@
-"""The guard that keeps a command or a stage from writing over what it reads."""
+"""Which files an input consists of, and the guard that keeps a command or a stage from writing over them."""
 
 import os
 from collections.abc import Iterable
@@ -6,8 +6,10 @@ from pathlib import Path
 
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, user_path
-from askwell.data.photos import PHOTO_SUFFIXES
-from askwell.data.yolo.description import DESCRIPTION_SUFFIXES
+from askwell.data.photos import PHOTO_SUFFIXES, list_files, list_photos
+from askwell.data.yolo.description import DESCRIPTION_SUFFIXES, read_description
+from askwell.data.yolo.label_files import LabelFiles
+from askwell.data.yolo.splits import find_splits
 
 _READ_IN_FOLDERS = (
     *(f"*{suffix}" for suffix in (*PHOTO_SUFFIXES, *DESCRIPTION_SUFFIXES, ".txt", ".xml")),  # of a data set
@@ -34,6 +36,21 @@ def check_not_input(output: AnyPath, inputs: Iterable[AnyPath]) -> None:
         folder = source.parent if source.suffix.lower() in DESCRIPTION_SUFFIXES else source
         if any(_is_read_in(folder, place) for place in (target.parent.resolve() / target.name, target.resolve())):
             raise InputError(f"{output}: is part of the input {given}, and would be lost; choose another output")
+
+
+def files_read_from(path: Path) -> list[Path]:
+    """The files whose content decides what is read from `path`: a file, a folder, or a YOLO data set's description."""
+    if path.is_dir():
+        return [file for file in list_files(path) if any(map(Path(file.name.lower()).match, _READ_IN_FOLDERS))]
+    if path.suffix.lower() not in DESCRIPTION_SUFFIXES:
+        return [path]
+    try:
+        description = read_description(path, path.parent)
+    except InputError:  # Another kind of YAML file.
+        return [path]
+    photos = [photo for found in find_splits(description).values() for photo in found or ()]
+    photos = photos or list_photos(description.root)
+    return [path, *filter(Path.is_file, photos), *LabelFiles(photos, description.root).of.values()]
 
 
 def _is_read_in(folder: Path, file: Path) -> bool:

@@ -1,24 +1,28 @@
 """What is checked before a run removes or trains anything."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from accelerate.tracking import get_available_trackers
 from accelerate.utils import LoggerType
 
 from askwell.core.errors import InputError
 from askwell.models.checkpoint import Checkpoint
-from askwell.training.output import WORK, stage_folders
+from askwell.training.output import stage_folders
 from askwell.training.plan import Plan
 from askwell.training.recipe import Recipe
 from askwell.training.run import RESULT
+from askwell.training.stage import Stage
 
 
-def check_stages(recipe: Recipe, initial: Checkpoint | None, overwrite: bool) -> None:
+def check_stages(
+    recipe: Recipe, stages: Mapping[str, Stage], work: Path, initial: Checkpoint | None, overwrite: bool
+) -> None:
     """Refuse a recipe in which any stage would fail on its inputs or settings. A finished stage's data may be gone."""
-    plan = Plan(initial, stage_folders(recipe.output) if overwrite else ())
-    for name, stage in recipe.stages.items():
-        folder = recipe.output / WORK / name
+    plan = Plan(initial, stage_folders(recipe) if work != recipe.work else ())
+    for name, stage in stages.items():
+        folder = work / name
         if not overwrite and (folder / RESULT).exists():
             plan.knows_roles = False
             continue

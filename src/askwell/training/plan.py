@@ -1,6 +1,6 @@
 """Check all of a recipe's stages against the files and models that each will find, before the first one runs."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
 
@@ -86,6 +86,24 @@ class Plan:
             return None
         self.checkpoint().add(role)
         return build_config(model_class, config.read() | derived)
+
+
+def files_of_stage(settings: BaseModel) -> tuple[list[Path], list[Path]]:
+    """The paths that a stage reads, and those that it writes."""
+    found = [(getattr(value, "file", value), WRITTEN in marks) for _, value, marks in _leaves(settings, "", [])]
+    return [path for path, written in found if path and not written], [path for path, written in found if written]
+
+
+def moved(value: Any, places: Mapping[Path, Path]) -> Any:
+    """A copy of the settings `value` in which each path at or under a key of `places` lies under its value."""
+    if isinstance(value, Path):
+        old = next(filter(value.resolve().is_relative_to, places), None)
+        return value if old is None else places[old] / value.resolve().relative_to(old)
+    if isinstance(value, BaseModel):
+        return value.model_copy(update={name: moved(item, places) for name, item in value})
+    if isinstance(value, dict):
+        return {key: moved(item, places) for key, item in value.items()}
+    return [moved(item, places) for item in value] if isinstance(value, list) else value
 
 
 def _leaves(value: Any, key: str, marks: list[Any]) -> Iterator[tuple[str, Any, list[Any]]]:

@@ -44,7 +44,17 @@ class Recipe(Settings):
     report_to: list[str] = Field(default_factory=list)
     push_to_hub: bool = False
     hub_model_id: str | None = None
-    hub_private: bool = False
+    hub_private: bool | None = None
+
+    @property
+    def work(self) -> Path:
+        """The folder in the output that holds each stage's log, state and result."""
+        return self.output / "training"
+
+    @staticmethod
+    def upgraded(stored: dict[str, Any]) -> dict[str, Any]:
+        """The recipe that an earlier release stored in a run, as it is written today."""
+        return stored
 
 
 Schema = TypeVar("Schema", bound=Recipe)
