@@ -12,6 +12,7 @@ from unittest.mock import patch
 
 import pytest
 import torch
+import yaml
 from huggingface_hub import ModelCard
 from transformers import AutoModel, AutoProcessor, pipeline
 from typer.testing import CliRunner
@@ -125,8 +126,34 @@ def test_a_private_repository_loads_with_the_callers_token(hub, client, game):
     assert client(move_of, "tester/secret", token=TOKEN) == client(move_of, game)
 
 
+def test_a_new_repository_is_private_unless_a_public_one_is_asked_for(hub, client, game):
+    client(cli, "push", game, "tester/by-default")
+    client(push_pipeline, game, "tester/from-python")
+    client(push_pipeline, game, "tester/on-request", private=False)
+    private = [hub.repos[f"tester/{name}"].private for name in ("by-default", "from-python", "on-request")]
+    assert private == [True, True, False]
+
+
+@pytest.mark.parametrize("has_card", [False, True])
+def test_no_path_of_this_machine_is_sent(hub, client, game, tmp_path, has_card):
+    folder, home = shutil.copytree(game, tmp_path / "model"), tmp_path / "ann_smith" / "Our Family Album"
+    stage = {"train": [str(home / "scenes.json")], "valid": "C:\\Users\\ann_smith\\valid.json", "init": "~ann_smith/a"}
+    (folder / "recipe.yaml").write_text(yaml.safe_dump({"output": str(folder), "stages": {"one": stage}}))
+    (folder / "training.json").write_text(json.dumps({"stages": {"one": {"file": str(home / "games.jsonl")}}}))
+    if has_card:
+        escaped = str(home / "test.json").replace("_", "\\_")
+        (folder / "README.md").write_text(f"On {escaped} and /home/ann_smith/x.csv, see https://example.org/tmp/a")
+    client(cli, "push", folder, name := f"tester/paths-{has_card}")
+    sent = files_of(hub, name)
+    for secret in (b"smith", b"Family", tmp_path.name.encode()):
+        assert [file for file, content in sent.items() if secret in content] == []
+    assert yaml.safe_load(sent["recipe.yaml"])["stages"]["one"]["train"] == ["scenes.json"]
+    assert not has_card or b"On test.json and x.csv, see https://example.org/tmp/a" in sent["README.md"]
+    assert str(folder) in (folder / "recipe.yaml").read_text()
+
+
 def test_a_private_push_never_lands_in_a_public_repository(hub, client, game):
-    client(cli, "push", game, "tester/open")
+    client(cli, "push", game, "tester/open", "--public")
     with pytest.raises(InputError, match="exists and is public"):
         client(push_pipeline, game, "tester/open", private=True)
     assert len(hub.repos["tester/open"].commits) == 1

@@ -13,7 +13,7 @@ from askwell.core.files import atomic_path, user_path
 def push(
     model: Annotated[str, typer.Argument(help="A checkpoint's folder, or a shipped name.")],
     repo_id: Annotated[str, typer.Argument(help="The repository to create or update, as OWNER/NAME.")],
-    private: Annotated[bool, typer.Option("--private", help="Create it as a private repository.")] = False,
+    private: Annotated[bool | None, typer.Option("--private/--public", help="A new one is private by default.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would be sent, and send nothing.")] = False,
     message: Annotated[str | None, typer.Option(help="The commit message.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the outcome as JSON.")] = False,

@@ -11,6 +11,7 @@ from yaml import YAMLError
 
 from askwell.core.errors import InputError
 from askwell.hub.card_results import GAME_TASK, NATURAL_TASK, figures_of
+from askwell.hub.local_paths import recipe_without_paths, without_paths
 from askwell.models.checkpoint import CARD_DIGEST, ROOT_MODEL, Checkpoint
 from askwell.models.layout import CARD
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
@@ -55,7 +56,7 @@ def render_card(
     checkpoint, name = Checkpoint.load(folder), name or folder.name
     root, processor = checkpoint.models.get(ROOT_MODEL), checkpoint.processor
     recipe = (folder / "recipe.yaml").read_text(encoding="utf-8") if (folder / "recipe.yaml").exists() else ""
-    figures = [each for result in results for each in figures_of(result)]
+    figures = [each for result in results for each in figures_of(without_paths(dict(result)))]
     task, views = task_of(checkpoint), getattr(root and root.config, "views", [])
     header = ModelCardData(
         model_name=name,
@@ -73,13 +74,13 @@ def render_card(
         summary=summary,
         task=task,
         views=views,
-        base_models=_base_models(checkpoint),
+        base_models=without_paths(_base_models(checkpoint)),
         reads_any_word=isinstance(root, VisionQuestionerModel | AdapterQuestionerModel),
         processor=processor,
         needs_own_features="backbone" in views and not (processor.backbone or {}).get("id"),
         models={"" if role == ROOT_MODEL else role: model for role, model in checkpoint.models.items()},
         figures=figures,
-        recipe=recipe,
+        recipe=recipe_without_paths(recipe),
         data=data or _public_data_in(recipe),
         data_is_guessed=not data,
         limits=limits,

@@ -1,6 +1,7 @@
 """Publishes a checkpoint: its weights, configs, processor and card, and nothing else that lies in its folder."""
 
 import shutil
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from huggingface_hub import ModelCard
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.hub.cards import check_card, pointing_at, render_card, task_of
+from askwell.hub.local_paths import remove_paths
 from askwell.hub.upload import Token, check_access, check_repo_id, commit_folder, files_in, opened_repo
 from askwell.models.base import PUSH_OPTIONS, AskwellModel
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint, locate
@@ -38,11 +40,12 @@ def publish(
 ) -> str:
     """Send the checkpoint `source` to the Hub in one commit, and return the commit's URL.
 
-    `commit` may hold `commit_message`, `commit_description`, `revision` and `create_pr`.
+    A new repository is private, unless `private` is False. `commit` may hold `commit_message`, `commit_description`,
+    `revision` and `create_pr`.
     """
     check_access(repo_id, token)
     with _staged(source) as folder, opened_repo(repo_id, private, token) as full_id:
-        _address_card(folder, full_id, tags)
+        _prepare(folder, full_id, tags)
         return commit_folder(folder, full_id, token, **commit)
 
 
@@ -50,7 +53,7 @@ def preview(source: AnyPath, repo_id: str) -> dict[str, int]:
     """The files that `publish` would send, with their sizes in bytes. Nothing is sent, and no token is needed."""
     check_repo_id(repo_id)
     with _staged(source) as folder:
-        _address_card(folder, repo_id)
+        _prepare(folder, repo_id)
         return {name: (folder / name).stat().st_size for name in files_in(folder)}
 
 
@@ -124,11 +127,13 @@ def _staged(source: AnyPath) -> Iterator[Path]:
         yield folder
 
 
-def _address_card(folder: Path, repo_id: str, tags: Sequence[str] | None = None) -> None:
-    """Make a card if there is none, and have its example load from `repo_id`."""
+def _prepare(folder: Path, repo_id: str, tags: Sequence[str] | None = None) -> None:
+    """Make a card if there is none, have its example load from `repo_id`, and remove local paths."""
     path = folder / CARD
     card = ModelCard.load(path) if path.exists() else render_card(folder, name=repo_id.rpartition("/")[2])
     card.text = pointing_at(card.text, repo_id)
     if tags:
         card.data["tags"] = list(dict.fromkeys([*(card.data.get("tags") or []), *tags]))
     card.save(path)
+    for config in remove_paths(folder):
+        warnings.warn(f"{config} names a local folder, which is not sent: others can't load that model", stacklevel=2)

@@ -31,15 +31,18 @@ def check_access(repo_id: str, token: Token = None) -> None:
 
 @contextmanager
 def opened_repo(repo_id: str, private: bool | None, token: Token) -> Iterator[str]:
-    """Yield the repository's id with the owner's name. One that is created here is deleted if the block fails."""
+    """Yield the repository's id with the owner's name.
+
+    One that is created here is private unless `private` is False, and is deleted if the block fails.
+    """
     api = HfApi(token=token)
     with ExitStack() as undo:
         with _explained(repo_id):
             try:
-                full_id = api.create_repo(repo_id, private=private or None).repo_id
+                full_id = api.create_repo(repo_id, private=private is not False).repo_id
                 undo.callback(_delete_if_empty, api, full_id)
             except HfHubHTTPError:  # It exists, or the second call says what else is wrong.
-                full_id = api.create_repo(repo_id, private=private or None, exist_ok=True).repo_id
+                full_id = api.create_repo(repo_id, private=private is not False, exist_ok=True).repo_id
             exposed = private and api.model_info(full_id).private is False
         if exposed:
             raise InputError(f"{full_id} exists and is public, so nothing was sent. Make it private, or pick another.")
