@@ -24,6 +24,7 @@ from transformers import AutoImageProcessor, SiglipVisionModel
 
 from askwell.data.photos import find_photos, load_photo
 from askwell.metrics.results import write_result
+from askwell.models._kernels.hardware import cpu_name
 from askwell.models._kernels.int8 import quantize
 from askwell.models._kernels.vision_layers import tune_for_cpu
 from askwell.models.frozen.defaults import IMAGE_TEXT_MODEL
@@ -130,7 +131,7 @@ def main() -> None:
             print(name, {key: round(value, 4) for key, value in metrics[name].items()}, flush=True)
     if settings.output:
         protocol = vars(settings) | {
-            "processor": torch.cpu.get_capabilities().get("cpu_name"),
+            "processor": cpu_name(),
             "torch": torch.__version__,
         }
         write_result(settings.output, "benchmark", protocol, metrics)

@@ -13,6 +13,7 @@ import torch
 
 from askwell import FinderModel
 from askwell.data import load_photo
+from askwell.models._kernels.hardware import cpu_name
 from askwell.models.checkpoint import Checkpoint
 from askwell.vision import Finder
 
@@ -28,7 +29,7 @@ def main() -> None:
     options = parser.parse_args()
     torch.set_num_threads(1)
     finder = Finder(Checkpoint.load(options.model).get("finder", FinderModel), dtype=getattr(torch, options.dtype))
-    photo, processor = load_photo(options.photo), torch.cpu.get_capabilities().get("cpu_name")
+    photo, processor = load_photo(options.photo), cpu_name()
     for case, labels in CASES.items():
         seconds = []
         for _ in range(4):

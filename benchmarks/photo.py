@@ -12,7 +12,6 @@ about the surest object are not timed.
 
 import argparse
 import json
-import platform
 import random
 import tempfile
 import time
@@ -29,6 +28,7 @@ from askwell.core.files import progress
 from askwell.data.photos import find_photos, load_photo
 from askwell.data.scene_dicts import scene_to_dict
 from askwell.metrics.results import write_result
+from askwell.models._kernels.hardware import cpu_name
 
 
 def timed(function: Callable[..., Any], *args: Any, **options: Any) -> tuple[float, Any]:
@@ -92,7 +92,7 @@ def main() -> None:
     found = list(find_photos(settings.folder).values())
     photos = random.Random(0).sample(found, min(settings.photos, len(found)))
     metrics = ratios(photos) if settings.json else small_checkpoints(photos, settings.natural, settings.game)
-    processor = torch.cpu.get_capabilities().get("cpu_name", platform.machine())
+    processor = cpu_name()
     protocol = vars(settings) | {"machine": processor, "torch": torch.__version__}
     if settings.output:
         write_result(settings.output, "benchmark", protocol, metrics)

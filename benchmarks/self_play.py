@@ -5,7 +5,6 @@ python benchmarks/self_play.py [--json] [--device cuda] [--batch 64]
 
 import argparse
 import json
-import platform
 import random
 import time
 from collections.abc import Callable, Mapping
@@ -23,7 +22,7 @@ from askwell.core.tokens import ANSWER_TOKENS, PAD, QUESTION_MARK, SPECIAL_TOKEN
 from askwell.game import rewards
 from askwell.game.players import Players, Strategy
 from askwell.game.self_play import play
-from askwell.models._kernels.hardware import cpu_has_bf16, has_bf16
+from askwell.models._kernels.hardware import cpu_has_bf16, cpu_name, has_bf16
 from askwell.models._kernels.prepared_weights import frozen_weights
 from askwell.models.building import build_model
 from askwell.models.processor import AskwellProcessor
@@ -189,7 +188,7 @@ def main() -> None:
     figures = time_self_play(processor, players, settings.batch)
     speeds, steps = figures["games_per_second"], time_rl_step(processor, players, settings.batch)
     ratios = {name: speeds[name] / speeds["baseline"] for name in ("fp32", "bf16") if name in speeds}
-    machine = f"{torch.cpu.get_capabilities().get('cpu_name', platform.machine())}, {torch.get_num_threads()} threads"
+    machine = f"{cpu_name()}, {torch.get_num_threads()} threads"
     if settings.device.type == "cuda":
         machine = f"{torch.cuda.get_device_name(settings.device)}, {machine}"
     result = {"ratios": ratios | {"rl_step": steps["baseline"] / steps["askwell"]}, **figures}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from askwell.core.errors import InputError
 from askwell.core.rollout import Policy, Rollout, TokenScores
+from askwell.core.writer import DialogueState, Proposal, Writer
 from askwell.hub.registration import register_models
 from askwell.models.base import AskwellConfig, AskwellModel
 from askwell.models.checkpoint import checkpoint
@@ -21,6 +22,7 @@ from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.models.pretrained.natural.judge import TextJudgeConfig, TextJudgeModel
 from askwell.models.pretrained.natural.namer import NamerConfig, NamerModel
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerConfig, AdapterQuestionerModel
+from askwell.models.pretrained.text_classifier import TextClassifierConfig, TextClassifierModel
 from askwell.models.processor import AskwellProcessor
 from askwell.models.recurrent.discriminator.configuration import DynamicDiscriminatorConfig, StaticDiscriminatorConfig
 from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
@@ -44,6 +46,7 @@ __all__ = [
     "AskwellConfig",
     "AskwellModel",
     "AskwellProcessor",
+    "DialogueState",
     "DynamicDiscriminatorConfig",
     "DynamicDiscriminatorModel",
     "FinderConfig",
@@ -57,11 +60,14 @@ __all__ = [
     "OracleConfig",
     "OracleModel",
     "Policy",
+    "Proposal",
     "QuestionerConfig",
     "QuestionerModel",
     "Rollout",
     "StaticDiscriminatorConfig",
     "StaticDiscriminatorModel",
+    "TextClassifierConfig",
+    "TextClassifierModel",
     "TextJudgeConfig",
     "TextJudgeModel",
     "TokenScores",
@@ -72,6 +78,7 @@ __all__ = [
     "VisionQuestionerConfig",
     "VisionQuestionerModel",
     "VisualQuestionGenerationPipeline",
+    "Writer",
     "checkpoint",
     "metrics",
     "train",

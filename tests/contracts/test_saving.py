@@ -1,14 +1,16 @@
 """Saving over what a folder holds already, and companions that are a user's own."""
 
 import json
+import shutil
 from contextlib import chdir
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import torch
 from transformers import AutoConfig, AutoModel, pipeline
 
-from askwell import InputError, OracleModel
+from askwell import AskwellProcessor, InputError, OracleModel
 from askwell.hub.publish import preview
 from askwell.models.base import AskwellConfig, AskwellModel
 from askwell.models.checkpoint import Checkpoint
@@ -83,23 +85,55 @@ def test_a_questioner_saved_over_a_checkpoint_keeps_the_companions_that_fit_it(t
     assert set(Checkpoint.load(tmp_path).models) == {"questioner", "oracle"}
 
 
-@pytest.mark.parametrize("moves", [0, 4, 16, 24])
-def test_a_save_stopped_among_its_last_moves_is_never_a_mixture_and_is_undone(tmp_path, monkeypatch, contents, moves):
-    folder, game, replace, made = Path(save_natural(tmp_path)), other_words(), Path.replace, []
-    before = contents(folder)
+def stop_at_move(monkeypatch, moves, stop):
+    """Call `stop` before a save's move into or out of its folder, after `moves` of them."""
+    replace, made = Path.replace, []
 
     def interrupted(source, destination):
         if any(".partial-" not in str(path) for path in (source, destination)):
             made.append(source)
             if len(made) == moves + 1:
-                assert (folder / "processor_config.json").exists() == (moves == 0)
-                raise KeyboardInterrupt
+                stop()
         return replace(source, destination)
 
     monkeypatch.setattr(Path, "replace", interrupted)
+
+
+@pytest.mark.parametrize("moves", [0, 4, 12, 19])
+def test_a_save_that_fails_among_its_last_moves_is_undone(tmp_path, monkeypatch, contents, moves):
+    folder, game = Path(save_natural(tmp_path)), other_words()
+    before = contents(folder)
+    stop_at_move(monkeypatch, moves, Mock(side_effect=KeyboardInterrupt))
     with pytest.raises(KeyboardInterrupt):
         game.save(folder)
     assert contents(folder) == before
+
+
+@pytest.mark.parametrize("moves", [0, 1, 4, 12, 19])
+def test_a_save_that_is_killed_among_its_last_moves_is_finished_by_the_next_load(tmp_path, monkeypatch, moves):
+    folder, game = Path(save_natural(tmp_path)), other_words()
+    stop_at_move(monkeypatch, moves, lambda: shutil.copytree(folder, tmp_path / "killed"))
+    game.save(folder)
+    assert pipeline("guess-what", model=str(tmp_path / "killed")).checkpoint.digest() == game.digest()
+    assert {path.name for path in (tmp_path / "killed").iterdir()} == {path.name for path in folder.iterdir()}
+
+
+def test_an_unfinished_save_in_a_strangers_folder_touches_nothing_outside_it(tmp_path):
+    tiny_checkpoint().save(folder := tmp_path / "given")
+    for path in (tmp_path / "mine/notes", folder / ".partial-x/removed/link/notes", folder / ".partial-x/complete"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    (folder / "link").symlink_to(tmp_path / "mine")
+    with pytest.raises(InputError, match="involves links"):
+        Checkpoint.load(folder)
+    assert (tmp_path / "mine/notes").exists()
+
+
+def test_a_processor_without_words_is_stored_without_a_tokenizer(tmp_path):
+    tiny_checkpoint().processor.save_pretrained(tmp_path)
+    AskwellProcessor(detector={"id": "some/detector"}).save_pretrained(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["processor_config.json"]
+    assert AskwellProcessor.from_pretrained(tmp_path).detector == {"id": "some/detector"}
 
 
 def test_a_file_in_the_folders_place_is_refused(tmp_path):

@@ -3,11 +3,9 @@
 import gc
 import sys
 import warnings
-from collections.abc import Callable
 from typing import Any
 
 import typer
-from transformers.utils.logging import set_tqdm_hook
 
 from askwell.cli import (
     app,
@@ -16,6 +14,7 @@ from askwell.cli import (
     demo,
     evaluate_game,
     evaluate_natural,
+    evaluate_requests,
     features,
     play,
     plot,
@@ -27,6 +26,7 @@ from askwell.cli import (
 )
 from askwell.cli.guard import GuardedCommand
 from askwell.core.errors import InputError
+from askwell.models.progress_bars import only_slow_bars
 
 __all__ = ["main"]
 
@@ -67,6 +67,7 @@ evaluate_group.command("grounding")(evaluate_game.grounding)
 evaluate_group.command("oracle")(evaluate_game.oracle)
 evaluate_group.command("guesser")(evaluate_game.guesser)
 evaluate_group.command("questioner")(evaluate_game.questioner)
+evaluate_group.command("requests")(evaluate_requests.requests)
 evaluate_group.command("natural")(evaluate_natural.natural)
 
 command.add_typer(plot_group := _group("Draw figures."), name="plot")
@@ -80,18 +81,13 @@ study_group.command("rating")(study.rating)
 study_group.command("report")(study.report)
 
 
-def _only_slow_bars(make_bar: Callable[..., Any], args: tuple[Any, ...], options: dict[str, Any]) -> Any:
-    """`transformers` draws a bar for every model that it loads or saves, however small."""
-    return make_bar(*args, **options | {"delay": 2, "leave": False})
-
-
 def main() -> None:
     """Run the command line. Bad input prints one message and exits with 2."""
     gc.freeze()  # What the imports made lives to the end. Searching it for garbage would take a second at exit.
-    set_tqdm_hook(_only_slow_bars)
     warnings.formatwarning = lambda message, *_, **__: f"askwell: warning: {message}\n"
     try:
-        command(prog_name="askwell")
+        with only_slow_bars():
+            command(prog_name="askwell")
     except InputError as error:
         typer.echo(f"askwell: {error}", err=True)
         sys.exit(2)

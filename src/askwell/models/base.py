@@ -15,9 +15,11 @@ from askwell.core.errors import InputError
 from askwell.core.files import check_format_version
 from askwell.core.records import FORMAT_VERSION
 from askwell.models.damage import check_files, check_weights
-from askwell.models.layout import PROCESSOR_CONFIG, companions_in, files_of, replacing, stored_fingerprint
+from askwell.models.layout import PROCESSOR_CONFIG, companions_in, files_of, stored_fingerprint
 from askwell.models.origin import Origin, download_options
+from askwell.models.progress_bars import only_slow_bars
 from askwell.models.ranges import check_ranges
+from askwell.models.replacing import finish_killed_save, replacing
 from askwell.models.shim import SHIM, SHIM_FILE, auto_map
 
 PUSH_OPTIONS = ("private", "token", "tags", "commit_message", "commit_description", "revision", "create_pr")
@@ -25,14 +27,12 @@ _AUTOMATIC_MAPS = ("auto", "balanced", "balanced_low_0", "sequential")
 
 
 class AskwellConfig(PreTrainedConfig):
-    """Fields of every config. Training fills in the last three from the processor.
+    """Fields of every config.
 
-    `fingerprint` identifies the processor's words and categories, so that another's is refused.
+    A model that reads a processor's word or category ids has that processor's `fingerprint`, so another's is refused.
     """
 
     format_version: int = FORMAT_VERSION
-    vocab_size: int = 4901
-    num_categories: int = 81
     fingerprint: str | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
@@ -54,7 +54,7 @@ class AskwellModel(PreTrainedModel):
     origin: Origin | None = None
     publisher: ClassVar[Callable[..., str]]
     """Set by `askwell.hub`, which lies above the models."""
-    uses_processor: ClassVar[bool] = True
+    uses_processor: ClassVar[bool] = False
     """Whether it takes the ids of a processor's words or categories. One that doesn't fits any checkpoint."""
     accepts_loss_kwargs = False
     """The loss is a mean over one batch, so `transformers.Trainer` must divide it when it accumulates gradients."""
@@ -69,8 +69,11 @@ class AskwellModel(PreTrainedModel):
         if revision := resolve_revision(source, reach.pop("revision", None), **reach):
             kwargs["revision"] = revision  # The companions are fetched later, and must be of the same commit.
         if source is not None:
+            if finish_killed_save(source):
+                kwargs.pop("config", None)  # An Auto class has read the one that was just replaced.
             check_files(Path(source, kwargs.get("subfolder") or ""))
-        loaded: Any = super().from_pretrained(source, *args, **kwargs)
+        with only_slow_bars():
+            loaded: Any = super().from_pretrained(source, *args, **kwargs)
         model, info = loaded
         faults = {
             "lacks": info["missing_keys"],
@@ -105,7 +108,7 @@ class AskwellModel(PreTrainedModel):
             super().save_pretrained(folder, False, state_dict, **kwargs)  # Sharded weights are gathered by all.
             return
         self.config.auto_map = auto_map(type(self))
-        with replacing(folder, (lambda _: []) if kwargs.get("variant") else self._outdated) as draft:
+        with replacing(folder, (lambda _: []) if kwargs.get("variant") else self._outdated) as draft, only_slow_bars():
             super().save_pretrained(draft, True, state_dict, **kwargs)
             (draft / SHIM_FILE).write_text(SHIM, encoding="utf-8")
         if push_to_hub:

@@ -35,7 +35,9 @@ def build_config(model_class: type[AskwellModel], settings: Mapping[str, Any]) -
 
 def build_model(model_class: type[Model], processor: AskwellProcessor, settings: Mapping[str, Any]) -> Model:
     """An untrained model with the config `settings`, sized for the processor's words and categories."""
-    model = model_class(build_config(model_class, {**settings, **processor.config_values}))
+    model = model_class(
+        build_config(model_class, {**settings, **(processor.config_values if model_class.uses_processor else {})})
+    )
     if isinstance(model, QuestionerModel) and model.config.copy_labels:
         first_words = [
             processor.word_ids[words[0]] if (words := words_of(name)) else PAD for name in processor.categories

@@ -23,13 +23,14 @@ from askwell.models.layout import (
     CARD,
     CONFIG,
     PROCESSOR_CONFIG,
+    PROCESSOR_FILES,
     TRAINING_RECORDS,
     companions_in,
     files_of,
-    replacing,
 )
 from askwell.models.origin import download
 from askwell.models.processor import AskwellProcessor
+from askwell.models.replacing import finish_killed_save, replacing
 from askwell.models.shim import is_ours
 
 Model = TypeVar("Model", bound=AskwellModel)
@@ -52,6 +53,7 @@ def locate(source: AnyPath, subfolder: str = "", **options: Any) -> Path:
     if source in SHIPPED:
         return Path(checkpoint(str(source)), subfolder)
     if (folder := Path(source).expanduser()).is_dir():
+        finish_killed_save(folder / subfolder)
         return folder / subfolder
     if str(source).count("/") != 1 or folder.parent.is_dir():
         raise InputError(f"{source}: not a shipped checkpoint ({', '.join(SHIPPED)}), a folder or a Hub repository")
@@ -70,7 +72,7 @@ class Checkpoint:
 
     @classmethod
     def load(cls, source: AnyPath, dtype: torch.dtype = torch.float32, **options: Any) -> Self:
-        """Load every model of a shipped name, folder or Hub id. `options` may be `subfolder`, `revision`, `token`."""
+        """Load every model of a shipped name, folder or Hub id. `options` say where in the Hub, and how."""
         folder = locate(source, **options)
         if not (folder / PROCESSOR_CONFIG).is_file():
             raise InputError(f"{source}: not an askwell checkpoint, or not a finished one: no {PROCESSOR_CONFIG}")
@@ -92,9 +94,9 @@ class Checkpoint:
             raise InputError(f"a role is the name of a subfolder, such as `oracle`, not {role!r}")
         if not isinstance(model, AskwellModel):
             raise InputError(f"the {role} should be an AskwellModel, not a {type(model).__name__}")
-        is_bound = model.config.fingerprint or (is_ours(type(model.config)) and model.uses_processor)
+        is_bound = model.uses_processor or (model.config.fingerprint and not is_ours(type(model.config)))
         for name, value in self.processor.config_values.items() if is_bound else ():
-            if getattr(model.config, name) not in (value, None):
+            if getattr(model.config, name, None) not in (value, None):
                 raise InputError(f"{self.source}: the tokenizer or the categories are not those of its {role} ({name})")
         self.models[role] = model
 
@@ -147,6 +149,7 @@ class Checkpoint:
     def _outdated(self, folder: Path) -> list[Path]:
         """Every model in `folder`, since it would become part of this checkpoint, and the records of other weights."""
         files = [path for each in (folder, *companions_in(folder).values()) for path in files_of(each)]
+        files += files_of(folder, PROCESSOR_FILES)
         described = _described_by(folder / CARD) if (folder / CARD).is_file() else None
         if (folder / PROCESSOR_CONFIG).exists() and (described is None or described != self.digest()):
             files += files_of(folder, [*TRAINING_RECORDS, *([CARD] if described else [])])

@@ -23,7 +23,9 @@ def check_files(folder: AnyPath) -> None:
             elif not isinstance(json.loads(path.read_bytes()), dict):
                 raise ValueError("it holds no JSON object")
         except (OSError, ValueError, RecursionError, SafetensorError) as error:
-            raise InputError(f"{path}: is damaged or cut short; copy or download it again ({error})") from None
+            raise InputError(
+                f"{path}: is damaged or cut short; delete it, and copy or download it again ({error})"
+            ) from None
 
 
 def check_weights(model: nn.Module, source: object) -> None:

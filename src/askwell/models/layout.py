@@ -1,15 +1,11 @@
-"""Which files of a folder or a repository make up a checkpoint, and how a save replaces them."""
+"""Which files of a folder or a repository make up a checkpoint."""
 
 import json
-import shutil
-import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
-from askwell.core.errors import InputError
-from askwell.core.files import AnyPath, sync, user_path, writing
 from askwell.models.shim import SHIM_FILE
 
 CONFIG, PROCESSOR_CONFIG, CARD = "config.json", "processor_config.json", "README.md"
@@ -57,62 +53,6 @@ def stored_fingerprint(folder: Path) -> str | None:
     with suppress(OSError, ValueError):
         return json.loads((folder / CONFIG).read_bytes()).get("fingerprint")
     return None
-
-
-@contextmanager
-def replacing(folder: AnyPath, stale: Callable[[Path], Iterable[Path]]) -> Iterator[Path]:
-    """Yield an empty folder to save into. On success its files enter `folder`, and the `stale` ones there go.
-
-    On failure `folder` is as it was. It is never replaced as a whole, since it may hold the user's own files, or be
-    the current folder or a mount point.
-    """
-    target = user_path(folder)
-    is_new = not target.exists()
-    try:
-        target.mkdir(parents=True, exist_ok=True)
-        staging = Path(tempfile.mkdtemp(prefix=".partial-", dir=target))
-    except OSError as error:
-        cause = "a file has that name" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"{folder}: can't be written: {cause}") from None
-    try:
-        with writing(folder):
-            (draft := staging / "new").mkdir()
-            yield draft
-            sync(*draft.rglob("*"))
-            subfolders = [target / each.name for each in draft.iterdir() if each.is_dir()]
-            _exchange(draft, target, stale(target), staging / "old")
-            sync(target, *filter(Path.is_dir, subfolders))
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
-        if is_new:
-            _remove_if_empty(target)
-
-
-def _exchange(draft: Path, target: Path, stale: Iterable[Path], aside: Path) -> None:
-    """Nothing loads without the configs. They go first and come last, so even a kill can't mix two checkpoints."""
-    new = {path.relative_to(draft) for path in draft.rglob("*") if path.is_file()}
-    old = {path.relative_to(target) for path in stale} | {name for name in new if (target / name).is_file()}
-    moves = [(target / name, aside / name) for name in sorted(old, key=_importance, reverse=True)]
-    moves += [(draft / name, target / name) for name in sorted(new, key=_importance)]
-    try:
-        with ExitStack() as undo:
-            for source, destination in moves:
-                destination.parent.mkdir(parents=True, exist_ok=True)
-                source.replace(destination)
-                undo.callback(destination.replace, source)
-            undo.pop_all()
-    finally:
-        for subfolder in {name.parent for name in old | new} - {Path()}:
-            _remove_if_empty(target / subfolder)
-
-
-def _importance(name: Path) -> tuple[bool, bool, int]:
-    return name.name == PROCESSOR_CONFIG, name.name == CONFIG, -len(name.parts)
-
-
-def _remove_if_empty(folder: Path) -> None:
-    with suppress(OSError):
-        folder.rmdir()
 
 
 def _matches(path: PurePosixPath, patterns: Iterable[str]) -> bool:

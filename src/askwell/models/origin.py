@@ -43,7 +43,7 @@ class Origin:
         """The origin that the arguments of `from_pretrained` describe."""
         subfolder, folder = options.get("subfolder") or "", Path(name_or_path)
         if folder.is_dir():
-            return cls(str((folder / subfolder).resolve()))
+            return cls(str((folder / subfolder).resolve()), download=download_options(options))
         return cls(str(name_or_path), subfolder.strip("/"), download_options(options))
 
     def locate(self) -> tuple[Path | None, bool]:

@@ -34,13 +34,16 @@ from askwell.core.tokens import (
 )
 from askwell.models.base import PUSH_OPTIONS
 from askwell.models.damage import check_files
-from askwell.models.layout import PROCESSOR_CONFIG, replacing
+from askwell.models.layout import PROCESSOR_CONFIG, PROCESSOR_FILES, files_of
 from askwell.models.recurrent.objects import spatial_values
+from askwell.models.replacing import finish_killed_save, replacing
 
 _NORMALIZER = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase(), normalizers.Replace("\u2019", "'")])
 _SPLITTER = pre_tokenizers.Split(Regex(r"'(?:s|t|re|ve|ll|d|m)\b|[^\W_]+(?:-[^\W_]+)*|[?,]"), "removed", invert=True)
 _LABELS_KEPT = 10_000
 """A server's clients can send new labels without end. Those past this many are neither kept nor warned of."""
+_WITHOUT_WORDS = 2
+"""The format version of a processor that is stored without a tokenizer, since it has no words of its own."""
 _MODEL_OPTIONS = ("dtype", "torch_dtype", "device_map", "max_memory", "offload_folder", "quantization_config")
 
 
@@ -53,7 +56,8 @@ def words_of(text: str) -> tuple[str, ...]:
 class AskwellProcessor(ProcessorMixin):
     """A checkpoint's words and categories, and the settings of the vision models that it was trained with.
 
-    Category `i` has the id `i + 1`. A label that isn't among them gets the id 0, with one warning.
+    Category `i` has the id `i + 1`. A label that isn't among them gets the id 0, with one warning. A checkpoint of
+    pretrained models has neither words nor categories: its processor is `AskwellProcessor()`.
     """
 
     def __init__(
@@ -66,7 +70,9 @@ class AskwellProcessor(ProcessorMixin):
         format_version: int = FORMAT_VERSION,
         **kwargs: Any,
     ) -> None:
-        check_format_version(format_version, "the processor")
+        check_format_version(format_version, "the processor", _WITHOUT_WORDS)
+        tokenizer = _tokenizer_of(()) if tokenizer is None else tokenizer
+        format_version = FORMAT_VERSION if len(tokenizer) > len(SPECIAL_TOKENS) else _WITHOUT_WORDS
         self.categories, self.supercategories = list(categories), list(supercategories)
         self.backbone, self.detector, self.format_version = backbone, detector, format_version
         self._label_ids: dict[str, int] = {}
@@ -87,21 +93,19 @@ class AskwellProcessor(ProcessorMixin):
             counts.update(words_of(question))
         ranked = sorted(counts, key=lambda word: (-counts[word], word))[:max_words]
         common = [word for word in ranked if counts[word] >= min_count]
-        words = dict.fromkeys([*SPECIAL_TOKENS, *common, *(word for name in categories for word in words_of(name))])
-        backend = Tokenizer(WordLevel({word: i for i, word in enumerate(words)}, unk_token=SPECIAL_TOKENS[UNKNOWN]))
-        backend.normalizer, backend.pre_tokenizer = _NORMALIZER, _SPLITTER
-        roles = {"pad_token": PAD, "unk_token": UNKNOWN, "bos_token": START, "eos_token": STOP}
-        tokenizer = PreTrainedTokenizerFast(
-            tokenizer_object=backend, **{role: SPECIAL_TOKENS[token] for role, token in roles.items()}
-        )
+        tokenizer = _tokenizer_of([*common, *(word for name in categories for word in words_of(name))])
         return cls(tokenizer, list(categories), list(categories.values()), **vision)
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:  # type: ignore[override]
         """Load as `transformers` does. `pipeline` passes the model's options too, which the tokenizer would store."""
+        finish_killed_save(pretrained_model_name_or_path)
         check_files(Path(pretrained_model_name_or_path, kwargs.get("subfolder") or ""))
         kwargs = {name: value for name, value in kwargs.items() if name not in _MODEL_OPTIONS}
         kwargs["trust_remote_code"] = False
+        stored, _ = cls.get_processor_dict(pretrained_model_name_or_path, **kwargs)
+        if stored.get("format_version") == _WITHOUT_WORDS:
+            return cls.from_args_and_dict([None], stored)
         return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
 
     @classmethod
@@ -121,8 +125,10 @@ class AskwellProcessor(ProcessorMixin):
         folder = Path(save_directory).expanduser()
         pushing = {name: kwargs.pop(name) for name in PUSH_OPTIONS if name in kwargs}
         repo_id = kwargs.pop("repo_id", None) or folder.resolve().name
-        with replacing(folder, lambda _: []) as draft:
+        with replacing(folder, lambda old: files_of(old, PROCESSOR_FILES)) as draft:
             super().save_pretrained(draft, **kwargs)
+            for path in files_of(draft, ["tokenizer*"]) if self.format_version == _WITHOUT_WORDS else ():
+                path.unlink()
         if push_to_hub:
             self.push_to_hub(repo_id, **pushing)
         return [str(folder / PROCESSOR_CONFIG)]
@@ -224,6 +230,14 @@ class AskwellProcessor(ProcessorMixin):
             if label and not found:
                 warnings.warn(f"The model doesn't know the label {label!r}, and treats it as unknown.", stacklevel=2)
         return found
+
+
+def _tokenizer_of(words: Iterable[str]) -> PreTrainedTokenizerFast:
+    ids = {word: i for i, word in enumerate(dict.fromkeys([*SPECIAL_TOKENS, *words]))}
+    backend = Tokenizer(WordLevel(ids, unk_token=SPECIAL_TOKENS[UNKNOWN]))
+    backend.normalizer, backend.pre_tokenizer = _NORMALIZER, _SPLITTER
+    roles = {"pad_token": PAD, "unk_token": UNKNOWN, "bos_token": START, "eos_token": STOP}
+    return PreTrainedTokenizerFast(tokenizer_object=backend, **{role: SPECIAL_TOKENS[i] for role, i in roles.items()})
 
 
 def _padded(rows: Sequence[list[int]], value: int) -> Tensor:

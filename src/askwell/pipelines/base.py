@@ -1,6 +1,7 @@
 """What both pipelines share: companions, batches of records, saving and publishing."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import AbstractContextManager
 from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -13,6 +14,8 @@ from askwell.core.files import AnyPath
 from askwell.hub.publish import checkpoint_around, push_checkpoint, save_checkpoint
 from askwell.models.base import PUSH_OPTIONS, AskwellModel
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
+from askwell.models.frozen.access import HUB_OPTIONS, using_hub_options
+from askwell.models.origin import download_options
 from askwell.models.processor import AskwellProcessor
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.pipelines.inputs import SizedIterator, is_single, items_of, name_of, plain
@@ -51,7 +54,8 @@ class AskwellPipeline(Pipeline):
     ) -> None:
         if not isinstance(model, self.root_models):
             raise InputError(f"{self.task_name} needs a checkpoint with a Questioner, not a {type(model).__name__}")
-        options.pop("local_files_only", None)  # `pipeline` has used it, and passes it on all the same.
+        given = {name: options.pop(name) for name in HUB_OPTIONS if name in options}
+        self._hub_options = dict(model.origin.download if model.origin else {}) | given
         options = {"task": self.task_name, "batch_size": _BATCH_SIZE, **options}
         super().__init__(model, processor=processor, **options)
         self.checkpoint = checkpoint_around(model, processor, companions)
@@ -59,13 +63,18 @@ class AskwellPipeline(Pipeline):
             member.eval()
         self.checkpoint.use_backend(backend)
         placement: dict[str, Any] = {"device": self.device, "dtype": self.checkpoint.frozen_dtype}
-        self.reader = SceneReader(self.checkpoint, detector, plain(detection_threshold), **placement)
+        with self.hub_access():
+            self.reader = SceneReader(self.checkpoint, detector, plain(detection_threshold), **placement)
+
+    def hub_access(self) -> AbstractContextManager[None]:
+        """Within it, frozen models are fetched with this pipeline's `token`, `cache_dir` and `local_files_only`."""
+        return using_hub_options(self._hub_options)
 
     @classmethod
     def load(cls, source: AnyPath, dtype: torch.dtype = torch.float32, **options: Any) -> Self:
         """The pipeline of a shipped name, a folder or a Hub id, as the commands' `--model` takes them."""
-        place = {name: options.pop(name) for name in ("subfolder", "revision", "token") if name in options}
-        loaded = Checkpoint.load(source, dtype, **place)
+        place = {name: options.pop(name) for name in ("subfolder", "revision") if name in options}
+        loaded = Checkpoint.load(source, dtype, **place, **download_options(options))
         root = loaded.get(ROOT_MODEL, AskwellModel)
         companions = loaded.models | dict(options.pop("companions", None) or {})
         return cls(root, loaded.processor, companions=companions, **options)
@@ -84,7 +93,8 @@ class AskwellPipeline(Pipeline):
 
     def run_single(self, inputs: Any, preprocess_params: Any, forward_params: Any, postprocess_params: Any) -> Any:
         """A single input is a batch of one."""
-        [output] = self.forward([self.preprocess(inputs, **preprocess_params)], **forward_params)
+        with self.hub_access():
+            [output] = self.forward([self.preprocess(inputs, **preprocess_params)], **forward_params)
         return self.postprocess(output, **postprocess_params)
 
     def get_iterator(
@@ -100,8 +110,12 @@ class AskwellPipeline(Pipeline):
         if not isinstance(batch_size := plain(batch_size), int) or batch_size < 1:
             raise InputError(f"batch_size must be a whole number from 1, not {batch_size!r}")
         records = self._records(inputs, preprocess_params)
-        while batch := list(islice(records, batch_size)):
-            for output in self.forward(batch, **forward_params):
+        while True:
+            with self.hub_access():
+                if not (batch := list(islice(records, batch_size))):
+                    return
+                outputs = self.forward(batch, **forward_params)
+            for output in outputs:
                 yield self.postprocess(output, **postprocess_params)
 
     def _records(self, inputs: Iterable[Any], options: Mapping[str, Any]) -> Iterator[Any]:

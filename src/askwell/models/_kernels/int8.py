@@ -5,6 +5,7 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from askwell.models._kernels.hardware import cpu_has
 from askwell.models._kernels.prepared_weights import compute_dtype
 
 _LARGEST = 127
@@ -19,7 +20,7 @@ _LARGEST_COPIED = 200_000_000
 
 def has_int8() -> bool:
     """Whether torch has a fast integer product here. Without VNNI its plain loop is far slower than float32."""
-    return hasattr(torch, "_int_mm") and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+    return hasattr(torch, "_int_mm") and cpu_has("avx512_vnni")
 
 
 def quantize(model: nn.Module) -> None:

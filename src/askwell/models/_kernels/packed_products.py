@@ -6,6 +6,8 @@ from functools import cache
 import torch
 from torch import Tensor, nn
 
+from askwell.models._kernels.hardware import cpu_name
+
 Product = Callable[[Tensor], Tensor]
 
 _SMALLEST_PACKED_WEIGHT = 1 << 16
@@ -55,4 +57,4 @@ def _onednn_product(weight: Tensor, bias: Tensor | None, usual_rows: int) -> Pro
 @cache
 def _mkl_is_faster() -> bool:
     """MKL beats oneDNN on Intel's processors, and keeps its best kernels from the others."""
-    return torch.backends.mkl.is_available() and "Intel" in torch.cpu.get_capabilities().get("cpu_name", "")
+    return torch.backends.mkl.is_available() and "Intel" in cpu_name()

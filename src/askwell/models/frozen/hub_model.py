@@ -9,9 +9,10 @@ from typing import Any, Self
 from weakref import WeakValueDictionary
 
 import torch
+from huggingface_hub import constants
 from PIL.Image import Image
 from safetensors import SafetensorError
-from transformers import AutoConfig, AutoImageProcessor, PreTrainedConfig, PreTrainedModel
+from transformers import AutoConfig, AutoImageProcessor, AutoTokenizer, PreTrainedConfig, PreTrainedModel
 from transformers.utils import cached_file, extract_commit_hash, logging
 
 from askwell.core.errors import InputError
@@ -20,7 +21,9 @@ from askwell.models._kernels.hardware import cpu_has_bf16
 from askwell.models._kernels.int8 import quantize
 from askwell.models._kernels.vision_layers import tune_for_cpu
 from askwell.models.damage import check_files
+from askwell.models.frozen.access import hub_options
 from askwell.models.frozen.downloads import announce
+from askwell.models.progress_bars import only_slow_bars
 
 _MOST_SHARED = 6
 _MAX_ASPECT = 20
@@ -59,7 +62,10 @@ class PinnedModel:
     def _prepared(self) -> PreTrainedModel:
         announce(self.id, self.revision)
         model: Any = self._load(AutoConfig.from_pretrained(self.id, **self._source))
-        model = model.to(self.device, memory_format=torch.channels_last).eval()
+        model = model.to(self.device).eval()
+        for layer in model.modules():
+            if isinstance(layer, torch.nn.Conv2d):
+                layer.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         if self.dtype == torch.int8:
             quantize(model)
         if self.device.type == "cpu":
@@ -93,7 +99,7 @@ class PinnedModel:
     @property
     def _source(self) -> dict[str, Any]:
         """A checkpoint names its vision models, so no code of theirs may run."""
-        return {"revision": self.revision, "trust_remote_code": False}
+        return {"revision": self.revision, "trust_remote_code": False, **hub_options()}
 
     def _load(self, config: PreTrainedConfig) -> PreTrainedModel:
         raise NotImplementedError
@@ -174,7 +180,7 @@ class FrozenModel(PinnedModel):
 def pinned(model_id: str, revision: str | None) -> str | None:
     """A Hub model's commit, or a digest of the weights in a folder."""
     if not Path(model_id).is_dir():
-        return extract_commit_hash(cached_file(model_id, "config.json", revision=revision), None)
+        return extract_commit_hash(cached_file(model_id, "config.json", revision=revision, **hub_options()), None)
     digest = hashlib.sha256()
     for path in sorted(Path(model_id).glob("*.safetensors")):
         with path.open("rb") as file:
@@ -182,6 +188,16 @@ def pinned(model_id: str, revision: str | None) -> str | None:
     if revision not in (None, found := digest.hexdigest()[:16]):
         raise ValueError(f"its weights are no longer those of the revision {revision}")
     return found
+
+
+def load_tokenizer(model_id: str, revision: str | None) -> Any:
+    """A Hub model's tokenizer. Where its files are missing, `transformers` makes one that knows no word."""
+    with loading(model_id, "tokenizer"):
+        tokenizer = AutoTokenizer.from_pretrained(model_id, revision=revision, trust_remote_code=False, **hub_options())
+    if not set(tokenizer.get_vocab()) - set(tokenizer.all_special_tokens) - {"▁"}:
+        remedy = "copy them there" if Path(model_id).is_dir() else f"when online, run `hf download {model_id}`"
+        raise InputError(f"{model_id}: its tokenizer's files are missing; {remedy}")
+    return tokenizer
 
 
 def not_too_thin(photo: Image) -> Image:
@@ -198,10 +214,19 @@ def loading(model_id: str, kind: str = "vision model") -> Iterator[None]:
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()
     try:
-        yield
+        with only_slow_bars():
+            yield
+    except InputError:
+        raise
     except (OSError, ValueError, ImportError, RuntimeError, SafetensorError) as error:
-        check_files(model_id)
+        for folder in [Path(model_id), *_cached_copies(model_id)]:
+            check_files(folder)
         cause = str(error).strip().partition("\n")[0] if Path(model_id).is_dir() else hub_failure(error)
         raise InputError(f"{model_id}: can't load this {kind}: {cause}") from error
     finally:
         logging.set_verbosity(verbosity)
+
+
+def _cached_copies(model_id: str) -> list[Path]:
+    cache = Path(hub_options().get("cache_dir") or constants.HF_HUB_CACHE).expanduser()
+    return list((cache / f"models--{model_id.replace('/', '--')}").glob("snapshots/*"))

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
-from transformers import AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedModel
+from transformers import AutoModel, PreTrainedConfig, PreTrainedModel
 
 from askwell.core.files import progress
-from askwell.models.frozen.hub_model import PinnedModel, loading
+from askwell.models.frozen.hub_model import PinnedModel, load_tokenizer
 
 TEXT_ENCODER: dict[str, Any] = {
     "id": "sentence-transformers/all-MiniLM-L6-v2",
@@ -34,8 +34,7 @@ class TextEncoder(PinnedModel):
 
     def __init__(self, id: str, revision: str | None = None, **placement: Any) -> None:
         super().__init__(id, revision, **placement)
-        with loading(id, self.kind):
-            self.tokenizer: Any = AutoTokenizer.from_pretrained(id, **self._source)
+        self.tokenizer = load_tokenizer(id, self.revision)
         self._known: OrderedDict[tuple[str, int], Encoded] = OrderedDict()
         self._room, self._lock = 1000, Lock()
 

@@ -9,6 +9,8 @@ from askwell.models.recurrent.lstm import WordLSTM
 class RecurrentModel(AskwellModel):
     """A model that reads words with one `WordLSTM`."""
 
+    uses_processor = True
+
     def get_input_embeddings(self) -> nn.Embedding:
         """The embeddings of the words."""
         return self._word_lstm().embeddings

@@ -6,11 +6,11 @@ from typing import Any
 from huggingface_hub.dataclasses import strict
 
 from askwell.core.errors import InputError
-from askwell.models.base import AskwellConfig
+from askwell.models.recurrent.configuration import RecurrentConfig
 from askwell.models.recurrent.questioner.configuration import VIEWS
 
 
-class DiscriminatorConfig(AskwellConfig):
+class DiscriminatorConfig(RecurrentConfig):
     """The sizes of the LSTM that reads the question."""
 
     embedding_size: int = 64

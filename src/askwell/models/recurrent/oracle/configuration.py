@@ -2,10 +2,10 @@
 
 from huggingface_hub.dataclasses import strict
 
-from askwell.models.base import AskwellConfig
+from askwell.models.recurrent.configuration import RecurrentConfig
 
 
-class ListenerConfig(AskwellConfig):
+class ListenerConfig(RecurrentConfig):
     """Fields of the two models that read questions against objects: the Oracle and the Guesser.
 
     Args:

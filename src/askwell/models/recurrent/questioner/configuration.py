@@ -6,13 +6,13 @@ from typing import Any
 from huggingface_hub.dataclasses import strict
 
 from askwell.core.errors import InputError
-from askwell.models.base import AskwellConfig
+from askwell.models.recurrent.configuration import RecurrentConfig
 
 VIEWS = ("backbone", "tags", "objects", "areas")
 
 
 @strict
-class QuestionerConfig(AskwellConfig):
+class QuestionerConfig(RecurrentConfig):
     """The defaults are the sizes of Zhang et al.
 
     Args:

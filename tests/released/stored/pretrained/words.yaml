@@ -1,2 +1,0 @@
-pets: {wider: animal, words: 'dog, cat'}
-things: {words: mug}
