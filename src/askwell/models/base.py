@@ -56,6 +56,8 @@ class AskwellModel(PreTrainedModel):
     """Set by `askwell.hub`, which lies above the models."""
     uses_processor: ClassVar[bool] = False
     """Whether it takes the ids of a processor's words or categories. One that doesn't fits any checkpoint."""
+    is_questioner: ClassVar[bool] = False
+    """Whether it writes questions, and so can be at the root of a checkpoint that a pipeline runs."""
     accepts_loss_kwargs = False
     """The loss is a mean over one batch, so `transformers.Trainer` must divide it when it accumulates gradients."""
 

@@ -80,6 +80,7 @@ class QuestionerModel(RecurrentModel, GenerationMixin):  # type: ignore[misc]
     """Writes questions from a view of a scene and the dialogue so far."""
 
     config: QuestionerConfig
+    is_questioner = True
     _is_stateful = True
     accepts_loss_kwargs = True
 
