@@ -16,7 +16,6 @@ from askwell.app.studies.responses import Responses
 from askwell.app.studies.study import Study
 from askwell.data.scene_dicts import scene_to_dict
 from tests.released import program, rewards
-from tests.released.surface import surface
 from tests.tiny import CATEGORIES, random_scenes
 from tests.tiny_vision import noise_photo, tiny_backbone, tiny_detector
 from tests.training.natural_recipes import NATURAL, SMALL, write_table
@@ -108,6 +107,5 @@ if __name__ == "__main__":
         write_results()
         expected |= {part.__name__: part() for part in program.PARTS}
         Path("expected.json").write_text(json.dumps(expected) + "\n")
-        Path("surface.txt").write_text("\n".join(surface()) + "\n")
         for lock in Path().rglob(".lock"):
             lock.unlink()

@@ -1,0 +1,2 @@
+pets: {wider: animal, words: 'dog, cat'}
+things: {words: mug}
