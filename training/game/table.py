@@ -1,4 +1,4 @@
-"""Train and evaluate the game's tables of docs/results.md, and print them. Finished runs and results are reused.
+"""Train and evaluate the small game players, and print their tables of docs/results.md.
 
 python training/game/table.py rows [SEED...]   the paper's six rows, and the backbone view
 python training/game/table.py parts            what each part of the stronger player adds
@@ -7,168 +7,141 @@ python training/game/table.py shipped          the figures of the shipped checkp
 """
 
 import argparse
-import gc
 import shutil
-import statistics
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import torch
-from transformers.utils.logging import disable_progress_bar
 
-from askwell.game.evaluation.cases import CaseSettings, GameSet, load_cases
+from askwell.cli.tables import print_table, with_deviation, with_interval
+from askwell.experiments import Measurement, measured, trained
+from askwell.game.evaluation.cases import CaseSettings, load_cases
 from askwell.game.evaluation.recorded import evaluate_guesser, evaluate_oracle, recorded_games
 from askwell.game.evaluation.whole_games import PLANNER, PlaySettings, evaluate_game
-from askwell.metrics.results import read_result, write_result
 from askwell.models.checkpoint import Checkpoint, checkpoint
-from askwell.recipes import train
 
-RECIPES, RUNS, RESULTS = Path("training/game"), Path("runs/game"), Path("results/game")
+RUNS, RESULTS = Path("runs/game"), Path("results/game")
 ROWS = ("supervised", "sole-reward", "goal", "goal-progressive", "goal-informativeness", "all-rewards")
-DECODERS = ("sampling", "greedy", "beam")
+DECODERS, SEEDS = ("sampling", "greedy", "beam"), (0, 1, 2)
 TEST, HUMAN_QUESTIONS = "data/scenes/test.json.gz", "data/guesswhat/human_questions.txt"
 NEW_IMAGE = CaseSettings(scenes=TEST)
 NEW_OBJECT = CaseSettings(scenes="data/scenes/train.json.gz", targets=RUNS / "dialogues/new_objects.json", limit=4000)
 SAMPLE = CaseSettings(scenes=TEST, limit=1500)
 GREEDY = PlaySettings("both", decoder="greedy", reference_questions=HUMAN_QUESTIONS)
 CLEAN, NOISY = PlaySettings("scripted", max_questions=5), PlaySettings("scripted", 0.1, max_questions=8)
+UNSCALED = {"mean_questions": (1, 2), "ece": (1, 3), "distinct_questions": (1, 0)}
+"""The scale and digits of the figures that aren't shown in percent."""
 
 Figures = dict[str, Any]
+cases_of = cache(load_cases)
 
 
 @cache
-def cases_of(settings: CaseSettings) -> GameSet:
-    """Read each set of games once."""
-    cases = load_cases(settings)
-    gc.freeze()
-    return cases
-
-
-def trained(recipe: str, output: Path | None = None, overrides: Sequence[str] = ()) -> str:
-    """The folder of a recipe's run, which is trained first unless it is finished."""
-    output = output or RUNS / recipe
-    if not (output / "processor_config.json").exists():
-        train(RECIPES / f"{recipe}.yaml", [f"output={output}", *overrides])
+def model_of(recipe: str, seed: int = 0) -> str:
+    """The folder of a recipe's finished run. Later seeds keep the first one's Oracle and Guesser."""
+    if seed == 0:
+        output, overrides = RUNS / recipe, []
+    elif recipe == "supervised":
+        kept = [f"stages.{stage}=null" for stage in ("vocabulary", "oracle", "guesser")]
+        output, overrides = RUNS / f"seed-{seed}" / recipe, [f"seed={seed}", f"init={model_of(recipe)}", *kept]
+    else:
+        output, overrides = RUNS / f"seed-{seed}" / recipe, [f"seed={seed}", f"init={model_of('supervised', seed)}"]
+    trained(f"game/{recipe}", output, overrides)
     return str(output)
 
 
 def played(name: str, model: str, cases: CaseSettings, settings: PlaySettings, dtype: str = "float32") -> Figures:
-    """The figures in results/game/NAME.json, which is made first if it isn't there."""
-    path = RESULTS / f"{name}.json"
-    if not path.exists():
-        player = None if model == PLANNER else Checkpoint.load(model, getattr(torch, dtype))
+    """The figures of results/game/NAME.json."""
+    models = [] if model == PLANNER else [model]
+
+    def measure() -> Measurement:
+        player = Checkpoint.load(model, getattr(torch, dtype)) if models else None
         protocol, metrics, _ = evaluate_game(player, cases_of(cases), settings)
-        write_result(path, "game", protocol | {"dtype": dtype}, metrics)
-    return read_result(path)["metrics"]
+        return protocol | {"dtype": dtype}, metrics
+
+    return measured(RESULTS / f"{name}.json", "game", models, (cases, settings, dtype), measure)
 
 
-def print_table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> None:
-    """Print a Markdown table."""
-    print("", *(f"| {' | '.join(line)} |" for line in [header, ["---"] * len(header), *lines]), sep="\n", flush=True)
+def cells(figures: Figures, *keys: str) -> dict[str, str]:
+    """The figures under `keys`. "scripted" is the success with the scripted answerer."""
+    values = {key: figures[key]["success"] if key == "scripted" else figures[key] for key in keys}
+    return {key: with_interval(value, None, *UNSCALED.get(key, ())) for key, value in values.items()}
 
 
-def shown(runs: Sequence[Figures], key: str = "success") -> str:
-    """The mean of a figure over runs, with its standard deviation if there are several. Shares are in percent."""
-    scale, digits = {"mean_questions": (1, 2), "ece": (1, 3), "distinct_questions": (1, 0)}.get(key, (100, 1))
-    values = [scale * run[key] for run in runs]
-    spread = f" ± {statistics.stdev(values):.{digits}f}" if len(values) > 1 else ""
-    return f"{statistics.mean(values):.{digits}f}{spread}"
+def print_runs(runs: Mapping[str, Figures], *keys: str) -> None:
+    print_table([{"player": name} | cells(figures, *keys) for name, figures in runs.items()], markdown=True)
 
 
-def row_of(row: str, seed: int) -> dict[str, Figures]:
-    """One row's figures by column. Later seeds keep the first one's Oracle and Guesser, and train a new Questioner."""
-    if seed == 0:
-        model = trained(row)
-    else:
-        start = RUNS / ("supervised" if row == "supervised" else f"seed-{seed}/supervised")
-        kept = [f"stages.{stage}=null" for stage in ("vocabulary", "oracle", "guesser") if row == "supervised"]
-        model = trained(row, RUNS / f"seed-{seed}" / row, [f"seed={seed}", f"init={start}", *kept])
-    columns = {}
-    for split, cases in {"new-object": NEW_OBJECT, "new-image": NEW_IMAGE}.items():
-        for decoder in DECODERS if seed == 0 else ["greedy"]:
-            column = f"{split}-{decoder}"
-            settings = GREEDY if column == "new-image-greedy" else PlaySettings("oracle", decoder=decoder)
-            columns[column] = played(f"rows/seed-{seed}/{row}-{column}", model, cases, settings)
-    return columns
+def paper_row(row: str, split: str = "new-image", decoder: str = "greedy", seed: int = 0) -> Figures:
+    cases = NEW_IMAGE if split == "new-image" else NEW_OBJECT
+    settings = GREEDY if (split, decoder) == ("new-image", "greedy") else PlaySettings("oracle", decoder=decoder)
+    return played(f"rows/seed-{seed}/{row}-{split}-{decoder}", model_of(row, seed), cases, settings)
 
 
 def rows(seeds: Sequence[int]) -> None:
-    """The six rows. Every decoder is run for seed 0, and the greedy one for all seeds."""
-    trained("dialogues")
-    figures = {(row, seed): row_of(row, seed) for seed in dict.fromkeys([0, *seeds]) for row in ROWS}
-    splits = ("new-object", "new-image")
-    print_table(
-        ["row", *splits],
-        ([row, *(" / ".join(shown([figures[row, 0][f"{s}-{d}"]]) for d in DECODERS) for s in splits)] for row in ROWS),
-    )
-    keys, lines = ("rising", "informative", "mean_questions", "repeated"), []
-    for row in ROWS:
-        objects, images = ([figures[row, seed][f"{split}-greedy"] for seed in seeds] for split in splits)
-        scripted = [run["scripted"] for run in images]
-        successes = [shown(runs) for runs in (objects, images, scripted)]
-        lines.append([row, *successes, shown(scripted, "has_reading"), *(shown(images, key) for key in keys)])
-    print_table(["row", *splits, "scripted", "has_reading", *keys], lines)
+    """The six rows with each decoder, the last row over `seeds`, and the backbone view beside the tags view."""
 
+    def successes(row: str, split: str) -> str:
+        return " / ".join(with_interval(paper_row(row, split, decoder)["success"], None) for decoder in DECODERS)
 
-def backbone() -> None:
-    """The backbone view beside the tags view, on the test scenes that have photos."""
+    model_of("dialogues")
+    lines = [{"row": row} | {split: successes(row, split) for split in ("new-object", "new-image")} for row in ROWS]
+    print_table(lines, markdown=True)
+    print("all-rewards over seeds:", with_deviation([paper_row("all-rewards", seed=n)["success"] for n in seeds]))
+
     cases = CaseSettings(scenes=TEST, features="runs/cache/resnet50.safetensors", games_per_scene=20)
     models = {
-        "backbone-supervised": f"{trained('backbone')}/training/questioner/result",
-        "backbone-all-rewards": trained("backbone"),
-        "tags-all-rewards": trained("all-rewards"),
+        "backbone-supervised": f"{model_of('backbone')}/training/questioner/result",
+        "backbone-all-rewards": model_of("backbone"),
+        "tags-all-rewards": model_of("all-rewards"),
     }
-    runs = {name: played(f"backbone/{name}", model, cases, GREEDY) for name, model in models.items()}
-    print_table(
-        ["model", "Oracle", "scripted"], ([name, shown([x]), shown([x["scripted"]])] for name, x in runs.items())
+    print_runs(
+        {name: played(f"backbone/{name}", x, cases, GREEDY) for name, x in models.items()}, "success", "scripted"
     )
 
 
 def parts() -> None:
     """Leave one part out at a time, and measure what each remedy for drift does."""
-    trained("seeing-dialogues")
-    players = {"seeing": trained("seeing"), "tags": trained("all-rewards"), "scripted-planner": PLANNER}
+    for recipe in ("dialogues", "supervised", "seeing-dialogues"):
+        model_of(recipe)
+    players = {"seeing": model_of("seeing"), "tags": model_of("all-rewards"), "scripted-planner": PLANNER}
     for name in ("without-objects", "without-relative", "without-belief", "seeing-together"):
-        players[name] = trained(f"parts/{name}")
-    lines = []
-    for name, model in players.items():
-        for suffix in ("", "-without-planning") if name.startswith("seeing") else ("",):
-            changes = {"num_candidates": 0} if suffix else {}
-            clean, noisy = (
-                played(f"parts/{name}{suffix}-{label}", model, SAMPLE, PlaySettings(**vars(settings) | changes))
-                for label, settings in {"clean": CLEAN, "noisy": NOISY}.items()
-            )
-            cells = [
-                (clean, "success"),
-                (clean, "mean_questions"),
-                (clean, "repeated"),
-                (noisy, "success"),
-                (noisy, "ece"),
-            ]
-            lines.append([name + suffix, *(shown([run], key) for run, key in cells)])
-    print_table(["player", "success", "questions", "repeated", "noisy success", "ECE"], lines)
-
+        players[name] = model_of(f"parts/{name}")
+    trials = {name: (model, None) for name, model in players.items()}
+    trials |= {f"{name}-without-planning": (players[name], 0) for name in ("seeing", "seeing-together")}
     runs = {
-        f"{row}-{seed}": row_of(row, seed)["new-image-greedy"]
-        for row, seed in [("supervised", 0), ("all-rewards", 0), ("all-rewards", 1), ("all-rewards", 2)]
+        f"{name}-{noise}": played(f"parts/{name}-{noise}", model, SAMPLE, replace(settings, num_candidates=candidates))
+        for name, (model, candidates) in trials.items()
+        for noise, settings in {"clean": CLEAN, "noisy": NOISY}.items()
     }
+    print_runs(runs, "success", "mean_questions", "repeated", "ece")
+
+    runs = {"supervised": paper_row("supervised")} | {f"all-rewards-{n}": paper_row(ROWS[-1], seed=n) for n in SEEDS}
     for name in ("kl", "humanlike", "together", "flat-guesser"):
-        runs[name] = played(f"parts/{name}", trained(f"parts/{name}"), NEW_IMAGE, GREEDY)
-    keys = ("has_reading", "in_reference", "distinct_questions", "repeated")
-    print_table(
-        ["player", "Oracle", "scripted", *keys],
-        ([name, shown([x]), shown([x["scripted"]]), *(shown([x], key) for key in keys)] for name, x in runs.items()),
-    )
+        runs[name] = played(f"parts/{name}", model_of(f"parts/{name}"), NEW_IMAGE, GREEDY)
+    print_runs(runs, "success", "scripted", "has_reading", "in_reference", "distinct_questions", "repeated")
 
 
 def ship() -> None:
-    """Make the package's two game checkpoints."""
+    """Make the package's two small game checkpoints."""
     for name, recipe in {"game-tags": "all-rewards", "game": "seeing"}.items():
         shutil.copytree(
-            trained(recipe), checkpoint(name), ignore=shutil.ignore_patterns("training"), dirs_exist_ok=True
+            model_of(recipe), checkpoint(name), ignore=shutil.ignore_patterns("training"), dirs_exist_ok=True
         )
+
+
+def alone(model: str, role: str, source: str, games: str) -> Figures:
+    """The figures of an Oracle or a Guesser on recorded games."""
+
+    def measure() -> Measurement:
+        evaluate = {"oracle": evaluate_oracle, "guesser": evaluate_guesser}[role]
+        protocol = {"model": model, "games": games, "status": "all"}
+        return protocol, evaluate(Checkpoint.load(model), recorded_games(games, status=None))
+
+    return measured(RESULTS / f"shipped/{model}-{role}-{source}.json", role, [model], games, measure)
 
 
 def shipped() -> None:
@@ -184,36 +157,21 @@ def shipped() -> None:
         f"{m}-{name}": played(f"shipped/{m}-{name}", m, *trials[name]) for m in ("game", PLANNER) for name in trials
     }
     runs["game-tags"] = played("shipped/game-tags", "game-tags", NEW_IMAGE, GREEDY)
-    runs["bf16"] = played("shipped/game-tags_bf16", "game-tags", NEW_IMAGE, GREEDY, "bfloat16")
-    keys = ("success", "mean_questions", "repeated", "ece")
-    print_table(["", *keys], ([name, *(shown([run], key) for key in keys)] for name, run in runs.items()))
+    runs["game-tags in bf16"] = played("shipped/game-tags_bf16", "game-tags", NEW_IMAGE, GREEDY, "bfloat16")
+    print_runs(runs, "success", "mean_questions", "repeated", "ece")
 
-    human, simulated = "data/guesswhat/human_games.jsonl", f"{trained('dialogues')}/test.jsonl"
-    for model, label, games in [
-        ("game-tags", "simulated", simulated),
-        *((m, "human", human) for m in ("game-tags", "game")),
-    ]:
-        for kind, evaluate in {"oracle": evaluate_oracle, "guesser": evaluate_guesser}.items():
-            metrics = evaluate(Checkpoint.load(model), recorded_games(games, status=None))
-            protocol = {"model": model, "games": games, "status": "all"}
-            write_result(RESULTS / f"shipped/{model}-{kind}-{label}.json", kind, protocol, metrics)
-            print(model, kind, label, {key: x for key, x in metrics.items() if key != "confusion"})
-
-
-def main() -> None:
-    """Make the tables that the command line names."""
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("table", choices=["rows", "parts", "ship", "shipped"])
-    parser.add_argument("seeds", type=int, nargs="*", default=[0, 1, 2])
-    arguments = parser.parse_args()
-    disable_progress_bar()
-    gc.freeze()
-    if arguments.table == "rows":
-        rows(arguments.seeds)
-        backbone()
-    else:
-        {"parts": parts, "ship": ship, "shipped": shipped}[arguments.table]()
+    games = {"simulated": f"{model_of('dialogues')}/test.jsonl", "human": "data/guesswhat/human_games.jsonl"}
+    runs = {
+        f"{model}, {source}": alone(model, "oracle", source, games[source])
+        | alone(model, "guesser", source, games[source])
+        for model, source in [("game-tags", "simulated"), ("game-tags", "human"), ("game", "human")]
+    }
+    print_runs(runs, "accuracy", "balanced_accuracy", "always_no", "success", "chance")
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("table", choices=["rows", "parts", "ship", "shipped"])
+    parser.add_argument("seeds", type=int, nargs="*", default=SEEDS)
+    arguments = parser.parse_args()
+    {"rows": lambda: rows(arguments.seeds), "parts": parts, "ship": ship, "shipped": shipped}[arguments.table]()

@@ -2,8 +2,9 @@
 
 import numpy as np
 from style import style
-from table import RESULTS, TABLES, markdown, summarise
+from table import RESULTS, TABLES, report
 
+from askwell.cli.tables import print_table, with_interval
 from askwell.data.predictions import read_predictions
 from askwell.metrics.results import write_result
 from askwell.metrics.statistics import judge_claim
@@ -39,12 +40,14 @@ def by_image(row: str, key: str) -> np.ndarray:
 
 
 def main() -> None:
-    print(markdown(summarise(TABLE, SEEDS)), end="\n\n")
-    found = {}
+    report(TABLE, SEEDS)
+    found, lines = {}, []
     for claim, key, higher, lower, gain in CLAIMS:
         found[claim] = judged = judge_claim(by_image(higher, key) - by_image(lower, key), gain)
-        figures = (f"{100 * value:+.1f}" for value in (gain, judged["difference"], *judged["interval"]))
-        print("| {} | {} | {} ({} to {}): {} |".format(claim, *figures, judged["verdict"]))
+        estimate = with_interval(judged["difference"], judged["interval"], signed=True)
+        claimed = with_interval(gain, None, signed=True)
+        lines.append({"claim": claim, "claimed": claimed, "estimate": estimate, "verdict": judged["verdict"]})
+    print_table(lines, markdown=True)
     write_result(RESULTS / "verdicts.json", "claims", {"seeds": SEEDS, "classifier": style().accuracy}, found)
 
 

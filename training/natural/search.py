@@ -6,13 +6,12 @@ It begins with the runs of `table.py annotated`, writes results/natural/search.j
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import torch
 from table import ANNOTATIONS, RESULTS, RUNS, TABLES
 
+from askwell.cli.tables import print_table, with_deviation
 from askwell.metrics.results import write_result
 from askwell.models._kernels.prepared_weights import frozen_weights
 from askwell.models.checkpoint import Checkpoint
@@ -44,8 +43,8 @@ def validation(name: str, seed: int) -> dict[str, float]:
     """Train a trial unless it is finished, and return the validation figures of its last stage."""
     row, changes = TRIALS[name]
     stage = "likelihood" if row == "im2seq" else "reinforce"
-    overrides = [f"output={RUNS}/search/{name}-{seed}", *(f"stages.{stage}.{x}" for x in changes)] if changes else []
-    return replace(ANNOTATED, changes={row: overrides}).train(row, seed)[stage]["validation"]
+    output = RUNS / f"search/{name}-{seed}" if changes else None
+    return ANNOTATED.train(row, seed, output, [f"stages.{stage}.{change}" for change in changes])[stage]["validation"]
 
 
 @frozen_weights()
@@ -68,19 +67,12 @@ def over_seeds(runs: Sequence[Mapping[str, float]], names: Sequence[str]) -> dic
     return {name: [run[name] for run in runs] for name in names}
 
 
-def print_table(rows: Mapping[str, Mapping[str, Sequence[float]]]) -> None:
-    header = ["", *next(iter(rows.values()))]
-    print("", f"| {' | '.join(header)} |", f"|{' --- |' * len(header)}", sep="\n")
-    for name, figures in rows.items():
-        cells = (f"{100 * np.mean(x):.1f} ± {100 * np.std(x, ddof=1):.1f}" for x in figures.values())
-        print(f"| {name} | {' | '.join(cells)} |")
-
-
 if __name__ == "__main__":
     trials = {name: over_seeds([validation(name, s) for s in SEEDS], ("cider", "bleu", "distinct")) for name in TRIALS}
     judged = [choices(seed) for seed in SEEDS]
     chosen_by = over_seeds(judged, list(judged[0]))
     protocol = {"data": VALID, "seeds": SEEDS, "trials": TRIALS, "beams": BEAMS}
     write_result(RESULTS / "search.json", "natural-search", protocol, {"trials": trials, "chosen_by": chosen_by})
-    print_table(trials)
-    print_table({name: {"cider": values} for name, values in chosen_by.items()})
+    lines = [{"trial": name} | {key: with_deviation(x) for key, x in each.items()} for name, each in trials.items()]
+    print_table(lines, markdown=True)
+    print_table([{"chosen by": name, "cider": with_deviation(x)} for name, x in chosen_by.items()], markdown=True)

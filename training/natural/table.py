@@ -17,15 +17,17 @@ from typing import Any
 import numpy as np
 from style import style
 
+from askwell.cli.tables import print_table, with_deviation, with_interval
 from askwell.data.predictions import read_predictions, write_predictions
 from askwell.data.questions import read_questions
-from askwell.metrics.results import read_result, write_result
+from askwell.experiments import Measurement, measured, trained
+from askwell.metrics.results import write_result
 from askwell.metrics.scoring import TextScorer
 from askwell.metrics.statistics import paired_bootstrap
 from askwell.models.checkpoint import Checkpoint
 from askwell.natural.evaluation.asking import ImageSources, ask_about
 from askwell.natural.evaluation.scoring import NaturalEvaluation
-from askwell.recipes import read_recipe, train
+from askwell.recipes import read_recipe
 
 RECIPES, RUNS, RESULTS = Path("training/natural"), Path("runs/natural"), Path("results/natural")
 TRAIN, TEST = "data/vqg/coco_train_all.csv", "data/vqg/coco_test_all.csv"
@@ -49,30 +51,32 @@ class Table:
     def folder(self, row: str, seed: int) -> Path:
         return RUNS / self.name / f"{row}-{seed}"
 
-    def train(self, row: str, seed: int) -> dict[str, Any]:
+    def train(self, row: str, seed: int, output: Path | None = None, changes: Sequence[str] = ()) -> dict[str, Any]:
         """Run the row's recipe, after the one that it begins with, and return the summaries of their stages."""
-        overrides = [f"output={self.folder(row, seed)}", f"seed={seed}", *self.overrides, *self.changes.get(row, ())]
-        earlier = {}
+        overrides, earlier = [f"seed={seed}", *self.overrides, *self.changes.get(row, ()), *changes], {}
         if init := read_recipe(RECIPES / f"{row}.yaml").init:
             start = Path(init).relative_to(RUNS).as_posix()
             earlier = self.train(start, seed)
             overrides.append(f"init={self.folder(start, seed)}")
-        return earlier | train(RECIPES / f"{row}.yaml", overrides)
+        return earlier | trained(RECIPES / f"{row}.yaml", output or self.folder(row, seed), overrides)
 
     def result(self, row: str, seed: int, evaluation: NaturalEvaluation) -> dict[str, Any]:
-        """The row's figures on the test images. Only what is missing is trained and scored."""
-        path, predictions = RESULTS / self.name / f"{row}-{seed}.json", self.folder(row, seed) / "predictions.jsonl"
-        if not (path.exists() and predictions.exists()):
+        """The row's figures on the test images."""
+        stages, folder, retrieves = self.train(row, seed), self.folder(row, seed), row.endswith("knn")
+        predictions = folder / "predictions.jsonl"
+
+        def measure() -> Measurement:
             protocol: dict[str, Any] = {"recipe": RECIPES / f"{row}.yaml", "training_seed": seed}
-            protocol |= {"overrides": [*self.overrides, *self.changes.get(row, ())], "stages": self.train(row, seed)}
-            if not row.endswith("knn"):  # Retrieval writes its predictions itself.
-                questions, origin = ask_about(Checkpoint.load(self.folder(row, seed)), TEST, self.sources)
+            protocol |= {"overrides": [*self.overrides, *self.changes.get(row, ())], "stages": stages}
+            if not retrieves:  # Retrieval writes its predictions itself.
+                questions, origin = ask_about(Checkpoint.load(folder), TEST, self.sources)
                 write_predictions(questions, predictions)
                 protocol |= origin
             scoring, metrics = evaluation.score(questions := read_predictions(predictions), predictions)
-            metrics["descriptive"] = style().descriptive(list(questions.values())).mean()
-            write_result(path, "natural", protocol | scoring, metrics)
-        return read_result(path)["metrics"]
+            return protocol | scoring, metrics | {"descriptive": style().descriptive(list(questions.values())).mean()}
+
+        path, model = RESULTS / self.name / f"{row}-{seed}.json", predictions if retrieves else folder
+        return measured(path, "natural", [model], self.sources, measure, anew=not predictions.exists())
 
     def ciders(self, row: str, seeds: Sequence[int]) -> np.ndarray:
         """[seeds, images]: each test image's CIDEr-D."""
@@ -109,40 +113,33 @@ TABLES = {
 }
 
 
-def summarise(table: Table, seeds: Sequence[int]) -> dict[str, Any]:
-    """For each row: each figure's mean and standard deviation over the seeds, and its lead in CIDEr-D."""
+def report(table: Table, seeds: Sequence[int]) -> None:
+    """Write and print each figure's mean and standard deviation over the seeds, and each row's lead in CIDEr-D."""
     evaluation = NaturalEvaluation(TEST, [TRAIN], metrics=METRICS)
     seeds_of = {row: [0] if row == "knn" else seeds for row in table.rows}  # Retrieval draws no random numbers.
     results = {(row, seed): table.result(row, seed, evaluation) for seed in seeds for row in table.rows if row != "knn"}
     results["knn", 0] = table.result("knn", 0, evaluation)
     ciders = {row: table.ciders(row, seeds_of[row]).mean(0) for row in table.rows}
     rival = next((row for row in table.rows if row.endswith("im2seq")), "knn")
-    summary: dict[str, Any] = {}
+    summary, lines = {}, []
     for row in table.rows:
         figures = {
             name: [results[row, seed][name] for seed in seeds_of[row]]
             for name in (*METRICS, "distinct", "novel", "descriptive")
-            if name in results[row, 0]
+            if name in results[row, seeds_of[row][0]]
         }
+        lead = paired_bootstrap(ciders[row], ciders[rival])
         summary[row] = {
             name: {"mean": np.mean(values), "deviation": np.std(values, ddof=1) if len(values) > 1 else None}
             for name, values in figures.items()
-        } | {"lead": paired_bootstrap(ciders[row], ciders[rival])}
+        } | {"lead": lead}
+        cells = {name: with_deviation(values) for name, values in figures.items()}
+        lines.append(
+            {"system": row} | cells | {"lead": with_interval(lead["difference"], lead["interval"], signed=True)}
+        )
     protocol = {"data": TEST, "images": len(ciders[rival]), "seeds": list(seeds), "lead_over": rival}
-    return write_result(RESULTS / f"{table.name}.json", "natural-table", protocol, summary)["metrics"]
-
-
-def markdown(summary: dict[str, Any]) -> str:
-    def cell(figure: dict[str, Any]) -> str:
-        if "interval" in figure:
-            return "{:+.1f} ({:+.1f} to {:+.1f})".format(
-                *(100 * x for x in (figure["difference"], *figure["interval"]))
-            )
-        return " ± ".join(f"{100 * x:.1f}" for x in figure.values() if x is not None)
-
-    header = ["system", *next(iter(summary.values()))]
-    lines = [header, ["---"] * len(header), *([row, *map(cell, figures.values())] for row, figures in summary.items())]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    write_result(RESULTS / f"{table.name}.json", "natural-table", protocol, summary)
+    print_table(lines, markdown=True)
 
 
 if __name__ == "__main__":
@@ -151,4 +148,4 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", nargs="+", type=int, default=[0])
     arguments = parser.parse_args()
     for name in arguments.tables:
-        print(markdown(summarise(TABLES[name], arguments.seeds)), flush=True)
+        report(TABLES[name], arguments.seeds)

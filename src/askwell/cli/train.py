@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from askwell.cli.tables import print_table
+
 
 def train(
     recipe: Annotated[Path, typer.Argument(help="A YAML recipe, or the name of one that `askwell recipes` lists.")],
@@ -38,5 +40,7 @@ def recipes(
     if name is not None:
         typer.echo(find_recipe(name).read_bytes(), nl=False)
         return
-    for listed, path in packaged_recipes().items():
-        typer.echo(f"{listed:<34}{path.read_text(encoding='utf-8').splitlines()[0].lstrip('# ')}")
+    first_lines = {
+        listed: path.read_text(encoding="utf-8").splitlines()[0] for listed, path in packaged_recipes().items()
+    }
+    print_table([{"recipe": listed, "does": line.lstrip("# ")} for listed, line in first_lines.items()], justify="left")

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from statistics import NormalDist
 from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
@@ -32,13 +31,12 @@ class Comparison(TypedDict):
 
 
 def wilson_interval(successes: int, trials: int) -> Interval:
-    """The interval of a share: (k + z^2/2 +- z sqrt(k (n - k) / n + z^2/4)) / (n + z^2)."""
+    """Wilson's score interval of a share."""
+    from scipy.stats import binomtest  # Takes half a second, and playing needs none of it.
+
     if not trials:
         return Interval(0.0, 1.0)
-    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-    centre = (successes + z**2 / 2) / (trials + z**2)
-    margin = z * math.sqrt(successes * (trials - successes) / trials + z**2 / 4) / (trials + z**2)
-    return Interval(centre - margin if successes else 0.0, centre + margin if successes < trials else 1.0)
+    return Interval(*map(float, binomtest(int(successes), int(trials)).proportion_ci(CONFIDENCE, method="wilson")))
 
 
 def bootstrap_interval(
@@ -70,17 +68,12 @@ def seeds_interval(differences: ArrayLike) -> Interval:
     The variance of the seeds' means and that of the examples' means add, which errs a little on the wide side.
     Student's t has a degree of freedom fewer than there are seeds.
     """
+    from scipy.stats import t
+
     rows = np.asarray(differences, dtype=float)
     variance = sum(means.var(ddof=1) / len(means) for means in (rows.mean(0), rows.mean(1)) if len(means) > 1)
-    margin = _student_quantile(len(rows) - 1) * math.sqrt(variance)
+    margin = t.ppf((1 + CONFIDENCE) / 2, len(rows) - 1) * math.sqrt(variance)
     return Interval(float(rows.mean() - margin), float(rows.mean() + margin))
-
-
-def _student_quantile(freedom: int) -> float:
-    """With t = sqrt(freedom) tan(angle), the angle's density is proportional to cos^(freedom - 1)."""
-    angles = np.linspace(0, math.pi / 2, 200_001)
-    mass = (np.cos(angles) ** (freedom - 1)).cumsum()
-    return math.sqrt(freedom) * math.tan(np.interp(CONFIDENCE * mass[-1], mass, angles))
 
 
 def judge_claim(differences: ArrayLike, claimed: float) -> dict[str, Any]:

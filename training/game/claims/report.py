@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 from rows import LAMBDAS, LONGER_ROWS, LONGER_SEED, RESULTS, ROWS, SEEDS, SWEPT_SEEDS, TABLES, TRIALS, result_of
 
+from askwell.cli.tables import print_table, with_deviation, with_interval
 from askwell.metrics.results import read_result, write_result
 from askwell.metrics.statistics import judge_claim
 from askwell.plots.saving import save_figure
@@ -47,52 +49,53 @@ def by_block(table: str, trial: str, key: str, rows: Sequence[str]) -> np.ndarra
     return np.mean([[each[trial]["blocks"][key] for each in figures(table, row)] for row in rows], axis=0)
 
 
-def shown(value: float, key: str, sign: str = "") -> str:
-    return f"{value:{sign}.2f}" if key == "mean_questions" else f"{100 * value:{sign}.1f}"
-
-
-def estimate(found: dict[str, Any], key: str = "success") -> str:
-    return "{} ({} to {})".format(*(shown(value, key, "+") for value in (found["difference"], *found["interval"])))
-
-
-def line(*cells: object) -> None:
-    print(f"| {' | '.join(map(str, cells))} |")
+def shown(key: str, value: float, interval: Sequence[float] = (), signed: bool = False) -> str:
+    return with_interval(value, interval, *((1, 2) if key == "mean_questions" else ()), signed=signed)
 
 
 def verdicts(trial: str) -> dict[str, Any]:
     """Print and return each claim's estimates. The other trials judge success alone."""
-    print(f"\n{trial}: claim, gain claimed, {', '.join(TABLES)}")
-    judged = {}
+    judged, lines = {}, []
     for claim, key, higher, lower, gain in (each for each in CLAIMS if trial == "sampling" or each[1] == "success"):
         gaps = {table: by_block(table, trial, key, higher) - by_block(table, trial, key, lower) for table in TABLES}
-        judged[claim] = {table: judge_claim(gap, gain) for table, gap in gaps.items()}
-        line(claim, shown(gain, key, "+"), *(f"{estimate(x, key)}: {x['verdict']}" for x in judged[claim].values()))
+        judged[claim] = found = {table: judge_claim(gap, gain) for table, gap in gaps.items()}
+        cells = {
+            name: f"{shown(key, x['difference'], x['interval'], True)}: {x['verdict']}" for name, x in found.items()
+        }
+        lines.append({f"claim, {trial}": claim, "claimed": shown(key, gain, signed=True)} | cells)
+    print_table(lines, markdown=True)
     return judged
 
 
-def print_rows(table: str) -> None:
-    print(f"\n{table}: success ({', '.join(TRIALS)}), {', '.join(SHAPE)}, last third's validation gain")
-    for row, rewards in ROWS.items():
-        runs = figures(table, row)
-        successes = [100 * np.array([each[trial]["success"] for each in runs]) for trial in TRIALS]
-        shape = [shown(np.mean([each["sampling"][key] for each in runs]), key) for key in SHAPE]
-        late = shown(np.diff(thirds(table, row))[:, 1].mean(), "success", "+") if rewards else ""
-        line(row, *(f"{each.mean():.1f} ± {each.std(ddof=1):.1f}" for each in successes), *shape, late)
+def row_line(table: str, row: str) -> dict[str, str]:
+    """Success in each trial, the shape of the sampled games, and the validation gain of the last third."""
+    runs, late = figures(table, row), np.diff(thirds(table, row))[:, 1].mean() if ROWS[row] else None
+    line = {table: row} | {trial: with_deviation([each[trial]["success"] for each in runs]) for trial in TRIALS}
+    line |= {key: shown(key, np.mean([each["sampling"][key] for each in runs])) for key in SHAPE}
+    return line | {"late gain": with_interval(late, None, signed=True)}
 
 
-def print_sweep() -> None:
-    print("\nlambda, success and questions by seed")
-    for weight, row in {0.1: GOAL, **{weight: f"lambda {weight}" for weight in LAMBDAS}}.items():
-        runs = [each["sampling"] for each in figures("belief", row, SWEPT_SEEDS)]
-        line(weight, *(", ".join(shown(each[key], key) for each in runs) for key in ("success", "mean_questions")))
+def sweep_line(weight: float) -> dict[str, object]:
+    """The goal reward with another lambda, by seed."""
+    runs = [
+        each["sampling"] for each in figures("belief", f"lambda {weight}" if weight in LAMBDAS else GOAL, SWEPT_SEEDS)
+    ]
+    return {"lambda": weight} | {
+        key: ", ".join(shown(key, x[key]) for x in runs) for key in ("success", "mean_questions")
+    }
 
 
-def print_longer() -> None:
-    print(f"\nseed {LONGER_SEED}: success as in the table, and trained longer")
-    for table in TABLES:
-        for row in LONGER_ROWS:
-            runs = [figures(table, name, (LONGER_SEED,))[0] for name in (row, f"{row} longer")]
-            line(table, row, *(shown(each["sampling"]["success"], "success") for each in runs))
+def longer_line(table: str, row: str) -> dict[str, str]:
+    """One seed's success as in the table, and when trained longer."""
+    runs = {"usual": figures(table, row, (LONGER_SEED,)), "longer": figures(table, f"{row} longer", (LONGER_SEED,))}
+    return {"row": f"{table}, {row}"} | {name: shown("success", x["sampling"]["success"]) for name, [x] in runs.items()}
+
+
+def check_starts() -> None:
+    """Rows are compared in pairs, so those of one seed must come from the same supervised models."""
+    for table, seed in product(TABLES, SEEDS):
+        if len({read_result(result_of(table, seed, row))["protocol"].get("start") for row in ROWS}) > 1:
+            raise SystemExit(f"Some rows are out of date: finish rows.py --tables {table} --seeds {seed}")
 
 
 def plot() -> Figure:
@@ -113,11 +116,12 @@ def plot() -> Figure:
 
 
 def main() -> None:
+    check_starts()
     write_result(RESULTS / "verdicts.json", "claims", {"seeds": SEEDS}, {trial: verdicts(trial) for trial in TRIALS})
     for table in TABLES:
-        print_rows(table)
-    print_sweep()
-    print_longer()
+        print_table([row_line(table, row) for row in ROWS], markdown=True)
+    print_table([sweep_line(weight) for weight in (0.1, *LAMBDAS)], markdown=True)
+    print_table([longer_line(table, row) for table in TABLES for row in LONGER_ROWS], markdown=True)
     save_figure(plot, "docs/images/claims.png")
 
 

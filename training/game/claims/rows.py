@@ -1,4 +1,4 @@
-"""Train and play the rows that test the claims of Zhang et al. A row whose result file is there is left alone.
+"""Train and play the rows that test the claims of Zhang et al.
 
     python training/game/claims/rows.py [--tables flat belief] [--seeds 0 1 2 3 4]
 
@@ -8,21 +8,17 @@ run at once, on different tables or seeds.
 """
 
 import argparse
-import gc
 import json
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
-
-from askwell.game.evaluation.cases import CaseSettings, GameSet, load_cases
+from askwell.experiments import Measurement, digest, measured, model_files, trained
+from askwell.game.evaluation.cases import CaseSettings, load_cases
 from askwell.game.evaluation.measures import measure_games
 from askwell.game.evaluation.whole_games import PlaySettings, evaluate_game
-from askwell.metrics.results import write_result
 from askwell.models.checkpoint import Checkpoint
-from askwell.recipes import train
 
 RECIPES, RUNS, RESULTS = Path(__file__).parent, Path("runs/game/claims"), Path("results/game/claims")
 TABLES, SEEDS = ("flat", "belief"), (0, 1, 2, 3, 4)
@@ -49,35 +45,25 @@ def result_of(table: str, seed: int, row: str) -> Path:
     return RESULTS / table / f"{row.replace('/', '-').replace(' + ', '-').replace(' ', '-')}-{seed}.json"
 
 
-@cache
-def games() -> GameSet:
-    cases = load_cases(TEST)
-    gc.freeze()
-    return cases
+cases_of = cache(load_cases)
 
 
 @cache
 def start(table: str, seed: int) -> Path:
-    """The folder of a seed's supervised models. Its rows must share them, and another machine trains other ones."""
-    output, earlier = RUNS / f"{table}-{seed}", f"{table}/*-{seed}.json"
-    if not output.exists() and any(RESULTS.glob(earlier)):
-        raise SystemExit(f"{output} is gone. Delete {RESULTS / earlier}, so that the seed's rows share one start.")
-    with FileLock(RUNS / "dialogues.lock"):  # All seeds share them, and `train` refuses a folder that is in use.
-        train(RECIPES / "dialogues.yaml")
-    train(RECIPES / f"{table}.yaml", [f"output={output}", f"seed={seed}"])
+    """The folder of a seed's supervised models, which its rows share."""
+    trained(RECIPES / "dialogues.yaml", RUNS / "dialogues")
+    trained(RECIPES / f"{table}.yaml", output := RUNS / f"{table}-{seed}", [f"seed={seed}"])
     return output
 
 
-def reinforced(init: Path, output: Path, seed: int, changes: Sequence[str]) -> list[list[float]]:
-    """Train, and return each validation's step and success."""
-    changes = [f"stages.reinforce.{change}" for change in changes]
-    train(RECIPES / "reinforce.yaml", [f"init={init}", f"output={output}", f"seed={seed}", *changes])
-    lines = map(json.loads, (output / "training/reinforce/log.jsonl").read_text().splitlines())
+def curve_of(run: Path) -> list[list[float]]:
+    """Each validation's step and success."""
+    lines = map(json.loads, (run / "training/reinforce/log.jsonl").read_text().splitlines())
     return [[line["step"], line["validation/success"]] for line in lines if "validation/success" in line]
 
 
 def played(checkpoint: Checkpoint, settings: PlaySettings) -> tuple[dict[str, Any], dict[str, Any]]:
-    protocol, figures, transcripts = evaluate_game(checkpoint, games(), settings)
+    protocol, figures, transcripts = evaluate_game(checkpoint, cases_of(TEST), settings)
     blocks = [measure_games(transcripts[block::BLOCKS], 3) for block in range(BLOCKS)]
     for each in (figures, *blocks):
         each["success_after_3"] = each["success_by_round"][2]
@@ -86,21 +72,23 @@ def played(checkpoint: Checkpoint, settings: PlaySettings) -> tuple[dict[str, An
 
 
 def run_row(table: str, seed: int, row: str, rewards: Sequence[str], changes: Sequence[str] = ()) -> None:
-    if (path := result_of(table, seed, row)).exists():
-        return
-    games()
-    model, metrics, protocols = start(table, seed), dict[str, Any](), {}
+    path, model = result_of(table, seed, row), (init := start(table, seed))
     if rewards:
         listed = [f"rewards.{name}={{}}" for name in rewards]
         listed += [f"rewards.{name}=null" for name in ROWS["all three"] if name not in rewards]
-        init, model, changes = model, RUNS / table / path.stem, [*listed, *changes]
-        metrics["curve"] = reinforced(init, model, seed, changes)
-    else:
-        metrics["stages"] = json.loads((model / "training.json").read_text())["stages"]
-    checkpoint = Checkpoint.load(model)
-    for name, settings in TRIALS.items():
-        protocols[name], metrics[name] = played(checkpoint, settings)
-    write_result(path, "game-claim", {"training_seed": seed, "changes": changes, **protocols}, metrics)
+        model, changes = RUNS / table / path.stem, [*listed, *changes]
+        overrides = [f"init={init}", f"seed={seed}", *(f"stages.reinforce.{change}" for change in changes)]
+        trained(RECIPES / "reinforce.yaml", model, overrides)
+
+    def measure() -> Measurement:
+        protocol = {"training_seed": seed, "start": digest(model_files(init)), "changes": changes}
+        stages = json.loads((model / "training.json").read_text())["stages"]
+        metrics, checkpoint = {"curve": curve_of(model)} if rewards else {"stages": stages}, Checkpoint.load(model)
+        for name, settings in TRIALS.items():
+            protocol[name], metrics[name] = played(checkpoint, settings)
+        return protocol, metrics
+
+    measured(path, "game-claim", [model], (TEST, TRIALS), measure)
     print(f"{table}, seed {seed}, {row}: done", flush=True)
 
 
