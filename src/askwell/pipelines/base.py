@@ -36,6 +36,8 @@ class AskwellPipeline(Pipeline):
     """
 
     task_name: ClassVar[str]
+    call_options: ClassVar[type]
+    """The `TypedDict` of the options that a call takes."""
     root_models: ClassVar[tuple[type[AskwellModel], ...]] = (QuestionerModel,)
     """The Questioners that it can run."""
     _load_processor = True  # type: ignore[assignment]
@@ -140,8 +142,9 @@ class AskwellPipeline(Pipeline):
         """Publish the whole checkpoint and its card in one commit. It takes the options of `transformers`."""
         return push_checkpoint(self.checkpoint, repo_id, **options)
 
-    def _known(self, options: Mapping[str, Any], *names: str) -> dict[str, Any]:
-        """The options that were set. One that isn't among `names` is refused."""
+    def _known(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """The options that were set. One that isn't among `call_options` is refused."""
+        names = list(self.call_options.__annotations__)
         if unknown := sorted(set(options) - set(names)):
             raise InputError(f"{self.task_name} has no option {unknown[0]!r}; it has {', '.join(names)}")
         return {name: plain(value) for name, value in options.items() if value is not None}

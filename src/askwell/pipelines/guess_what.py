@@ -21,6 +21,7 @@ from askwell.game.visual.player import VisualPlayer
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.pipelines.base import AskwellPipeline
+from askwell.pipelines.options import GameOptions
 
 _Words = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_QUESTION_CHARACTERS)]
 
@@ -48,6 +49,7 @@ class GuessWhatPipeline(AskwellPipeline):
     """
 
     task_name = "guess-what"
+    call_options = GameOptions
     root_models = (QuestionerModel, VisionQuestionerModel)
 
     def __init__(self, *args: Any, **options: Any) -> None:
@@ -74,7 +76,7 @@ class GuessWhatPipeline(AskwellPipeline):
         return player.answer([seen], [question], [int(target)])[0]
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        strategy = self._known(options, *_OF_A_GAME, "max_questions", "confidence", "num_candidates")
+        strategy = self._known(options)
         return {name: strategy.pop(name) for name in _OF_A_GAME if name in strategy}, strategy, {}
 
     def preprocess(self, given: Any, **game: Any) -> Position:  # type: ignore[override]

@@ -13,6 +13,7 @@ from askwell.natural.spelling import as_typed
 from askwell.natural.vlm.requests import Steering, parse_about, parse_exchanges, prompt_for
 from askwell.natural.vlm.selection import ask
 from askwell.pipelines.base import AskwellPipeline
+from askwell.pipelines.options import QuestionOptions
 
 MAX_QUESTIONS = 20
 Ranking = Sequence[tuple[str, float]]
@@ -27,6 +28,7 @@ class VisualQuestionGenerationPipeline(AskwellPipeline):
     """
 
     task_name = "visual-question-generation"
+    call_options = QuestionOptions
     root_models = (QuestionerModel, AdapterQuestionerModel)
 
     @property
@@ -35,7 +37,7 @@ class VisualQuestionGenerationPipeline(AskwellPipeline):
         return isinstance(self.model, AdapterQuestionerModel)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
-        options = self._known(options, "num_questions", "about", "history")
+        options = self._known(options)
         if not isinstance(count := options.get("num_questions", 1), int) or not 1 <= count <= MAX_QUESTIONS:
             raise InputError(f"num_questions must be a whole number from 1 to {MAX_QUESTIONS}, not {count!r}")
         parsers = {"about": parse_about, "history": parse_exchanges}
