@@ -47,6 +47,9 @@ def requests(
     ] = None,
     limit: Annotated[int | None, Option(min=1, help="Use only the first so many requests.")] = None,
     seed: Annotated[int, Option(help="Of the person's wording and doubts.")] = 0,
+    cache: Annotated[
+        Path | None, Option(help="A folder that keeps what the vision models saw, for the next run.")
+    ] = None,
     device: Device = "cpu",
     dtype: Precision = "float32",
     transcripts: Annotated[Path | None, Option(help="Write every game to this JSON Lines file.")] = None,
@@ -62,13 +65,15 @@ def requests(
     from askwell.game.requests.person import PLAIN_WORDINGS, UNSURE_RATE, read_wordings
     from askwell.metrics.results import write_result
     from askwell.models.checkpoint import locate
+    from askwell.vision.sights import cached_sights
 
     games = [_kinds_in(each) for each in kinds or _USUAL_GAMES if each != "none"]
     cases = read_cases(requests, scenes, photos, split)[:limit]
     wordings = read_wordings(replies) if replies else PLAIN_WORDINGS
     task: Any = "guess-what"
     game = pipeline(task, model=str(locate(model)), **placement(device, dtype))
-    openings = {each: opening_moves(game, cases, each == "given") for each in dict.fromkeys([boxes, "given"])}
+    with cached_sights(cache):
+        openings = {each: opening_moves(game, cases, each == "given") for each in dict.fromkeys([boxes, "given"])}
     played = {",".join(each): play_games(game, cases, openings[boxes], each, wordings, seed) for each in games}
     metrics = {
         "requests": len(cases),

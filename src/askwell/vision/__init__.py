@@ -9,6 +9,7 @@ from askwell.vision.features import FeatureCache
 from askwell.vision.finder import Finder
 from askwell.vision.image_text import ObjectEmbedder, TextEmbedder
 from askwell.vision.prompted import PromptedDetector
+from askwell.vision.sights import cached_sights
 
 __all__ = [
     "IMAGE_TEXT_MODEL",
@@ -20,5 +21,6 @@ __all__ = [
     "ObjectEmbedder",
     "PromptedDetector",
     "TextEmbedder",
+    "cached_sights",
     "with_appearance",
 ]

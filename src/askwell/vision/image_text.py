@@ -19,6 +19,7 @@ from askwell.core.records import Scene
 from askwell.data.appearance import from_codes, to_codes
 from askwell.models.frozen.hub_model import FrozenModel, PinnedModel, loading
 from askwell.vision.boxes import corners_of
+from askwell.vision.sights import remembered
 
 _TEXTS_AT_ONCE = 16
 _MOST_REMEMBERED = 10_000
@@ -44,7 +45,8 @@ class ObjectEmbedder(FrozenModel):
 
     def patches(self, photo: Image) -> Tensor:
         """The tower's last states [patches, size], row by row."""
-        return self._run([photo]).last_hidden_state[0].float()
+        seen = remembered(self, photo, lambda: {"patches": self._run([photo]).last_hidden_state[0].float()})
+        return seen["patches"].to(self.device)
 
     def pool(self, patches: Tensor, corners: Tensor) -> Tensor:
         """Unit vectors [boxes, size] for `corners` [boxes, 4], given as shares of the photo's sides.

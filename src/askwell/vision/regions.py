@@ -13,6 +13,7 @@ from transformers import AutoModelForZeroShotObjectDetection, AutoTokenizer, Pre
 
 from askwell.models.frozen.hub_model import FrozenModel, loading
 from askwell.vision.detector import Detector
+from askwell.vision.sights import remembered
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,9 @@ class RegionModel(FrozenModel):
 
     def __call__(self, photo: Image) -> Regions:
         """The photo's regions."""
+        return Regions(**remembered(self, photo, lambda: self._regions(photo)))
+
+    def _regions(self, photo: Image) -> dict[str, Tensor]:
         grid, head = self.patches(photo), self.model.class_head
         with self._running():
             states = grid.flatten(1, 2)
@@ -54,7 +58,7 @@ class RegionModel(FrozenModel):
             scales = elu(head.logit_scale(states)[0].float()) + 1
             weights = normalize(head.dense0(states)[0].float(), dim=-1) * scales
             biases = (head.logit_shift(states)[0].float() * scales)[:, 0]
-        return Regions(_corners(boxes.sigmoid()), weights.cpu(), biases.cpu())
+        return {"corners": _corners(boxes.sigmoid()), "weights": weights.cpu(), "biases": biases.cpu()}
 
     def patches(self, photo: Image) -> Tensor:
         """The image tower's last states, [1, rows, columns, size]."""
@@ -81,8 +85,14 @@ class SlotModel(Detector):
 
     def slots(self, photo: Image) -> Slots:
         """The photo's slots."""
+        return Slots(**remembered(self, photo, lambda: self._slots(photo)))
+
+    def _slots(self, photo: Image) -> dict[str, Tensor]:
         outputs = self._run([photo])
-        return Slots(_corners(outputs.pred_boxes[0]), outputs.logits[0].float().softmax(dim=-1).cpu())
+        return {
+            "corners": _corners(outputs.pred_boxes[0]),
+            "probabilities": outputs.logits[0].float().softmax(-1).cpu(),
+        }
 
 
 def _corners(centres_and_sizes: Tensor) -> Tensor:

@@ -8,9 +8,9 @@ from typing import Any
 from askwell.core.errors import InputError
 from askwell.core.files import progress
 from askwell.data.scene_dicts import scene_from_dict, scene_to_dict
+from askwell.game.english.reading import Reader
 from askwell.game.requests.cases import RequestCase
 from askwell.game.requests.person import PLAIN_WORDINGS, SimulatedPerson, Wordings
-from askwell.game.scripted.reading import Reader
 from askwell.metrics.statistics import bootstrap_interval, wilson_interval
 
 Pipeline = Callable[..., Any]

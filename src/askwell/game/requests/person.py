@@ -13,11 +13,11 @@ from askwell.core.files import AnyPath
 from askwell.core.records import ANSWERS, Answer
 from askwell.data.lines import read_records
 from askwell.data.scene_dicts import scene_from_dict
+from askwell.game.english.nouns import words_of
+from askwell.game.english.reading import Reader
 from askwell.game.requests.cases import RequestCase
 from askwell.game.requests.colours import BASIC_COLOUR
 from askwell.game.scripted.layout import Layout
-from askwell.game.scripted.nouns import words_of
-from askwell.game.scripted.reading import Reader
 from askwell.vision.boxes import corners_of
 
 Wordings = Mapping[Answer, Sequence[str]]
