@@ -9,7 +9,8 @@ from pathlib import Path
 from transformers import pipeline
 
 from askwell.app.example import example_photo, example_scene
-from askwell.data.scene_dicts import parse_history, scene_from_dict
+from askwell.data.histories import parse_history
+from askwell.data.scene_dicts import scene_from_dict
 from askwell.game.evaluation.transcripts import Transcript
 from askwell.models.checkpoint import locate
 from askwell.plots.game import game_figure

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from askwell.core.limits import MAX_OBJECTS, MAX_QUESTION_CHARACTERS, MAX_TURNS
-from askwell.data import Box, InputError, Scene, SceneObject, Turn
+from askwell.core.limits import MAX_OBJECTS
+from askwell.data import Box, InputError, Scene, SceneObject
 from askwell.data.answers import parse_answer
-from askwell.data.scene_dicts import parse_history, scene_from_dict, scene_to_dict
+from askwell.data.scene_dicts import scene_from_dict, scene_to_dict
 from tests.tiny import tiny_processor
 
 
@@ -68,7 +68,9 @@ def test_a_half_turn_cannot_be_told_from_the_size_so_the_assumption_is_stated(ph
         (scene(dog(), dog(xmax=2)), r"objects\[1\].box has no area"),
         (scene(dog(xmin=float("nan"))), r"objects\[0\].box.xmin: .*finite"),
         (scene(dog(label=" ")), r"objects\[0\].label"),
-        (scene(dog(box=[1, 2, 3, 4])), r"objects\[0\].box: .*dictionary"),
+        (scene(dog(box=[1, 2, 3, 4])), r"objects\[0\].box: .*xmin.*ymax"),
+        (scene(dog(box=np.arange(4.0))), r"objects\[0\].box: .*xmin.*ymax"),
+        (scene(dog(names=dict.fromkeys(range(1001)))), "names: .*at most 1000"),
         (scene(*[dog()] * (MAX_OBJECTS + 1)), f"objects: .*at most {MAX_OBJECTS}"),
     ],
 )
@@ -93,27 +95,6 @@ def test_typed_answers(answer, spellings):
 def test_anything_else_is_not_guessed_at(text):
     with pytest.raises(InputError, match="use yes, no or n/a"):
         parse_answer(text)
-
-
-def test_a_history_becomes_turns():
-    assert parse_history([{"question": " a dog? ", "answer": "Y"}]) == (Turn("a dog?", "yes"),)
-    assert parse_history(None) == ()
-
-
-@pytest.mark.parametrize(
-    ("history", "message"),
-    [
-        ("a dog?", "valid list"),
-        ([{"question": "a dog?"}], r"\[0\].answer is missing"),
-        ([{"question": "a dog?", "answer": "maybe"}], r"\[0\].answer: 'maybe' is not an answer"),
-        ([{"question": " ", "answer": "no"}], r"\[0\].question: .*at least 1"),
-        ([{"question": "a" * (MAX_QUESTION_CHARACTERS + 1), "answer": "no"}], f"at most {MAX_QUESTION_CHARACTERS}"),
-        ([{"question": "a dog?", "answer": "no"}] * (MAX_TURNS + 1), f"at most {MAX_TURNS}"),
-    ],
-)
-def test_a_bad_history_is_refused_by_turn(history, message):
-    with pytest.raises(InputError, match=f"history: .*{message}"):
-        parse_history(history)
 
 
 def test_boxes_in_fractions_are_refused_unless_the_size_is_a_fraction_too():

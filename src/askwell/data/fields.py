@@ -1,10 +1,12 @@
 """The kinds of value that the JSON formats share, as pydantic types, and plain messages for their errors."""
 
 import reprlib
+from collections.abc import Mapping, Sized
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, Field, StringConstraints, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
+from typing_extensions import TypedDict
 
 from askwell.core.errors import InputError
 from askwell.core.limits import MAX_COORDINATE, MAX_NAME_CHARACTERS, MAX_QUESTION_CHARACTERS, MIN_SIDE
@@ -26,6 +28,37 @@ Id = int | Label
 Side = Annotated[float, Field(gt=0, le=MAX_COORDINATE, allow_inf_nan=False), AfterValidator(_not_tiny)]
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE, allow_inf_nan=False)]
 Bbox = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
+
+
+class _Corners(TypedDict):
+    xmin: Coordinate
+    ymin: Coordinate
+    xmax: Coordinate
+    ymax: Coordinate
+
+
+def _named_corners(box: Any) -> Any:
+    if not isinstance(box, Mapping):
+        raise ValueError(
+            f'should be {{"xmin": ..., "ymin": ..., "xmax": ..., "ymax": ...}} in pixels, not {reprlib.repr(box)}; '
+            "four bare numbers could be two corners, or a corner and a size"
+        )
+    return box
+
+
+Corners = Annotated[_Corners, BeforeValidator(_named_corners)]
+"""A box as callers give it, and as the stock `object-detection` pipeline returns it."""
+
+
+def at_most(limit: int) -> BeforeValidator:
+    """Marks a list or a dict whose length is checked before any of its items."""
+
+    def check(items: Any) -> Any:
+        if isinstance(items, Sized) and not isinstance(items, str) and len(items) > limit:
+            raise ValueError(f"should have at most {limit} items, not {len(items)}")
+        return items
+
+    return BeforeValidator(check)
 
 
 def validate(adapter: TypeAdapter[T], value: Any, source: object) -> T:

@@ -1,18 +1,17 @@
-"""Scenes and histories as the pipelines take and return them."""
+"""Scenes as the pipelines take and return them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Annotated, Any, NotRequired
 
-from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, with_config
+from pydantic import AfterValidator, FailFast, Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from askwell.core.errors import InputError
-from askwell.core.limits import MAX_LABELS, MAX_OBJECTS, MAX_TURNS
-from askwell.core.records import Box, Scene, SceneObject, Turn
-from askwell.data.answers import parse_answer
+from askwell.core.limits import MAX_LABELS, MAX_OBJECTS
+from askwell.core.records import Box, Scene, SceneObject
 from askwell.data.appearance import appearance_from_text, appearance_to_text
 from askwell.data.boxes import are_fractions, fit_box
-from askwell.data.fields import Coordinate, Id, Label, Name, Question, Side, validate
+from askwell.data.fields import Corners, Id, Label, Name, Side, at_most, validate
 from askwell.data.orientation import upright_scene
 from askwell.data.photos import load_with_orientation
 from askwell.data.pixels import full_size
@@ -21,40 +20,26 @@ from askwell.data.report import Report
 _Probability = Annotated[float, Field(ge=0, le=1)]
 
 
-class _Corners(TypedDict):
-    xmin: Coordinate
-    ymin: Coordinate
-    xmax: Coordinate
-    ymax: Coordinate
-
-
 class _Object(TypedDict):
     label: NotRequired[Label | None]
-    box: _Corners
+    box: Corners
     id: NotRequired[Id | None]
     supercategory: NotRequired[Name | None]
     score: NotRequired[Annotated[float, Field(allow_inf_nan=False)] | None]
-    names: NotRequired[Annotated[dict[Label, _Probability], Field(max_length=MAX_LABELS)] | None]
+    names: NotRequired[Annotated[dict[Label, _Probability], at_most(MAX_LABELS)] | None]
     appearance: NotRequired[Annotated[Any, AfterValidator(appearance_from_text)]]
 
 
 class _Scene(TypedDict):
     width: NotRequired[Side]
     height: NotRequired[Side]
-    objects: NotRequired[Annotated[list[_Object], Field(max_length=MAX_OBJECTS)]]
+    objects: NotRequired[Annotated[list[_Object], FailFast(), Field(max_length=MAX_OBJECTS), at_most(MAX_OBJECTS)]]
     image: NotRequired[Any]
     image_id: NotRequired[Id | None]
     file_name: NotRequired[Name | None]
 
 
-@with_config(ConfigDict(str_strip_whitespace=True, str_min_length=1))
-class _Turn(TypedDict):
-    question: Question
-    answer: Annotated[Any, AfterValidator(parse_answer)]
-
-
 _SCENE = TypeAdapter(_Scene)
-_HISTORY: TypeAdapter[list[_Turn]] = TypeAdapter(Annotated[list[_Turn], Field(max_length=MAX_TURNS)])
 
 
 def scene_from_dict(scene: Mapping[str, Any]) -> Scene:
@@ -140,9 +125,3 @@ def _plain(number: float) -> float:
 
 def _present(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value not in (None, "")}
-
-
-def parse_history(history: Sequence[Mapping[str, Any]] | None) -> tuple[Turn, ...]:
-    """Check a list of `{"question": ..., "answer": ...}`. Answers may be written as `parse_answer` takes them."""
-    turns = validate(_HISTORY, [] if history is None else history, "history")
-    return tuple(Turn(turn["question"], turn["answer"]) for turn in turns)

@@ -11,6 +11,7 @@ from askwell.core.errors import InputError
 from askwell.core.limits import MAX_QUESTION_CHARACTERS, MAX_TURNS
 from askwell.core.records import Answer, Scene, Turn
 from askwell.data.fields import validate
+from askwell.data.histories import as_turns
 from askwell.data.replies import read_reply
 from askwell.data.scene_dicts import scene_to_dict
 from askwell.game.moves import Move, Position
@@ -89,7 +90,7 @@ class GuessWhatPipeline(AskwellPipeline):
         elif wrong := [name for name in own if name != "labels"]:
             raise InputError(f'a scene has no {wrong[0]}: pass `{wrong[0]}=`, or {{"scene": ..., "{wrong[0]}": ...}}')
         turns, hint = (
-            validate(_HISTORY, game.get("history", []), "history"),
+            validate(_HISTORY, as_turns(game.get("history")), "history"),
             validate(_WORDS, game.get("hint", ""), "hint"),
         )
         replies = [read_reply(turn["answer"]) for turn in turns]

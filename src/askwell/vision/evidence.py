@@ -19,7 +19,7 @@ _TINY = 1e-3
 
 
 @dataclass(frozen=True)
-class Sight:
+class PhotoFeatures:
     """What the frozen models make of a photo, whatever is looked for. `patches` are the image-text model's."""
 
     patches: Tensor
@@ -28,7 +28,7 @@ class Sight:
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class LabelSet:
     """Labels, with their embeddings for each model, and their `classes` in the detector (-1 where it has none)."""
 
     labels: tuple[str, ...]
@@ -50,13 +50,13 @@ class Evidence(NamedTuple):
         return self.votes[..., -1]
 
 
-class Search:
+class BoxSearch:
     """The search of one photo for the `wanted` labels, and for a `hint` [1, size] if there is one.
 
     `nouns` stand for everything else, so that a box which fits another word better can be told from a wanted one.
     """
 
-    def __init__(self, sight: Sight, wanted: Vocabulary, nouns: Vocabulary, hint: Tensor | None = None) -> None:
+    def __init__(self, sight: PhotoFeatures, wanted: LabelSet, nouns: LabelSet, hint: Tensor | None = None) -> None:
         self.sight, self.wanted, self.nouns = sight, wanted, nouns
         self.logits = sight.regions.logits(wanted.queries)
         self.strengths = self.logits.amax(dim=1)

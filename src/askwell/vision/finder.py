@@ -17,7 +17,7 @@ from askwell.data.pixels import full_size
 from askwell.models.finder.modeling import FinderModel
 from askwell.vision.boxes import box_of, corners_of, distinct, overlaps, shares_inside
 from askwell.vision.detector import NESTED_SHARE, numbered, without_duplicates
-from askwell.vision.evidence import Evidence, Search, Sight, Vocabulary
+from askwell.vision.evidence import BoxSearch, Evidence, LabelSet, PhotoFeatures
 from askwell.vision.image_text import ObjectEmbedder, TextEmbedder
 from askwell.vision.labels import plain
 from askwell.vision.regions import RegionModel, SlotModel
@@ -49,7 +49,7 @@ class Finder:
         """
         wanted = self.vocabulary(labels)
         sight = self.look(photo, detect=bool((wanted.classes >= 0).any()))
-        search = Search(sight, wanted, self.nouns, self.regions.embed([plain(hint)]) if hint else None)
+        search = BoxSearch(sight, wanted, self.nouns, self.regions.embed([plain(hint)]) if hint else None)
         corners = search.candidates()
         evidence = search.evidence(corners, self.embedder.pool(sight.patches, corners))
         with torch.inference_mode():
@@ -76,7 +76,7 @@ class Finder:
         if all(item.label for item in scene.objects):
             return self._with_appearance(scene, self.embedder.patches(scene.image))
         wanted, sight, corners = self.vocabulary(labels), self.look(scene.image, detect=False), corners_of(scene)
-        evidence = Search(sight, wanted, self.nouns).evidence(corners, self.embedder.pool(sight.patches, corners))
+        evidence = BoxSearch(sight, wanted, self.nouns).evidence(corners, self.embedder.pool(sight.patches, corners))
         with torch.inference_mode():
             name_logits = self.model.name(evidence.cues.to(self.model.device), evidence.votes.to(self.model.device))
         names = self._name_chances(name_logits, evidence, wanted)
@@ -92,13 +92,13 @@ class Finder:
         best = (likeness - likeness.amax(dim=1, keepdim=True)).amax(dim=0).argsort(descending=True, stable=True)
         return [self.nouns.labels[index] for index in best[:_SHORTLIST].tolist()]
 
-    def look(self, photo: Image, detect: bool = True) -> Sight:
+    def look(self, photo: Image, detect: bool = True) -> PhotoFeatures:
         """Run the frozen models. The largest is loaded first, while there is most room for its file."""
         regions = self.regions(photo)
         slots = self.detector.slots(photo) if detect and self.config.detector else None
-        return Sight(self.embedder.patches(photo), regions, slots)
+        return PhotoFeatures(self.embedder.patches(photo), regions, slots)
 
-    def vocabulary(self, labels: Sequence[str] | None) -> Vocabulary:
+    def vocabulary(self, labels: Sequence[str] | None) -> LabelSet:
         """`labels` as the frozen models know them, or else the nouns. Only a new word needs a text tower."""
         if labels is None:
             return self.nouns
@@ -109,7 +109,7 @@ class Finder:
         appearances, queries = (
             torch.cat(table)[[places[word] for word in words]] for table in zip(*tables, strict=True)
         )
-        return Vocabulary(tuple(labels), appearances, queries, self._classes(words))
+        return LabelSet(tuple(labels), appearances, queries, self._classes(words))
 
     def embed(self, words: tuple[str, ...]) -> tuple[Tensor, Tensor]:
         """The words' embeddings for the image-text model and for the region model."""
@@ -118,11 +118,11 @@ class Finder:
         return torch.from_numpy(appearances), _queries(self.regions, texts)
 
     @cached_property
-    def nouns(self) -> Vocabulary:
+    def nouns(self) -> LabelSet:
         """The built-in names."""
         stored = (self.model.noun_appearances, self.model.noun_queries)
         appearances, queries = (torch.from_numpy(from_codes(codes.cpu().numpy())) for codes in stored)
-        return Vocabulary(tuple(self.config.nouns), appearances, queries, self._classes(self.config.nouns))
+        return LabelSet(tuple(self.config.nouns), appearances, queries, self._classes(self.config.nouns))
 
     @cached_property
     def embedder(self) -> ObjectEmbedder:
@@ -143,7 +143,7 @@ class Finder:
         known = {label: number for number, label in enumerate(self.config.detector_labels) if label}
         return torch.tensor([known.get(word, -1) for word in words])
 
-    def _name_chances(self, name_logits: Tensor, evidence: Evidence, wanted: Vocabulary) -> Tensor:
+    def _name_chances(self, name_logits: Tensor, evidence: Evidence, wanted: LabelSet) -> Tensor:
         config = self.config
         temperature = config.noun_temperature if wanted is self.nouns else config.label_temperature
         return ((name_logits.float().cpu() + config.likeness_bonus * evidence.likeness)[0] / temperature).softmax(dim=1)
@@ -173,7 +173,7 @@ def _are_groups(corners: Tensor, chances: Tensor, names: Tensor) -> Tensor:
     return ((holds & (chances > 0)).sum(dim=1) > 1) & (holds.float() @ chances > chances)
 
 
-def _named(item: SceneObject, vocabulary: Vocabulary, chances: Tensor) -> SceneObject:
+def _named(item: SceneObject, vocabulary: LabelSet, chances: Tensor) -> SceneObject:
     """Probabilities are rounded down, so that they never sum to more than 1."""
     best = chances.topk(min(_MOST_NAMES, len(chances)))
     ranked = zip(best.indices.tolist(), (np.floor(best.values.numpy().astype(float) * 1e4) / 1e4).tolist(), strict=True)

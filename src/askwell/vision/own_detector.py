@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from typing import Annotated, Any, NotRequired
 
 from PIL.Image import Image
-from pydantic import Field, TypeAdapter
+from pydantic import FailFast, Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from askwell.core.records import Scene
-from askwell.data.fields import Coordinate, Name, validate
+from askwell.data.fields import Corners, Name, validate
 from askwell.data.pixels import full_size
 from askwell.data.scene_dicts import scene_to_dict
 from askwell.vision.detector import detected_scene
@@ -17,20 +17,13 @@ from askwell.vision.detector import detected_scene
 _SIDES = ("xmin", "ymin", "xmax", "ymax")
 
 
-class _Corners(TypedDict):
-    xmin: Coordinate
-    ymin: Coordinate
-    xmax: Coordinate
-    ymax: Coordinate
-
-
 class _Found(TypedDict):
-    box: _Corners
+    box: Corners
     label: NotRequired[Name | None]
     score: NotRequired[Annotated[float, Field(ge=0, le=1)] | None]
 
 
-_FOUND = TypeAdapter(list[_Found])
+_FOUND: TypeAdapter[list[_Found]] = TypeAdapter(Annotated[list[_Found], FailFast()])
 
 
 class OwnDetector:

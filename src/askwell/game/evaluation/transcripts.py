@@ -12,8 +12,9 @@ from typing_extensions import TypedDict
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, atomic_path
 from askwell.core.records import FORMAT_VERSION, Scene, Turn
+from askwell.data.histories import parse_history
 from askwell.data.lines import read_records
-from askwell.data.scene_dicts import parse_history, scene_from_dict, scene_to_dict
+from askwell.data.scene_dicts import scene_from_dict, scene_to_dict
 
 
 @dataclass(frozen=True)

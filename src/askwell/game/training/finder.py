@@ -30,7 +30,7 @@ from askwell.training.stage import TrainingStage
 from askwell.training.task import Logs, Task
 from askwell.vision.appearances import photographed
 from askwell.vision.boxes import corners_of, overlaps
-from askwell.vision.evidence import Evidence, Search, Sight, Vocabulary
+from askwell.vision.evidence import BoxSearch, Evidence, LabelSet, PhotoFeatures
 from askwell.vision.finder import FINDER, Finder
 from askwell.vision.labels import everyday_nouns, plain
 from askwell.vision.regions import Slots
@@ -161,11 +161,11 @@ class _Teacher:
         absent = [word for word in self.annotated if word not in present]
         return kept + self.draws.sample(absent, self.draws.randint(0, min(_MOST_ABSENT_LABELS, len(absent))))
 
-    def _forgetting(self, sight: Sight, wanted: Vocabulary, share: float) -> tuple[Sight, Vocabulary]:
+    def _forgetting(self, sight: PhotoFeatures, wanted: LabelSet, share: float) -> tuple[PhotoFeatures, LabelSet]:
         """A detector takes a thing of a class that it doesn't know for its second guess, or else for nothing."""
         if share == 1 or sight.slots is None:
             regions = replace(sight.regions, biases=sight.regions.biases - self.draws.uniform(0, self.weakening))
-            return Sight(sight.patches, regions), wanted
+            return PhotoFeatures(sight.patches, regions), wanted
         chances = sight.slots.probabilities
         forgotten = torch.tensor([self.draws.random() < share for _ in chances[0, :-1]] + [False])
         left = chances * ~forgotten
@@ -175,8 +175,8 @@ class _Teacher:
         classes = wanted.classes.where(~forgotten[wanted.classes], -1)
         return replace(sight, slots=Slots(sight.slots.corners, left)), replace(wanted, classes=classes)
 
-    def _example(self, sight: Sight, wanted: Vocabulary, objects: Tensor, names: Tensor) -> _FinderExample:
-        search = Search(sight, wanted, self.finder.nouns)
+    def _example(self, sight: PhotoFeatures, wanted: LabelSet, objects: Tensor, names: Tensor) -> _FinderExample:
+        search = BoxSearch(sight, wanted, self.finder.nouns)
 
         def about(corners: Tensor) -> Evidence:
             evidence = search.evidence(corners, self.finder.embedder.pool(sight.patches, corners))

@@ -14,8 +14,8 @@ from typing_extensions import TypedDict
 
 from askwell.core.files import progress
 from askwell.core.records import Answer, Scene, Turn
+from askwell.data.histories import parse_history
 from askwell.data.lines import read_records
-from askwell.data.scene_dicts import parse_history
 from askwell.data.scenes import read_scenes
 from askwell.game.english.reading import Reader, Reading
 from askwell.game.scripted.layout import Layout
