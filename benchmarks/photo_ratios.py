@@ -18,6 +18,7 @@ from askwell.models._kernels.hardware import cpu_has_bf16
 from askwell.models._kernels.int8 import has_int8
 from askwell.models.pretrained.natural.prompts import Prompt
 from askwell.natural.vlm.selection import Selection, ask
+from askwell.natural.vlm.writer import prompt_of
 from askwell.vision.detector import sized
 from askwell.vision.detr import load_detr
 
@@ -110,7 +111,9 @@ def ratios(paths: Sequence[Path]) -> dict[str, Any]:
     for name, options in SETTINGS.items():
         asker = VisualQuestionGenerationPipeline.load("natural-vlm", device="cpu", **options)
         prompts: list[Prompt] = []
-        seconds[name]["look"] = median_seconds(lambda x, a=asker, p=prompts: p.append(a.preprocess(x)), photos)
+        seconds[name]["look"] = median_seconds(
+            lambda x, a=asker, p=prompts: p.append(prompt_of(a.checkpoint, a.preprocess(x))), photos
+        )
         seconds[name]["write"] = median_seconds(partial(ask, asker.checkpoint, count=3), prompts)
         if name == "float32":
             plain["write"] = median_seconds(partial(plain_questions, asker), prompts)

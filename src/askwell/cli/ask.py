@@ -39,6 +39,8 @@ def ask(
     about: Annotated[
         str | None, typer.Option(help="What to ask about: words, or a box in pixels as XMIN,YMIN,XMAX,YMAX.")
     ] = None,
+    context: Annotated[str | None, typer.Option(help="What is already known of the photos, and isn't asked.")] = None,
+    audience: Annotated[str | None, typer.Option(help="Give `child` to ask a child about a picture.")] = None,
     detector: DetectorId = None,
     device: Device = "cpu",
     dtype: Precision = "float32",
@@ -51,7 +53,7 @@ def ask(
     if output is not None:
         check_not_input(output, [photo.place for photo in found])  # A link in a folder may lead anywhere.
     options: dict[str, Any] = {"detector": detector, "num_questions": num_questions, "about": _topic(about)}
-    options |= placement(device, dtype) | {"backend": backend}
+    options |= placement(device, dtype) | {"backend": backend, "context": context, "audience": audience}
     records = _records(VisualQuestionGenerationPipeline.load(model, **options), found)
     if output is None:
         for record in records:

@@ -22,6 +22,7 @@ from askwell.models.checkpoint import Checkpoint
 from askwell.models.processor import AskwellProcessor
 from askwell.models.recurrent.decoding import beam_search, sample_many
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
+from askwell.natural.interfaces import Choice
 from askwell.natural.judges import discriminator_in, judge
 from askwell.natural.meaning import COLORS, names_people, pronouns_clash, same_meaning, stutters
 
@@ -53,15 +54,22 @@ class Selection(BaseModel):
     fluency: NonNegativeFloat = 0.03
     judges: dict[str, NonNegativeFloat] = Field(default_factory=dict)
 
+    @classmethod
+    def of(cls, checkpoint: Checkpoint) -> "Selection":
+        """The checkpoint's own."""
+        stored = checkpoint.get("questioner", QuestionerModel).config.selection
+        return validate(_SELECTION, stored or {}, f"the selection of {checkpoint.source}")
+
 
 _SELECTION = TypeAdapter(Selection)
 
 
-class Choice(NamedTuple):
-    """A question, and its score from 0 to 1."""
+class Drafts(NamedTuple):
+    """One scene's distinct `candidates` [n, L], their `log_probs` [n], and the Questioner's `samples` [m, L]."""
 
-    question: str
-    score: float
+    candidates: Tensor
+    log_probs: Tensor
+    samples: Tensor
 
 
 def choose_questions(checkpoint: Checkpoint, scenes: Sequence[Scene], num_questions: int) -> list[list[Choice]]:
@@ -69,10 +77,8 @@ def choose_questions(checkpoint: Checkpoint, scenes: Sequence[Scene], num_questi
 
     A scene's questions depend neither on the other scenes nor on the random state.
     """
-    questioner = checkpoint.get("questioner", QuestionerModel)
-    selection = validate(_SELECTION, questioner.config.selection or {}, f"the selection of {checkpoint.source}")
     with frozen_weights():
-        return [_choose(checkpoint, scene, selection, num_questions) for scene in scenes]
+        return [_choose(checkpoint, scene, num_questions) for scene in scenes]
 
 
 def agreement(candidates: Tensor, references: Tensor) -> Tensor:
@@ -101,13 +107,26 @@ def agreement(candidates: Tensor, references: Tensor) -> Tensor:
     return torch.from_numpy((cosines.numpy() * closeness / MAX_ORDER).astype(np.float32)).to(candidates.device)
 
 
-def _choose(checkpoint: Checkpoint, scene: Scene, selection: Selection, count: int) -> list[Choice]:
-    """Each further question is scored on the agreement that it adds, so a near copy of a good one gains little."""
-    questioner = checkpoint.get("questioner", QuestionerModel)
+def _choose(checkpoint: Checkpoint, scene: Scene, count: int) -> list[Choice]:
+    drafts = draft_questions(checkpoint, scene)
+    texts = checkpoint.processor.decode_questions(drafts.candidates)
+    return [Choice(texts[row], score) for row, score in rank_drafts(checkpoint, scene, drafts, count)]
+
+
+def _seen(checkpoint: Checkpoint, questioner: QuestionerModel, scene: Scene) -> SceneBatch:
     seen = checkpoint.processor.encode_scenes([scene]).to(questioner.device)
     if _is_mirage(checkpoint.processor, questioner, scene):
         seen.object_mask[:] = False
-    candidates, log_probs, samples = _propose(questioner, seen, selection)
+    return seen
+
+
+def rank_drafts(checkpoint: Checkpoint, scene: Scene, drafts: Drafts, count: int) -> list[tuple[int, float]]:
+    """The rows and scores of the best candidates.
+
+    Each further question is scored on the agreement that it adds, so a near copy of a good one gains little.
+    """
+    questioner, selection = checkpoint.get("questioner", QuestionerModel), Selection.of(checkpoint)
+    seen, (candidates, log_probs, samples) = _seen(checkpoint, questioner, scene), drafts
     scenes = seen[candidates.new_zeros(len(candidates))]
     surprisals, weights = log_probs.max() - log_probs, torch.ones_like(log_probs)
     for role, exponent in selection.judges.items():
@@ -116,13 +135,13 @@ def _choose(checkpoint: Checkpoint, scene: Scene, selection: Selection, count: i
 
     unfounded = torch.isin(candidates, _unfounded(checkpoint.processor, questioner, seen)).any(1).tolist()
     left = [place for place, text in enumerate(texts) if not (unfounded[place] or stutters(text))]
-    left, chosen = left or list(range(len(texts))), list[Choice]()
+    left, chosen = left or list(range(len(texts))), list[tuple[int, float]]()
     deserted = _is_deserted(checkpoint.processor, questioner, scene)
     while left and len(chosen) < count:
         fluency = selection.fluency + _FURTHER_FLUENCY * bool(chosen)
         scores = (gains.mean(1) * (-fluency * surprisals).exp() * weights).sqrt().clamp(0, 1).tolist()
         best = max(left, key=scores.__getitem__)
-        chosen.append(Choice(texts[best], scores[best]))
+        chosen.append((best, scores[best]))
         gains = (gains - gains[best]).clamp_min(0)
         left = [place for place in left if _may_follow(texts[place], texts[best], deserted)]
     return chosen
@@ -156,17 +175,19 @@ def _is_mirage(processor: AskwellProcessor, questioner: QuestionerModel, scene: 
     return bool(len(named) and named.max() < _LEAST_FIT)
 
 
-def _propose(questioner: QuestionerModel, seen: SceneBatch, selection: Selection) -> tuple[Tensor, Tensor, Tensor]:
-    """The distinct candidates [n, L], their log-probabilities [n], and the samples [m, L] for one scene."""
-    state = questioner.start(seen)
-    with seeded_draws(0):
-        samples, of_samples = sample_many(questioner, state, selection.samples)
-    [beams], [of_beams] = beam_search(questioner, state, selection.beams, length_penalty=0)
+def draft_questions(checkpoint: Checkpoint, scene: Scene) -> Drafts:
+    """One scene's candidates, from beam search and from samples."""
+    questioner, selection = checkpoint.get("questioner", QuestionerModel), Selection.of(checkpoint)
+    with frozen_weights():
+        state = questioner.start(_seen(checkpoint, questioner, scene))
+        with seeded_draws(0):
+            samples, of_samples = sample_many(questioner, state, selection.samples)
+        [beams], [of_beams] = beam_search(questioner, state, selection.beams, length_penalty=0)
     pool = torch.cat([beams, samples[: selection.candidates]])
     log_probs, filled = torch.cat([of_beams, of_samples[: selection.candidates]]), pool[:, 0] != PAD
     candidates, places = distinct_rows(pool[filled])
     blank = log_probs.new_empty(len(candidates))
-    return candidates, blank.scatter_reduce(0, places, log_probs[filled], "amax", include_self=False), samples
+    return Drafts(candidates, blank.scatter_reduce(0, places, log_probs[filled], "amax", include_self=False), samples)
 
 
 def _unfounded(processor: AskwellProcessor, questioner: QuestionerModel, seen: SceneBatch) -> Tensor:

@@ -1,5 +1,6 @@
 """Every kind of stage that trains an asker of natural questions."""
 
+from askwell.natural.listening.training import ListeningStage
 from askwell.natural.training.likelihood import LikelihoodStage
 from askwell.natural.training.preparation import (
     ConceptsStage,
@@ -14,4 +15,4 @@ from askwell.natural.training.static import StaticStage
 from askwell.natural.vlm.training import VlmStage
 
 _Preparation = LookStage | NewWordsStage | ConceptsStage | SelectionStage | DetectorStage | RetrievalStage
-NaturalStage = _Preparation | LikelihoodStage | StaticStage | ReinforceStage | VlmStage
+NaturalStage = ListeningStage | _Preparation | LikelihoodStage | StaticStage | ReinforceStage | VlmStage

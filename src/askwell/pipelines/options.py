@@ -26,3 +26,5 @@ class QuestionOptions(TypedDict, total=False):
     num_questions: int | None
     about: str | dict[str, Any] | list[Any] | None
     history: list[Any] | None
+    context: str | None
+    audience: str | None

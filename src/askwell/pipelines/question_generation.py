@@ -1,63 +1,82 @@
 """The `visual-question-generation` pipeline: what a person would ask about a photo."""
 
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
 from askwell.core.errors import InputError
-from askwell.core.records import Scene
-from askwell.models.pretrained.natural.prompts import Prompt
-from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
-from askwell.models.recurrent.questioner.modeling import QuestionerModel
-from askwell.natural.selection import choose_questions
-from askwell.natural.spelling import as_typed
-from askwell.natural.vlm.requests import Steering, parse_about, parse_exchanges, prompt_for
-from askwell.natural.vlm.selection import ask
+from askwell.core.records import Box
+from askwell.core.writer import DialogueState, Writer
+from askwell.models.base import AskwellModel
+from askwell.models.processor import AskwellProcessor
+from askwell.natural.asker import Asker, Question
+from askwell.natural.loading import QUESTIONERS
+from askwell.natural.options import parse_about, parse_audience, parse_context, parse_history
 from askwell.pipelines.base import AskwellPipeline
 from askwell.pipelines.options import QuestionOptions
 
 MAX_QUESTIONS = 20
-Ranking = Sequence[tuple[str, float]]
+_PARSERS = {"about": parse_about, "history": parse_history, "context": parse_context, "audience": parse_audience}
 
 
 class VisualQuestionGenerationPipeline(AskwellPipeline):
     """Asks natural questions about a path, URL, PIL image or scene dict, or about each of a list of them.
 
-    It returns at most `num_questions` dicts of `question` and `score`, best first. They differ in meaning.
-    A checkpoint with a language model, such as `natural-vlm`, also takes `about`, which is words or a box, and
-    `history`, a list of dicts of `question` and `answer`.
+    It returns at most `num_questions` dicts of `question`, `score`, `lead_in` and `heard`, best first. They differ in
+    meaning, and there are none if the person asked to stop. With a language model, as in `natural-vlm`, a call takes:
+
+    - `about`: words or a box.
+    - `history`: a list of dicts of `question` and `answer`.
+    - `context`: what is already known of the photo.
+    - `audience`: "child", for a child who is shown a picture that isn't theirs.
+
+    Args:
+        writer: Proposes the candidates in place of the checkpoint's own model. The checkpoint still listens and judges.
     """
 
     task_name = "visual-question-generation"
     call_options = QuestionOptions
-    root_models = (QuestionerModel, AdapterQuestionerModel)
+    root_models = QUESTIONERS
+
+    def __init__(
+        self, model: AskwellModel, processor: AskwellProcessor, *, writer: Writer | None = None, **options: Any
+    ) -> None:
+        if not (writer is None or isinstance(writer, Writer)):
+            raise InputError(f"writer: should have a method propose(states, count); a {type(writer).__name__} has none")
+        super().__init__(model, processor, **options)
+        with self.hub_access():
+            self.asker = Asker(self.checkpoint, writer)
+        self._check_writer_takes(self._preprocess_params)
 
     @property
     def converses(self) -> bool:
-        """Whether it takes `about` and `history`."""
-        return isinstance(self.model, AdapterQuestionerModel)
+        """Whether it takes `about`, `history`, `context` and `audience`."""
+        return self.asker.converses
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         options = self._known(options)
         if not isinstance(count := options.get("num_questions", 1), int) or not 1 <= count <= MAX_QUESTIONS:
             raise InputError(f"num_questions must be a whole number from 1 to {MAX_QUESTIONS}, not {count!r}")
-        parsers = {"about": parse_about, "history": parse_exchanges}
-        steering = {name: parse(options.pop(name)) for name, parse in parsers.items() if name in options}
-        if not self.converses and (used := [name for name in steering if steering[name]]):
+        known = {name: parse(options.pop(name)) for name, parse in _PARSERS.items() if name in options}
+        if hasattr(self, "asker"):  # The base class calls this once before there is one.
+            self._check_writer_takes(known)
+        return known, options, {}
+
+    def _check_writer_takes(self, known: dict[str, Any]) -> None:
+        if not self.converses and (used := [name for name in known if known[name]]):
             raise InputError(f"{used[0]} needs a checkpoint with a language model, such as natural-vlm; this has none")
-        return steering, options, {}
 
-    def preprocess(self, given: Any, **steering: Any) -> Scene | Prompt:  # type: ignore[override]
-        """Read the scene. The detector runs only for models that look at objects."""
-        if self.converses:
-            return prompt_for(given, Steering(**steering), self.checkpoint, self.reader)
-        return self.reader.read(given, objects=self.reader.views != {"backbone"})
+    def preprocess(self, given: Any, about: str | Box = "", **known: Any) -> DialogueState:  # type: ignore[override]
+        """Read the scene. A writer of the caller's gets the pixels, whether or not the checkpoint needs them."""
+        state = self.asker.own_writer.prepare(given, self.reader, about)
+        if state.scene.image is None and self.asker.writer is not self.asker.own_writer:
+            image = self.reader.read(given, objects=False, features=False, pixels=True).image
+            known["scene"] = replace(state.scene, image=image)
+        return replace(state, **known)
 
-    def _forward(self, records: list[Any], num_questions: int = 1) -> Sequence[Ranking]:  # type: ignore[override]
-        if self.converses:
-            return [ask(self.checkpoint, prompt, num_questions) for prompt in records]
-        rankings = choose_questions(self.checkpoint, records, num_questions)
-        return [[(as_typed(question), score) for question, score in ranking] for ranking in rankings]
+    def _forward(self, states: list[DialogueState], num_questions: int = 1) -> list[list[Question]]:  # type: ignore[override]
+        return self.asker.ask(states, num_questions)
 
-    def postprocess(self, ranking: Ranking) -> list[dict[str, Any]]:  # type: ignore[override]
+    def postprocess(self, questions: Sequence[Question]) -> list[dict[str, Any]]:  # type: ignore[override]
         """Plain dicts, as JSON can hold them."""
-        return [{"question": question, "score": float(score)} for question, score in ranking]
+        return [asdict(question) | {"score": float(question.score)} for question in questions]

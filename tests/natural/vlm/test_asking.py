@@ -12,6 +12,7 @@ from askwell.cli import command
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.pretrained.natural.prompts import Exchange, Prompt
 from askwell.natural.vlm.selection import Candidate, Selection, choose
+from askwell.natural.vlm.writer import prompt_of
 from tests.tiny_checkpoints import SCENE, save_natural
 from tests.tiny_vision import noise_photo
 
@@ -55,7 +56,7 @@ def test_it_says_he_only_after_the_user_has(vlm, answer, kept):
 
 def test_about_and_history_reach_the_prompt_and_change_the_result(ask):
     def prompt(**options):
-        return ask.preprocess(SCENE, **ask._sanitize_parameters(**options)[0])
+        return prompt_of(ask.checkpoint, ask.preprocess(SCENE, **ask._sanitize_parameters(**options)[0]))
 
     assert prompt(about=" the\nmug ", history=HISTORY) == Prompt(
         ("mug", "dog"), "the mug", (Exchange("Whose dog is this?", "it is new"),)
@@ -110,6 +111,6 @@ def test_the_commands_give_what_the_pipeline_gives(ask, vlm, tmp_path):
 
 
 def test_ask_says_when_it_has_no_question(vlm, tmp_path, monkeypatch):
-    monkeypatch.setattr("askwell.pipelines.question_generation.ask", lambda *_: [])
+    monkeypatch.setattr("askwell.natural.asker.Asker.ask", lambda *_: [[]])
     noise_photo().save(photo := tmp_path / "1.png")
     assert CliRunner().invoke(command, ["ask", str(photo), "--model", vlm]).stdout == "(no good question)\n"

@@ -11,8 +11,8 @@ from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.pretrained.natural.prompts import Prompt
 from askwell.natural.examples import load_examples
 from askwell.natural.vlm.eye import Eye
-from askwell.natural.vlm.requests import Steering, prompt_for
 from askwell.natural.vlm.selection import ask
+from askwell.natural.vlm.writer import WordWriter, prompt_of
 from askwell.vision.scene_reader import SceneReader
 
 
@@ -24,7 +24,7 @@ def prompts_of(checkpoint: Checkpoint, data: AnyPath, photos: AnyPath) -> Iterat
         raise InputError(f"{photos}: has no photo of any image in {data}")
     reader = SceneReader(checkpoint, device=root.device, dtype=checkpoint.frozen_dtype or root.dtype)
     for image_id, path in progress(paths.items(), "Looking at photos"):
-        yield image_id, prompt_for(path, Steering(), checkpoint, reader)
+        yield image_id, prompt_of(checkpoint, WordWriter(checkpoint).prepare(path, reader))
 
 
 def first_questions(

@@ -9,6 +9,7 @@ import torch
 from pydantic import Field, NonNegativeFloat, PositiveInt, TypeAdapter
 from torch import Tensor
 
+from askwell.core.writer import Proposal
 from askwell.data.fields import validate
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.pretrained.natural.judge import TextJudgeModel
@@ -69,18 +70,26 @@ def ask(checkpoint: Checkpoint, prompt: Prompt, count: int) -> list[tuple[str, f
 
 
 def candidates_for(checkpoint: Checkpoint, prompt: Prompt, selection: Selection) -> list[Candidate]:
+    """What the Questioner writes, with the judges' verdicts."""
+    return judged(checkpoint, prompt, proposals_for(checkpoint, prompt, selection))
+
+
+def proposals_for(checkpoint: Checkpoint, prompt: Prompt, selection: Selection) -> list[Proposal]:
     """What the Questioner writes, likeliest first. There is nothing to ask about a blank picture."""
     if not (prompt.words or prompt.about or prompt.answered):
         return []
     questioner = checkpoint.get(ROOT_MODEL, AdapterQuestionerModel)
     drafts = questioner.candidates(prompt, selection.width, selection.depth, checkpoint.frozen_dtype)
-    texts = sorted(drafts, key=lambda text: -drafts[text].log_prob)
-    verdicts = {
-        role: judge.judge(texts, [prompt] * len(texts)).tolist() for role, judge in judges_of(checkpoint).items()
-    }
+    return sorted((Proposal(text, draft.log_prob) for text, draft in drafts.items()), key=lambda each: -each.log_prob)
+
+
+def judged(checkpoint: Checkpoint, prompt: Prompt, proposals: Sequence[Proposal]) -> list[Candidate]:
+    """The `proposals` with each judge's verdict."""
+    texts, judges = [each.question for each in proposals], judges_of(checkpoint) if proposals else {}
+    verdicts = {role: judge.judge(texts, [prompt] * len(texts)).tolist() for role, judge in judges.items()}
     return [
-        Candidate(text, drafts[text].log_prob, {role: column[row] for role, column in verdicts.items()})
-        for row, text in enumerate(texts)
+        Candidate(each.question, each.log_prob, {role: column[row] for role, column in verdicts.items()})
+        for row, each in enumerate(proposals)
     ]
 
 

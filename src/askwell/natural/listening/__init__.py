@@ -1,0 +1,1 @@
+"""Reads a person's answers, and keeps the next question tactful."""

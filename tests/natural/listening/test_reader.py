@@ -1,0 +1,68 @@
+"""From a classifier's probabilities to a reading, and what a conversation lets a writer see."""
+
+from typing import get_args
+
+import pytest
+
+from askwell.core.records import Scene
+from askwell.core.writer import DialogueState, Exchange
+from askwell.natural.listening.conversation import Conversation
+from askwell.natural.listening.reader import Kind, Reading, decide
+from askwell.natural.listening.wordings import english_wordings, topic_of
+
+
+def window(**shares):
+    return dict.fromkeys(get_args(Kind), 0.0) | {"ordinary": 1 - sum(shares.values())} | shares
+
+
+@pytest.mark.parametrize(
+    ("windows", "reading"),
+    [
+        ([window(death=0.01)], ("ordinary", False)),
+        ([window(death=0.2)], ("unclear", True)),
+        ([window(death=0.3, sad=0.2, pet=0.1)], ("death", True)),
+        ([window(death=0.2, correction=0.8)], ("unclear", True)),
+        ([window(death=0.2, refusal=0.8)], ("refusal", True)),
+        ([window(), window(pet=0.9), window()], ("pet", True)),
+        ([window(death=0.9), window(refusal=0.9)], ("painful", True)),
+        ([window(death=0.9), window(stop=0.9)], ("stop", True)),
+        ([window(), window(stop=0.9), window()], ("ordinary", False)),
+        ([window(other_language=0.9), window()], ("other_language", False)),
+    ],
+)
+def test_a_sorrow_counts_anywhere_and_a_request_at_the_end(windows, reading):
+    assert decide(windows) == reading
+
+
+def seen_by_writer(*turns):
+    state = DialogueState(Scene(1, 1), tuple(Exchange("Who?", answer) for answer, _ in turns))
+    conversation = Conversation(state, Reading("ordinary"), tuple(Reading(kind) for _, kind in turns))
+    return [turn.answer for turn in conversation.for_writer().history]
+
+
+def test_a_writer_sees_no_death_and_nothing_from_before_a_refusal():
+    assert seen_by_writer(("Tom", "ordinary"), ("He drowned", "death"), ("Funny", "ordinary")) == ["Tom", "", "Funny"]
+    assert seen_by_writer(("Tom", "ordinary"), ("Pass", "refusal"), ("Jazz", "ordinary")) == ["", "", "Jazz"]
+    assert seen_by_writer(("In Rome. Have you been?", "question"), ("who are you", "question")) == ["In Rome.", ""]
+
+
+def test_wordings_do_not_repeat_until_all_are_used():
+    wordings, history = english_wordings()["death"], []
+    for _ in range(len(wordings.questions) + 1):
+        question = wordings.questions_for(DialogueState(Scene(1, 1), tuple(history)))[0]
+        history.append(Exchange(f"I'm so sorry. {question}", "..."))
+    assert len(set(history)) == len(wordings.questions) and history[-1] == history[0]
+
+
+@pytest.mark.parametrize(
+    ("about", "answer", "topic"),
+    [
+        ("The red hat", "", "the red hat"),
+        ("my brother Arthur", "", "your brother Arthur"),
+        ("why is it wet?", "", '"why is it wet"'),
+        ("", "That was My Sister, in Rome", "your sister"),
+        ("", "my sister's boat, and my brother in law", ""),
+    ],
+)
+def test_any_topic_can_follow_tell_me_more_about(about, answer, topic):
+    assert topic_of(about, answer) == topic
