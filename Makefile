@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint gpu-check game-claims game-table game-parts natural-table
+.PHONY: demo test quick lint gpu-check game-claims game-table game-parts natural-table
 
 demo: .venv/installed
 	$(BIN)/askwell demo
 
 test: .venv/installed-dev
 	$(BIN)/pytest
+
+# For use while working: it leaves out the tests that are marked slow.
+quick: .venv/installed-dev
+	$(BIN)/pytest -m "not slow"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -41,5 +45,5 @@ natural-table: .venv/installed-dev
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(PIP) --editable ".[app,meteor,serve,dev]"
+	$(PIP) --editable ".[app,chat,meteor,serve,dev]"
 	touch $@
