@@ -7,7 +7,7 @@ from importlib import import_module
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from askwell.core.errors import InputError
+from askwell.core.errors import ChatError, InputError
 from askwell.core.rollout import Policy, Rollout, TokenScores
 from askwell.core.writer import DialogueState, Proposal, Writer
 from askwell.hub.registration import register_models
@@ -35,6 +35,7 @@ from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.pipelines.guess_what import GuessWhatPipeline
 from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
 from askwell.pipelines.registration import register_pipelines
+from askwell.writers.chat.endpoint import ChatModel
 
 if TYPE_CHECKING:
     from askwell import metrics
@@ -46,6 +47,8 @@ __all__ = [
     "AskwellConfig",
     "AskwellModel",
     "AskwellProcessor",
+    "ChatError",
+    "ChatModel",
     "DialogueState",
     "DynamicDiscriminatorConfig",
     "DynamicDiscriminatorModel",

@@ -25,7 +25,7 @@ from askwell.cli import (
     train,
 )
 from askwell.cli.guard import GuardedCommand
-from askwell.core.errors import InputError
+from askwell.core.errors import ChatError, InputError
 from askwell.models.progress_bars import only_slow_bars
 
 __all__ = ["main"]
@@ -82,12 +82,12 @@ study_group.command("report")(study.report)
 
 
 def main() -> None:
-    """Run the command line. Bad input prints one message and exits with 2."""
+    """Run the command line. Bad input prints one message and exits with 2, and a chat model's failure with 1."""
     gc.freeze()  # What the imports made lives to the end. Searching it for garbage would take a second at exit.
     warnings.formatwarning = lambda message, *_, **__: f"askwell: warning: {message}\n"
     try:
         with only_slow_bars():
             command(prog_name="askwell")
-    except InputError as error:
+    except (InputError, ChatError) as error:
         typer.echo(f"askwell: {error}", err=True)
-        sys.exit(2)
+        sys.exit(2 if isinstance(error, InputError) else 1)
