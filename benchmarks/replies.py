@@ -1,48 +1,88 @@
-"""How many of people's free-text replies to yes/no questions are read, beside the fixed spellings that files may hold.
+"""How well replies are read, by the rules and by a checkpoint's reply reader.
 
-python benchmarks/replies.py data/dialogue/visdial.jsonl.gz [--split test]
+python benchmarks/replies.py data/requests/replies.jsonl.gz --model game-vision --output results/benchmarks/replies.json
 """
 
 import argparse
-import gzip
 import json
 import re
-from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from askwell.core.errors import InputError
-from askwell.core.records import FORMAT_VERSION
-from askwell.data.answers import parse_answer
-from askwell.data.replies import read_reply
+import numpy as np
+import yaml
 
-YES_OR_NO = re.compile(r"(?!.* or )(is|are|does|do) (it|he|she|they|the|this)\b")
+from askwell.data.replies import content_words
+from askwell.game.replies import ReplyReader
+from askwell.game.replies.training import read_answers
+from askwell.game.replies.writing import written_templates
+from askwell.metrics.results import write_result
+from askwell.metrics.statistics import wilson_interval
+from askwell.models.checkpoint import Checkpoint
+
+QUESTIONS = ("is it a dog?", "is it red?", "is it on the left?")
+"""The recorded answers have no question, so they are given these in turn."""
 
 
-def is_spelling(text: str) -> bool:
-    """Whether the text is one of the fixed spellings."""
-    try:
-        return bool(parse_answer(text))
-    except InputError:
-        return False
+class Case(NamedTuple):
+    """A reply, and how it should be read."""
+
+    question: str
+    reply: str
+    answer: str
+    description: str = ""
+
+
+def written_cases(language: str) -> Iterator[Case]:
+    """The cases in replies.yaml."""
+    for question, by_answer in yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())[language].items():
+        for answer, replies in by_answer.items():
+            for reply in replies:
+                yield Case(question, re.sub(r"[][]", "", reply), answer, " ".join(re.findall(r"\[(.*?)]", reply)))
+
+
+def measure(reader: ReplyReader, cases: Sequence[Case]) -> dict[str, Any]:
+    """Counts of how the cases are read. A description is found if it shares half of its words with the true one."""
+    pairs = [(case, reader.read(case.question, case.reply)) for case in cases]
+    right = sum(case.answer == reading.answer for case, reading in pairs)
+    described = [(content_words(case.description), content_words(reading.description)) for case, reading in pairs]
+    return {
+        "replies": len(cases),
+        "right": right,
+        "right_interval": wilson_interval(right, len(cases)),
+        "opposite": sum({case.answer, reading.answer} == {"yes", "no"} for case, reading in pairs),
+        "not_understood": sum(not reading.understood for _, reading in pairs),
+        "mean_confidence": float(np.mean([max(reading.chances) for _, reading in pairs])),
+        "descriptions": sum(bool(true) for true, _ in described),
+        "descriptions_found": sum(2 * len(true & found) >= len(true | found) for true, found in described if true),
+        "descriptions_invented": sum(bool(found) for true, found in described if not true),
+    }
 
 
 def main() -> None:
-    """Print the shares as JSON."""
+    """Print the figures, and write them to a result file."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("dialogues")
-    parser.add_argument("--split", default="test")
+    parser.add_argument("answers", type=Path)
+    parser.add_argument("--split", default="valid")
+    parser.add_argument("--model", default="game-vision")
+    parser.add_argument("--output", type=Path, required=True)
     settings = parser.parse_args()
-    with gzip.open(settings.dialogues) as file:
-        turns = [turn for row in map(json.loads, file) if row["split"] == settings.split for turn in row["dialog"]]
-    texts = [turn["answer"] for turn in turns if YES_OR_NO.match(turn["question"])]
-    counts = Counter(reply.answer for reply in map(read_reply, texts))
-    counts |= {
-        "with_hint": sum(bool(read_reply(text).hint) for text in texts),
-        "fixed_spelling": sum(map(is_spelling, texts)),
+    rows = read_answers(settings.answers, settings.split)
+    people = [Case(QUESTIONS[n % len(QUESTIONS)], row["text"], row["answer"]) for n, row in enumerate(rows)]
+    written = {tuple(re.findall(r"\w+", template.text)) for template in written_templates()}
+    sets = {
+        "people": people,
+        "people_not_among_written": [x for x in people if tuple(re.findall(r"\w+", x.reply)) not in written],
+        "written": list(written_cases("english")),
+        "foreign": list(written_cases("foreign")),
     }
-    shares = {name: round(count / len(texts), 3) for name, count in counts.items()}
-    print(
-        json.dumps({"split": settings.split, "replies": len(texts), "shares": shares, "format_version": FORMAT_VERSION})
-    )
+    readers = {"rules": ReplyReader(), "learned": ReplyReader.of(Checkpoint.load(settings.model))}
+    if readers["learned"].model is None:
+        parser.error(f"{settings.model} has no reply reader")
+    metrics = {name: {x: measure(reader, cases) for x, cases in sets.items()} for name, reader in readers.items()}
+    protocol = {"answers": settings.answers, "split": settings.split, "model": settings.model}
+    print(json.dumps(write_result(settings.output, "replies", protocol, metrics)["metrics"], indent=2))
 
 
 if __name__ == "__main__":

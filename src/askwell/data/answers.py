@@ -1,4 +1,4 @@
-"""Read an answer as people type it."""
+"""Read an answer in one of its fixed spellings, as files hold it."""
 
 import reprlib
 
@@ -13,10 +13,13 @@ _SPELLINGS: dict[Answer, tuple[str, ...]] = {
 _ANSWERS = {spelling: answer for answer, spellings in _SPELLINGS.items() for spelling in spellings}
 
 
+def spelled_answer(text: str) -> Answer | None:
+    """The answer meant by `y`, `Yes.`, `nope`, `NA` and the like, or None."""
+    return _ANSWERS.get(" ".join(text.lower().replace("\u2019", "'").split()).strip(" .!,\"'"))
+
+
 def parse_answer(text: str) -> Answer:
-    """The answer meant by `y`, `Yes.`, `nope`, `NA` and the like. Anything else, even nothing, is an error."""
-    if isinstance(text, str):
-        spelling = " ".join(text.lower().replace("\u2019", "'").split()).strip(" .!,\"'")
-        if spelling in _ANSWERS:
-            return _ANSWERS[spelling]
+    """The `spelled_answer`. Anything else, even nothing, is an error."""
+    if isinstance(text, str) and (answer := spelled_answer(text)):
+        return answer
     raise InputError(f"{reprlib.repr(text)} is not an answer; use yes, no or n/a")

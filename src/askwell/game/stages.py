@@ -1,5 +1,6 @@
 """Every kind of stage that trains a player of the game."""
 
+from askwell.game.replies.training import ReplyReaderStage
 from askwell.game.training.finder import FinderStage
 from askwell.game.training.preparation import HoldOutStage, SimulateStage
 from askwell.game.training.self_play import SelfPlayStage
@@ -11,4 +12,6 @@ from askwell.game.visual.training.questions import ImitationStage, VisualSelfPla
 from askwell.game.visual.training.reading import ReadingStage
 
 _VisualStage = ReadingStage | ColoursStage | AnswersStage | HintsStage | ImitationStage | VisualSelfPlayStage
-GameStage = HoldOutStage | SimulateStage | SupervisedStage | SelfPlayStage | FinderStage | _VisualStage
+GameStage = (
+    HoldOutStage | SimulateStage | SupervisedStage | SelfPlayStage | FinderStage | ReplyReaderStage | _VisualStage
+)

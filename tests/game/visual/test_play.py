@@ -137,7 +137,7 @@ def test_a_kind_of_question_that_gets_no_answer_is_worth_less(game):
 def test_free_answers_are_read_and_their_rest_is_a_hint(game):
     history = [
         {"question": "is it a dog?", "answer": "Yeah"},
-        {"question": "is it in the foreground?", "answer": "purple monkey dishwasher"},
+        {"question": "is it in the foreground?", "answer": "lorem ipsum"},
         {"question": "is it the leftmost dog?", "answer": "No, the one on the right"},
     ]
     move = game(PARK, history=history)
