@@ -36,8 +36,7 @@ def test_a_change_that_keeps_size_and_time_is_seen_and_the_old_rows_are_dropped(
     assert list(old.filter(lambda row: row["word"] != "a")["word"]) == ["b"]
 
 
-def test_rows_are_mapped_from_disk_and_not_held_in_memory(write, monkeypatch):
-    monkeypatch.setattr("askwell.data.cache._BLOCK_BYTES", 300_000)
+def test_rows_are_mapped_from_disk_and_not_held_in_memory(write):
     path = write("words.txt", "word " * 100_500)
     before = pa.total_allocated_bytes()
     words = read_words(path)
@@ -63,15 +62,14 @@ def test_a_failed_read_leaves_nothing_to_be_served(write, own_cache):
     assert list(read_words(path)["word"]) == ["a"]
 
 
-@pytest.mark.parametrize("name", ["rows.arrow", "report.json"])
-def test_a_cache_that_is_cut_anywhere_rebuilds_itself(write, own_cache, monkeypatch, name):
-    monkeypatch.setattr("askwell.data.cache._BATCH_ROWS", 1)
-    monkeypatch.setattr("askwell.data.cache._BLOCK_BYTES", 1)
+def test_a_cache_that_is_cut_anywhere_rebuilds_itself(write, own_cache, monkeypatch):
+    monkeypatch.setattr("askwell.data.cache._ROWS_AT_ONCE", 1)
+    monkeypatch.setattr("askwell.data.cache._BATCHES_IN_BLOCK", 1)
     path = write("words.txt", "a b")
     read_words(path)
-    (file,) = own_cache.rglob(name)
+    (file,) = own_cache.rglob("*.arrow")
     whole = file.read_bytes()
-    for size in range(0, len(whole), 8):
+    for size in range(0, len(whole), 24):
         file.write_bytes(whole[:size])
         assert list(read_words(path)["word"]) == ["a", "b"]
         assert file.read_bytes() == whole

@@ -5,7 +5,7 @@ import pytest
 
 from askwell.core.limits import MAX_OBJECTS
 from askwell.data import Box, InputError, Scene, SceneObject, read_coco, read_games, read_scenes
-from askwell.data.cache import report_of
+from askwell.data.rows import report_of
 from askwell.data.scenes import categories_of
 
 OBJECTS = (SceneObject("dog", Box(0, 5, 20, 30), "11", "animal"), SceneObject("kite", Box(50.5, 10, 10, 10), "12"))

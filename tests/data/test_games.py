@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from askwell.core.limits import MAX_LINE_CHARACTERS, MAX_OBJECTS, MAX_QUESTION_CHARACTERS, MAX_TURNS
 from askwell.data import Box, Game, InputError, Scene, SceneObject, Turn, read_games, write_games
-from askwell.data.cache import report_of
+from askwell.data.rows import report_of
 
 OBJECTS = (SceneObject("dog", Box(0, 5, 20, 30), "11"), SceneObject("kite", Box(50.5, 10, 10, 10), "12"))
 TURNS = (Turn("is it a dog?", "no"), Turn("is it red?", "n/a"))

@@ -2,7 +2,7 @@ import pytest
 
 from askwell.core.limits import MAX_QUESTION_CHARACTERS
 from askwell.data import InputError, read_questions
-from askwell.data.cache import report_of
+from askwell.data.rows import report_of
 
 ROWS = [
     {"image_id": "007", "questions": ["Who's that, then?", "Is the caf\xe9 open?"], "captions": []},

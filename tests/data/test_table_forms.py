@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from askwell.data import InputError, read_questions
+from askwell.data.cells import texts_in
 from askwell.data.check import check_data
 from askwell.data.predictions import read_predictions
-from askwell.data.tables.cells import texts_in
 
 ASKED = {"7": ["Isn't it late, now?", 'Who said "caf\xe9"?'], "12": ["Why?"]}
 LONG = pd.DataFrame([(int(image), text) for image in ASKED for text in ASKED[image]], columns=["image_id", "question"])
@@ -99,7 +99,7 @@ def test_a_question_with_brackets_is_no_list(text):
         ('{"id": [1, 2], "question": ["Why?"]}', "columns differ in length"),
         ('{"image": "a.jpg", "words": "Why?"}', "this JSON is not"),
         (LONG.to_parquet()[:-20], "Parquet data is damaged"),
-        (LONG[["question"]].to_parquet(), "a Parquet table needs a column called image_id"),
+        (LONG[["question"]].to_parquet(), "a table needs a column called image_id"),
         (b"PK\x03\x04\x14\0", "is an Excel workbook"),
         ("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "is a Git LFS pointer"),
     ],

@@ -1,7 +1,7 @@
 import pytest
 
 from askwell.data import InputError, read_scenes, read_voc
-from askwell.data.cache import report_of
+from askwell.data.rows import report_of
 
 
 def box(*corners):
@@ -56,3 +56,37 @@ def test_files_of_one_name_stay_apart_and_an_edit_is_seen(write, photo, tmp_path
 def test_xml_without_objects_is_refused(write, text, message):
     with pytest.raises(InputError, match=message):
         read_scenes(write("annotations.xml", text))
+
+
+@pytest.mark.parametrize(
+    ("named", "photos", "found"),
+    [
+        ("yard.jpg", ["Annotations/yard.png", "JPEGImages/yard.jpg"], "JPEGImages/yard.jpg"),
+        ("C:\\old\\IMG_1.jpg", ["Annotations/yard.png", "JPEGImages/IMG_1.JPG"], "JPEGImages/IMG_1.JPG"),
+        ("yard.png", ["Masks/yard.png", "Photos/yard.png"], "Photos/yard.png"),
+        ("", ["SegmentationClass/yard.png", "photos/2024/yard.jpg"], "photos/2024/yard.jpg"),
+        ("yard.jpg", ["SegmentationClass/yard.png"], "yard.jpg"),
+        ("barn.jpg", ["JPEGImages/barn.jpg", "JPEGImages/yard.jpg"], "JPEGImages/yard.jpg"),
+    ],
+)
+def test_the_photo_is_the_named_one_and_neither_a_mask_nor_another_files(write, photo, tmp_path, named, photos, found):
+    write("Annotations/barn.xml", document(FOX).replace("IMG_1", "barn"))
+    write("Annotations/yard.xml", document(FOX).replace("IMG_1.jpg", named))
+    for name in photos:
+        photo(name)
+    assert read_voc(tmp_path)[1]["file_name"] == found
+
+
+def test_swapped_corners_are_put_in_order(write):
+    scenes = read_voc(write("a.xml", document(*(f"<name>pen</name>{box(*x)}" for x in [(9, 2, 4, 8), (9, 8, 4, 2)]))))
+    assert scenes[0]["objects"]["bbox"] == [[4, 2, 5, 6]] * 2
+    assert report_of(scenes).noted["box with swapped corners, put in order"].count == 2
+
+
+@pytest.mark.parametrize(
+    ("declared", "codec"),
+    [("gb2312", "gbk"), ("utf8", "utf-8"), ("UTF8", "utf-8-sig"), ("Shift_JIS", "sjis"), ("UTF-16", "utf-16")],
+)
+def test_a_declared_encoding_is_followed(write, declared, codec):
+    text = f"<?xml version='1.0' encoding='{declared}'?>\n{document(FOX.replace('fox', '山'))}"
+    assert read_voc(write("a.xml", text.encode(codec)))[0]["objects"]["label"] == ["山"]

@@ -1,7 +1,7 @@
 import pytest
 
 from askwell.data import InputError, read_scenes, read_yolo
-from askwell.data.cache import report_of
+from askwell.data.rows import report_of
 
 
 @pytest.fixture
@@ -75,3 +75,19 @@ def test_keypoints_are_not_taken_for_a_polygon(folder, write):
     write("data.yaml", "val: images/val\nkpt_shape: [2, 2]\nnames: [dog]\n")
     write("labels/val/b.txt", "0 0.5 0.5 1 0.5 0.1 0.1 0.2 0.2\n")
     assert read_yolo(folder)[0]["objects"]["bbox"] == [[0, 50, 100, 100]]
+
+
+@pytest.mark.parametrize(
+    ("lines", "box"),
+    [
+        ("0 0.5 0.5 1 0.5 0.93 1", [0, 50, 100, 100]),
+        ("0 0.5 0.5 1 0.5 0.93 17", [0, 50, 100, 100]),
+        ("0 0.9 0.5 0.4 0.5 0.93 1\n0 0.1 0.1 0.1 0.1 0.5 2", [70, 50, 30, 100]),
+        ("0 0.5 0.5 1 0.5 0.93 1.0", [50, 100, 50, 100]),
+        ("0 0.1 0.5 0.9 0.5 0.5 1", [10, 100, 80, 100]),
+        ("0 0.5 0.5 1 0.5 0.93 1\n0 0 0 1 0 1 1 0 1", [50, 100, 50, 100]),
+    ],
+)
+def test_a_confidence_and_a_tracks_id_are_told_from_a_triangle(folder, write, lines, box):
+    write("labels/val/b.txt", lines)
+    assert read_yolo(folder)[1]["objects"]["bbox"][0] == pytest.approx(box)

@@ -3,7 +3,7 @@
 import pytest
 
 from askwell.data import InputError, read_scenes, read_yolo
-from askwell.data.cache import report_of
+from askwell.data.rows import report_of
 
 FOX, HEN = "0 0.25 0.5 0.1 0.2\n", "1 0.5 0.5 0.5 0.5\n"
 NAMES, YAML_NAMES = "fox\nhen\n", "names: [fox, hen]\n"

@@ -3,12 +3,12 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
-Scenes = Annotated[Path, Argument(help="A COCO instances file, a YOLO folder or a games file.")]
+Scenes = Annotated[Path, Argument(help="A COCO instances file, a YOLO or VOC folder, or a games file.")]
 Seed = Annotated[int, Option(help="The same seed gives the same file.")]
 
 
@@ -21,6 +21,10 @@ def simulate(
     ] = "person",
     answerer: Annotated[str | None, Option(help="Your own answerer, as module:name.")] = None,
     guesser: Annotated[str | None, Option(help="Your own guesser, as module:name.")] = None,
+    purpose: Annotated[
+        Literal["training", "validation", "evaluation"],
+        Option(help="What the games are for, which chooses the split of a YOLO or VOC data set."),
+    ] = "training",
     games_per_scene: Annotated[int, Option(help="How many games each scene gets.")] = 4,
     games: Annotated[int | None, Option(help="A total instead, spread evenly over the scenes.")] = None,
     seed: Seed = 0,
@@ -58,7 +62,7 @@ def simulate(
         exploration=exploration,
         relative=relative,
     )
-    summary = simulate_to_file(scenes, output, settings)
+    summary = simulate_to_file(scenes, output, settings, purpose)
     if as_json:
         typer.echo(json.dumps(asdict(summary) | {"settings": asdict(settings)}))
     else:
@@ -76,9 +80,9 @@ def hold_out(
 ) -> None:
     """Choose targets for training to leave out, one a scene, for the NewObject evaluation."""
     from askwell.core.records import Scene
-    from askwell.data.scenes import read_scenes
+    from askwell.data.scenes import scenes_for
     from askwell.game.targets import choose_targets, write_targets
 
-    targets = choose_targets(map(Scene.from_row, read_scenes(scenes)), count, seed)
+    targets = choose_targets(map(Scene.from_row, scenes_for(scenes, "training")), count, seed)
     write_targets(targets, output, scenes=str(scenes), seed=seed)
     typer.echo(f"Wrote {len(targets):,} targets to {output}.")

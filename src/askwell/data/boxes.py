@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from askwell.core.errors import InputError
 from askwell.core.limits import MAX_OBJECTS
-from askwell.data.cache import Row
 from askwell.data.fields import Bbox
 from askwell.data.report import Report
+from askwell.data.rows import Row
 
 _ROUNDING = 1.0
 """A box may overhang by this many pixels and stay as it is: published annotations are rounded."""
@@ -24,7 +24,7 @@ Annotation = tuple[str, str, str, Sequence[float]]
 
 
 class AnnotatedImage(NamedTuple):
-    """An image as its file gives it, and its `place` there."""
+    """An image as its file gives it, its `place` there, and the `splits` that it belongs to."""
 
     image_id: str
     file_name: str
@@ -32,16 +32,19 @@ class AnnotatedImage(NamedTuple):
     height: float
     place: str
     annotations: list[Annotation]
+    splits: Sequence[str] = ()
 
 
 def scene_rows(images: Iterable[AnnotatedImage], source: Path, report: Report) -> Iterator[Row]:
     """The row of each image. A set without any object is an error: its annotations have been missed."""
     count = total = 0
-    for image_id, file_name, width, height, place, annotations in images:
+    for image_id, file_name, width, height, place, annotations, splits in images:
         check_object_count(len(annotations), f"{source}, {place}")
         objects = fit_objects(annotations, width, height, report, place)
         if not objects["id"]:
             report.note("image without objects, kept", place)
+        for split in splits:
+            report.splits.setdefault(split, []).append(count)
         count, total = count + 1, total + len(objects["id"])
         yield {"image_id": image_id, "file_name": file_name, "width": width, "height": height, "objects": objects}
     if count and not total:

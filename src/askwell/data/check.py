@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, progress, user_path
-from askwell.data.cache import report_of
 from askwell.data.coco import read_coco
 from askwell.data.formats import detect_format
 from askwell.data.games import read_games
@@ -17,9 +16,9 @@ from askwell.data.labelled import read_labelled
 from askwell.data.photos import find_photos, list_files, load_with_orientation
 from askwell.data.questions import read_questions
 from askwell.data.report import Report, unreported
+from askwell.data.rows import report_of
 from askwell.data.scenes import categories_of
-from askwell.data.tables import has_columns
-from askwell.data.tables.columns import LABELLED, QUESTIONS
+from askwell.data.tables import LABELLED, QUESTIONS, has_layout
 from askwell.data.text import read_lines
 from askwell.data.voc import read_voc
 from askwell.data.yolo import read_yolo
@@ -43,14 +42,16 @@ def check_data(path: AnyPath) -> tuple[dict[str, Any], Report]:
     file, found = user_path(path), detect_format(path)
     if found == "photos":
         return _check_photos(file)
-    if found == "question-table" and not has_columns(file, QUESTIONS):
-        if has_columns(file, LABELLED):
+    if found == "question-table" and not has_layout(file, QUESTIONS):
+        if has_layout(file, LABELLED):
             return _check_labelled(file)
         if file.suffix == ".txt":
             return {"records": sum(not line.isspace() for _, line in read_lines(file))}, Report(format="question-list")
     with unreported():  # The report is the result here, not a warning.
         dataset = _READERS[found](path)
-    return {"records": len(dataset), **_counts(dataset), "first": dataset[0]}, report_of(dataset)
+    report = report_of(dataset)
+    splits = {"splits": {name: len(rows) for name, rows in report.splits.items()}} if report.splits else {}
+    return {"records": len(dataset), **splits, **_counts(dataset), "first": dataset[0]}, report
 
 
 def _counts(dataset: Dataset) -> dict[str, Any]:

@@ -12,9 +12,10 @@ from typing_extensions import TypedDict
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.data.boxes import AnnotatedImage, box_around, rotated_box, scene_rows
-from askwell.data.cache import SCENE_COLUMNS, Row, read_cached
+from askwell.data.cache import read_cached
 from askwell.data.fields import Bbox, Coordinate, Id, Label, Name, Side, explain, validate
 from askwell.data.report import Report
+from askwell.data.rows import SCENE_COLUMNS, Row
 from askwell.data.text import existing_file, read_json
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Literal
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, user_path
 from askwell.data.photos import PHOTO_SUFFIXES, list_files
-from askwell.data.tables.structured import is_parquet
+from askwell.data.tables import is_parquet
 from askwell.data.text import is_json, is_json_lines, mentions, read_json, read_start
 from askwell.data.voc import is_voc_file
 from askwell.data.yolo.description import DESCRIPTION_SUFFIXES, find_description

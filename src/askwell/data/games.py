@@ -17,14 +17,15 @@ from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from askwell.core.errors import InputError
-from askwell.core.files import AnyPath, atomic_path, check_format_version
+from askwell.core.files import AnyPath, atomic_path, check_format_version, progress
 from askwell.core.limits import MAX_OBJECTS, MAX_TURNS
 from askwell.core.records import FORMAT_VERSION, Game, Scene, Status
 from askwell.data.answers import parse_answer
 from askwell.data.boxes import fit_objects
-from askwell.data.cache import GAME_COLUMNS, Row, read_cached
+from askwell.data.cache import read_cached
 from askwell.data.fields import Bbox, Id, Label, Name, Question, Side, explain
 from askwell.data.report import Report
+from askwell.data.rows import DATASET, GAME_COLUMNS, Row, as_dataset, from_rows, has_columns, is_dataset, table_of
 from askwell.data.text import existing_file, read_lines
 
 if TYPE_CHECKING:
@@ -65,7 +66,7 @@ class _Game(TypedDict):
         Annotated[list[_Object], Field(max_length=MAX_OBJECTS)]
         | Annotated[dict[Name, _Object], Field(max_length=MAX_OBJECTS)]
     )
-    object_id: Id
+    object_id: Annotated[Id, _either("object_id", "target_id")]
     qas: NotRequired[Annotated[list[_Turn], Field(max_length=MAX_TURNS)] | None]
     id: NotRequired[Annotated[Id, _either("id", "dialogue_id")]]
     status: NotRequired[Name]
@@ -76,21 +77,53 @@ _GAME = TypeAdapter(_Game)
 _parse_answer = lru_cache(maxsize=64)(parse_answer)
 
 
-def read_games(path: AnyPath, status: Collection[Status] | None = None) -> Dataset:
-    """One row for each game of a JSON Lines file, in the form of `Game.to_row`. `status` keeps only those outcomes."""
+def read_games(path: AnyPath | Dataset, status: Collection[Status] | None = None) -> Dataset:
+    """One row for each game of a JSON Lines file or a dataset, in the form of `Game.to_row`.
+
+    `status` keeps only the games with those outcomes.
+    """
     wanted = {status} if isinstance(status, str) else set(_STATUSES if status is None else status)
     if unknown := wanted.difference(_STATUSES):
         raise InputError(f"{unknown.pop()!r} is not a game status; use {', '.join(_STATUSES)}")
-    games = read_cached(existing_file(path), "guesswhat", GAME_COLUMNS, _parse)
+    report = Report(format="guesswhat")
+    if not is_dataset(path):
+        games = read_cached(existing_file(path), report.format, GAME_COLUMNS, _parse)
+    elif has_columns(path, GAME_COLUMNS):
+        games = as_dataset(table_of(path, GAME_COLUMNS), report)
+    else:
+        games = from_rows(_parse_dataset(path, report), GAME_COLUMNS, report)
     keep = pc.index_in(games.data["status"], pa.array(wanted, pa.string())).is_valid().to_numpy()
     return games if keep.all() else games.select(keep.nonzero()[0])
+
+
+def _parse_dataset(dataset: Dataset, report: Report) -> Iterator[Row]:
+    for number, record in enumerate(progress(dataset.with_format(None), "Reading games"), 1):
+        place = f"row {number}"
+        game = {key: _as_in_a_file(value) if key in ("qas", "objects") else value for key, value in record.items()}
+        try:
+            if row := _row(_GAME.validate_python(_without_nulls(game)), number, place, report):
+                yield row
+        except (ValidationError, InputError) as error:
+            cause = explain(error) if isinstance(error, ValidationError) else error
+            raise InputError(f"{DATASET}, {place}: {cause}") from None
+
+
+def _as_in_a_file(records: Any) -> Any:
+    """`datasets` may store a list of records as one list for each key, and fills absent keys with None."""
+    if isinstance(records, dict) and all(isinstance(column, list) for column in records.values()):
+        records = [dict(zip(records, values, strict=True)) for values in zip(*records.values(), strict=False)]
+    return list(map(_without_nulls, records)) if isinstance(records, list) else _without_nulls(records)
+
+
+def _without_nulls(record: Any) -> Any:
+    return {key: value for key, value in record.items() if value is not None} if isinstance(record, dict) else record
 
 
 def _parse(path: Path, report: Report) -> Iterator[Row]:
     lines = ((number, line) for number, line in read_lines(path, may_be_cut=True) if not line.isspace())
     for number, line in lines:
         try:
-            if row := _row(_GAME.validate_json(line), number, report):
+            if row := _row(_GAME.validate_json(line), number, f"line {number}", report):
                 yield row
         except ValidationError as error:
             problem = error.errors()[0]
@@ -112,8 +145,8 @@ def _is_cut_short(line: str) -> bool:
     return False
 
 
-def _row(game: _Game, number: int, report: Report) -> Row | None:
-    place, image = f"line {number}", game["image"]
+def _row(game: _Game, number: int, place: str, report: Report) -> Row | None:
+    image = game["image"]
     check_format_version(game.get("format_version", FORMAT_VERSION), "the game")
     objects, target = _objects(game, report, place), str(game["object_id"])
     if (matches := objects["id"].count(target)) != 1:

@@ -7,6 +7,7 @@ from pathlib import Path
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, user_path
 from askwell.data.photos import PHOTO_SUFFIXES, list_files, list_photos
+from askwell.data.voc import split_lists
 from askwell.data.yolo.description import DESCRIPTION_SUFFIXES, read_description
 from askwell.data.yolo.label_files import LabelFiles
 from askwell.data.yolo.splits import find_splits
@@ -41,7 +42,8 @@ def check_not_input(output: AnyPath, inputs: Iterable[AnyPath]) -> None:
 def files_read_from(path: Path) -> list[Path]:
     """The files whose content decides what is read from `path`: a file, a folder, or a YOLO data set's description."""
     if path.is_dir():
-        return [file for file in list_files(path) if any(map(Path(file.name.lower()).match, _READ_IN_FOLDERS))]
+        read = [file for file in list_files(path) if any(map(Path(file.name.lower()).match, _READ_IN_FOLDERS))]
+        return read + split_lists(path, [])
     if path.suffix.lower() not in DESCRIPTION_SUFFIXES:
         return [path]
     try:

@@ -9,11 +9,12 @@ import pyarrow as pa
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, progress, user_path
 from askwell.core.records import Scene
-from askwell.data.cache import QUESTION_COLUMNS, SCENE_COLUMNS, Row
 from askwell.data.image_index import ImageIndex
 from askwell.data.orientation import upright_scene
 from askwell.data.photos import find_photos, measure_photo, relative_name
+from askwell.data.questions import read_questions
 from askwell.data.report import Report
+from askwell.data.rows import QUESTION_COLUMNS, SCENE_COLUMNS, Row, as_dataset, has_columns
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -25,8 +26,7 @@ def join_scenes(questions: Dataset, annotations: Dataset | None = None, photos: 
     A row takes the id of the image that it matched, and rows that match one image become one. Rows that match none
     are left out and reported. With neither source, as when features stand in for photos, every scene is empty.
     """
-    from datasets import Dataset
-
+    questions = questions if has_columns(questions, QUESTION_COLUMNS) else read_questions(questions)
     sources, report = _Sources(annotations, photos), Report(format="questions")
     joined: dict[str, Row] = {}
     for row in progress(questions.to_list(), "Joining questions to images"):
@@ -39,7 +39,7 @@ def join_scenes(questions: Dataset, annotations: Dataset | None = None, photos: 
     if not joined:
         raise InputError("; ".join(["no row of the questions has annotations or a photo", *report.lines()]))
     report.log(f"questions on {len(questions):,} images")
-    return Dataset(pa.Table.from_pylist(list(joined.values()), pa.schema(SCENE_COLUMNS | QUESTION_COLUMNS)))
+    return as_dataset(pa.Table.from_pylist(list(joined.values()), pa.schema(SCENE_COLUMNS | QUESTION_COLUMNS)), report)
 
 
 class _Sources:

@@ -6,8 +6,7 @@ from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.data.questions import tidy_questions
 from askwell.data.report import Report
-from askwell.data.tables import read_table
-from askwell.data.tables.columns import LABELLED
+from askwell.data.tables import LABELLED, read_table
 from askwell.data.text import existing_file
 
 _LABELS = {"1": 1, "yes": 1, "true": 1, "0": 0, "no": 0, "false": 0}

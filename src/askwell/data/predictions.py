@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, atomic_path
 from askwell.core.records import FORMAT_VERSION
+from askwell.data.cells import texts_in
 from askwell.data.questions import check_length
 from askwell.data.report import Report
-from askwell.data.tables import read_table
-from askwell.data.tables.cells import texts_in
-from askwell.data.tables.columns import PREDICTIONS
+from askwell.data.tables import PREDICTIONS, read_table
 from askwell.data.text import existing_file, read_start
 
 

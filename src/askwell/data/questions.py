@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,13 +13,13 @@ from typing_extensions import TypedDict
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.core.limits import MAX_QUESTION_CHARACTERS
-from askwell.data.cache import QUESTION_COLUMNS, Row, read_cached
+from askwell.data.cache import read_cached
+from askwell.data.cells import is_blank, texts_in
 from askwell.data.fields import Id, Question, validate
 from askwell.data.formats import detect_format
 from askwell.data.report import Report
-from askwell.data.tables import Entry, read_table
-from askwell.data.tables.cells import is_blank, texts_in
-from askwell.data.tables.columns import LONE_QUESTIONS
+from askwell.data.rows import DATASET, QUESTION_COLUMNS, Row, from_rows, is_dataset
+from askwell.data.tables import LONE_QUESTIONS, Entry, read_table
 from askwell.data.text import existing_file, read_json, read_lines
 
 if TYPE_CHECKING:
@@ -41,13 +40,18 @@ class _VqaFile(TypedDict):
 _VQA_FILE = TypeAdapter(_VqaFile)
 
 
-def read_questions(path: AnyPath) -> Dataset:
-    """One row for each image of a table of questions or a VQA file: `image_id`, `questions` and `captions`."""
+def read_questions(path: AnyPath | Dataset) -> Dataset:
+    """One row for each image of a table, a dataset or a VQA file: `image_id`, `questions` and `captions`."""
+    if is_dataset(path):
+        report = Report(format="question-table")
+        return from_rows(_group_by_image(read_table(path, report), DATASET, report), QUESTION_COLUMNS, report)
     file, found = existing_file(path), detect_format(path)
-    readers = {"question-table": read_table, "vqa": _read_vqa}
+    readers: dict[str, Callable[[Path, Report], Iterator[Entry]]] = {"question-table": read_table, "vqa": _read_vqa}
     if found not in readers:
         raise InputError(f"{path}: is in the {found} format; give a table of questions or a VQA questions file")
-    return read_cached(file, found, QUESTION_COLUMNS, partial(_group_by_image, readers[found]))
+    return read_cached(
+        file, found, QUESTION_COLUMNS, lambda file, report: _group_by_image(readers[found](file, report), file, report)
+    )
 
 
 def read_lone_questions(path: AnyPath) -> list[str]:
@@ -83,9 +87,9 @@ def _read_vqa(path: Path, report: Report) -> Iterator[Entry]:
         yield Entry(f"questions[{index}]", str(item["image_id"]), [item["question"]], [])
 
 
-def _group_by_image(read: Callable[[Path, Report], Iterator[Entry]], path: Path, report: Report) -> list[Row]:
+def _group_by_image(entries: Iterator[Entry], path: AnyPath, report: Report) -> list[Row]:
     rows: dict[str, Row] = {}
-    for place, image_id, texts, captions in read(path, report):
+    for place, image_id, texts, captions in entries:
         if not (questions := tidy_questions(texts, path, place, report)):
             continue
         row = rows.setdefault(image_id, {"image_id": image_id, "questions": [], "captions": []})

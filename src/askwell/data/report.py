@@ -29,6 +29,8 @@ class Report(BaseModel):
     format: str
     columns: dict[str, list[str]] = {}
     """Of a table: the headers that were read as each thing, and those that weren't used."""
+    splits: dict[str, list[int]] = {}
+    """Of a data set with splits: the positions of each one's rows."""
     skipped: dict[str, Finding] = {}
     noted: dict[str, Finding] = {}
 

@@ -117,8 +117,11 @@ def read_json_lines(path: AnyPath) -> Iterator[tuple[str, Any]]:
 
 def read_json(path: AnyPath, object_hook: Callable[[dict[str, Any]], Any] | None = None) -> Any:
     """Parse a file that is one JSON document. `object_hook` sees each object as it is met."""
-    _check_document_size(path)
     with _open_text(path) as text:
+        text.buffer.seek(MAX_DOCUMENT_BYTES)  # It keeps nothing, so a small file that unpacks hugely costs no memory.
+        if text.buffer.read(1):
+            raise InputError(f"{path}: larger than the limit of {MAX_DOCUMENT_BYTES:,} bytes; split it")
+        text.seek(0)
         document = text.read()
     _check_utf8(document, path)
     try:
@@ -127,13 +130,3 @@ def read_json(path: AnyPath, object_hook: Callable[[dict[str, Any]], Any] | None
         raise InputError(f"{path}, line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}") from None
     except (RecursionError, ValueError) as error:
         raise InputError(f"{path}: not usable JSON: {error}") from None
-
-
-def _check_document_size(path: AnyPath) -> None:
-    """Count without keeping, so that a small file that unpacks to a huge one costs no memory."""
-    size = 0
-    with _open_text(path) as text:
-        while chunk := text.buffer.read(_CHUNK):
-            size += len(chunk)
-            if size > MAX_DOCUMENT_BYTES:
-                raise InputError(f"{path}: larger than the limit of {MAX_DOCUMENT_BYTES:,} bytes; split it")

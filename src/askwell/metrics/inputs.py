@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from askwell.core.errors import InputError
-from askwell.data.tables.cells import is_blank, texts_in
+from askwell.data.cells import is_blank, texts_in
 
 MAX_CHARACTERS = 2000
 

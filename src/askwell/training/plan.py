@@ -89,8 +89,9 @@ class Plan:
 
 
 def files_of_stage(settings: BaseModel) -> tuple[list[Path], list[Path]]:
-    """The paths that a stage reads, and those that it writes."""
+    """The paths that a stage reads, and those that it writes. It lists any that aren't fields in `other_inputs`."""
     found = [(getattr(value, "file", value), WRITTEN in marks) for _, value, marks in _leaves(settings, "", [])]
+    found += [(path, False) for path in getattr(settings, "other_inputs", ())]
     return [path for path, written in found if path and not written], [path for path, written in found if written]
 
 

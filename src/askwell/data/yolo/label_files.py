@@ -72,7 +72,7 @@ class LabelFiles:
         return found or usual
 
     def _nearby(self, folder: Path) -> Iterator[Path]:
-        """Folders without photos whose path has one other or one more name, and speaks of no other split."""
+        """Folders without photos whose path has one other or one more name, and names no other split."""
         words = split_words(self._name(folder))
         for top in [folder, *folder.parents][:3]:
             below = folder.relative_to(top).parts

@@ -18,12 +18,12 @@ def locate(entry: str, root: Path, base: str = "") -> Path | None:
 
 
 def split_words(path: Path | str) -> set[str]:
-    """Which of train, val and test a path speaks of."""
+    """Which of train, val and test occur in a path."""
     return set(_SPLIT_WORD.findall(str(path).lower()))
 
 
 def _ends(parts: tuple[str, ...]) -> Iterator[Path]:
-    """They keep the name of a split: where test/images is absent, images/ holds some other split's photos."""
+    """Ever shorter ends of a path. None drops a split's name, since images/ doesn't stand for test/images."""
     for start in range(1, len(parts)):
         if start >= len(parts) - 1 and split_words(parts[start - 1]):
             return

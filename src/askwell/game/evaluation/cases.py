@@ -20,7 +20,7 @@ from askwell.data.image_index import ImageIndex
 from askwell.data.orientation import upright_scene
 from askwell.data.photos import find_photos, load_with_orientation
 from askwell.data.report import Report
-from askwell.data.scenes import read_scenes
+from askwell.data.scenes import read_scenes, scenes_for
 from askwell.game.targets import read_targets
 from askwell.models.checkpoint import Checkpoint
 from askwell.vision.detections import DetectionCache
@@ -154,7 +154,8 @@ def _drawn(settings: CaseSettings) -> Iterator[GameSetup]:
     """The stored targets, or random ones. A scene's random targets don't depend on the other scenes."""
     stored = read_targets(settings.targets) if settings.targets else None
     images = {image_id for image_id, _ in stored or ()}
-    dataset, played = read_scenes(settings.scenes or ""), 0
+    source, played = settings.scenes or "", 0
+    dataset = scenes_for(source, "evaluation") if stored is None else read_scenes(source)
     if stored is not None:
         rows = [row for row, image_id in enumerate(dataset.data.column("image_id").to_pylist()) if image_id in images]
         dataset = dataset.select(rows, keep_in_memory=True)

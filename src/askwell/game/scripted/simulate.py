@@ -14,7 +14,8 @@ from askwell.core.files import AnyPath, progress
 from askwell.core.limits import MAX_TURNS
 from askwell.core.records import Game, Scene
 from askwell.data.games import write_games
-from askwell.data.scenes import categories_of, read_scenes
+from askwell.data.scenes import categories_of, scenes_for
+from askwell.data.splits import Purpose
 from askwell.game.dialogue import Referee, believe, converse
 from askwell.game.english.reading import Reader
 from askwell.game.players import Strategy
@@ -82,9 +83,11 @@ class Simulator:
             yield Game(scene, target, tuple(game.turns), "success" if guess == target else "failure")
 
 
-def simulate_to_file(scenes: AnyPath, output: AnyPath, settings: SimulatorSettings) -> SimulationSummary:
+def simulate_to_file(
+    scenes: AnyPath, output: AnyPath, settings: SimulatorSettings, purpose: Purpose = "training"
+) -> SimulationSummary:
     """Write games on the scenes that have two objects or more, in the official format, each with its settings."""
-    dataset = read_scenes(scenes)
+    dataset = scenes_for(scenes, purpose)
     sizes = dataset.data.column("objects").combine_chunks().field("label").value_lengths().to_numpy()
     dataset = dataset.select(np.flatnonzero(sizes > 1), keep_in_memory=True)
     if not len(dataset):

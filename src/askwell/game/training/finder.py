@@ -1,7 +1,7 @@
 """Train the finder on annotated photos, in such a way that what it learns holds for kinds of thing that they lack."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -17,7 +17,8 @@ from askwell.core.files import progress
 from askwell.core.records import Scene
 from askwell.data.appearance import to_codes
 from askwell.data.photos import load_photo
-from askwell.data.scenes import read_scenes
+from askwell.data.rows import Row
+from askwell.data.scenes import scenes_for, validation_scenes
 from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.finder.configuration import FinderConfig
 from askwell.models.finder.modeling import FinderModel
@@ -66,8 +67,8 @@ class FinderStage(TrainingStage):
         plan.model(FINDER, FinderModel, self.config)
 
     def perform(self, run: Run) -> dict[str, Any]:
-        train = self._photographed(self.train, self.max_photos)
-        valid = self._photographed(self.valid, self.max_valid_photos) if self.valid else []
+        train = self._photographed(scenes_for(self.train, "training"), self.max_photos, self.train)
+        valid = self._photographed(validation_scenes(self.train, self.valid) or (), self.max_valid_photos, self.valid)
         annotated = sorted({plain(item.label) for scene, _ in train + valid for item in scene.objects})
         placement = {"device": run.accelerator.device, "dtype": fast_dtype()}
         if self.config is not None:
@@ -86,9 +87,10 @@ class FinderStage(TrainingStage):
         ]
         return fit(_Finding(finder.model, *examples), self, run) | {"photos": len(train)}
 
-    def _photographed(self, file: Path, most: int) -> list[tuple[Scene, Path]]:
-        scenes = (scene for scene in map(Scene.from_row, read_scenes(file)) if scene.objects)
-        if not (found := list(islice(photographed(scenes, self.photos).values(), most))):
+    def _photographed(self, rows: Iterable[Row], most: int, file: Path | None) -> list[tuple[Scene, Path]]:
+        """A `file` that the recipe names must have a photo in the folder."""
+        scenes = (scene for scene in map(Scene.from_row, rows) if scene.objects)
+        if not (found := list(islice(photographed(scenes, self.photos).values(), most))) and file:
             raise InputError(f"{self.photos}: holds no photo of a scene in {file}")
         return found
 

@@ -7,10 +7,12 @@ from typing import Any, Literal
 from pydantic import PositiveInt
 
 from askwell.core import plugins
+from askwell.core.files import user_path
 from askwell.core.records import Game, Scene
 from askwell.data.games import read_games
 from askwell.data.inputs import check_not_input
-from askwell.data.scenes import read_scenes
+from askwell.data.scenes import scenes_for
+from askwell.data.splits import Purpose
 from askwell.data.text import read_start
 from askwell.game.scripted.settings import SimulatorSettings
 from askwell.game.scripted.simulate import simulate_to_file
@@ -43,7 +45,7 @@ class HoldOutStage(Stage):
     def perform(self, run: Run) -> dict[str, Any]:
         games = map(Game.from_row, read_games(self.unplayed_in) if self.unplayed_in else ())
         played = {(game.scene.image_id, game.scene.objects[game.target].id) for game in games}
-        scenes = map(Scene.from_row, read_scenes(self.scenes))
+        scenes = map(Scene.from_row, scenes_for(self.scenes, "training"))
         targets = choose_targets(scenes, self.count, run.seed, played)
         if run.accelerator.is_main_process:
             write_targets(targets, self.file, scenes=str(self.scenes), seed=run.seed)
@@ -51,12 +53,21 @@ class HoldOutStage(Stage):
 
 
 class SimulateStage(Stage):
-    """Write the scripted players' dialogues about `scenes` to `file`, as `askwell simulate` does."""
+    """Write the scripted players' dialogues about `scenes` to `file`, as `askwell simulate` does.
+
+    `purpose` chooses the split, if the scenes have splits.
+    """
 
     kind: Literal["simulate"]
     scenes: ScenesFile
     file: Destination
     simulator: SimulatorSettings = SimulatorSettings()
+    purpose: Purpose = "training"
+
+    @property
+    def other_inputs(self) -> list[Path]:
+        """The files that the simulator's settings name."""
+        return [user_path(path) for path in (self.simulator.held_out, self.simulator.human_questions) if path]
 
     def check(self, plan: Plan) -> None:
         settings = self.simulator
@@ -70,4 +81,4 @@ class SimulateStage(Stage):
     def perform(self, run: Run) -> dict[str, Any]:
         if not run.accelerator.is_main_process:
             return {}
-        return asdict(simulate_to_file(self.scenes, self.file, self.simulator))
+        return asdict(simulate_to_file(self.scenes, self.file, self.simulator, self.purpose))

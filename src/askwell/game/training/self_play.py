@@ -14,7 +14,7 @@ from askwell.core.records import ANSWERS, Scene
 from askwell.core.rollout import Policy
 from askwell.core.tokens import pad_to
 from askwell.data.games import read_games
-from askwell.data.scenes import read_scenes
+from askwell.data.scenes import scenes_for, validation_scenes
 from askwell.game import rewards
 from askwell.game.dialogue import Referee
 from askwell.game.players import Strategy
@@ -149,8 +149,9 @@ class SelfPlay(PolicyGradient):
             plugins.make(stage.guesser, Guesser) if stage.guesser else own
         ]  # In a list, a module is not trained.
         features = load_features(stage.features, run)
-        self.train_data = GameData([read_scenes(stage.train)], features, run)
-        self.valid_data = GameData([read_scenes(stage.valid)] if stage.valid else [], features, run)
+        self.train_data = GameData([scenes_for(stage.train, "training")], features, run)
+        valid = validation_scenes(stage.train, stage.valid)
+        self.valid_data = GameData([valid] if valid else [], features, run)
         self.train_size, self.validation_size = len(self.train_data), len(self.valid_data)
         self.recorded = GameData([read_games(stage.discriminator.games)] if stage.discriminator else [], None, run)
         self.held_out = read_targets(stage.held_out) if stage.held_out else set()

@@ -16,7 +16,7 @@ from askwell.core.files import progress
 from askwell.core.records import Answer, Scene, Turn
 from askwell.data.histories import parse_history
 from askwell.data.lines import read_records
-from askwell.data.scenes import read_scenes
+from askwell.data.scenes import scenes_for
 from askwell.game.english.reading import Reader, Reading
 from askwell.game.scripted.layout import Layout
 from askwell.game.visual.grounder import TextGrounder
@@ -76,7 +76,7 @@ class AnswersStage(TrainingStage):
         grounder = TextGrounder(run.model("oracle", VisionOracleModel, None).eval(), fast_dtype())
         rng = random.Random(run.seed_for("targets"))
         dialogues = [parse_history(row["qas"]) for _, row in read_records(self.dialogues, _DIALOGUE)]
-        scenes = [Scene.from_row(row) for row in islice(read_scenes(self.scenes), self.most_scenes)]
+        scenes = [Scene.from_row(row) for row in islice(scenes_for(self.scenes, "training"), self.most_scenes)]
         games = list(progress(_cast(filter(None, dialogues), scenes, rng), "Casting dialogues", len(dialogues)))
         grounder.read([turn.question for turns in dialogues for turn in turns], [])
         cut, (train, valid) = len(games) // 10, self.descriptions.splits(grounder)

@@ -14,7 +14,7 @@ from askwell.core.batches import Batch
 from askwell.core.errors import InputError
 from askwell.core.records import Answer, Scene
 from askwell.core.rollout import Rollout, TokenScores
-from askwell.data.scenes import categories_of, read_scenes
+from askwell.data.scenes import categories_of, scenes_for, validation_scenes
 from askwell.game.dialogue import mistake
 from askwell.game.moves import Position
 from askwell.game.planning import information_gain
@@ -147,8 +147,7 @@ class _Table:
 
     def __init__(self, stage: _GamesStage, run: Run) -> None:
         self.stage, self.player = stage, VisualPlayer(run.checkpoint.to(run.accelerator.device))
-        paths = filter(None, (stage.train, stage.valid))
-        sets = [read_scenes(path) for path in paths]
+        sets = list(filter(None, [scenes_for(stage.train, "training"), validation_scenes(stage.train, stage.valid)]))
         self.answerer = ScriptedAnswerer({name: group for data in sets for name, group in categories_of(data).items()})
         sizes = (stage.most_scenes, stage.validation_size)
         scenes = [map(Scene.from_row, data.take(min(size, len(data)))) for data, size in zip(sets, sizes, strict=False)]
