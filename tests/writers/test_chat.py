@@ -11,7 +11,8 @@ from pydantic import BaseModel
 from askwell import ChatError, ChatModel, InputError
 from askwell.core.records import Box, Scene, SceneObject
 from askwell.vision.marks import with_numbered_boxes
-from askwell.writers.chat.prompting import ask, find_writer, jpeg_base64, read_json, user_message
+from askwell.writers.chat.options import find_writer
+from askwell.writers.chat.prompting import ask, jpeg_base64, read_json, user_message
 from tests.chat_server import HANG, chat_server, completion
 
 KEY = "sk-very-secret-0123"

@@ -23,6 +23,7 @@ from askwell.cli import (
     simulate,
     study,
     train,
+    write_questions,
 )
 from askwell.cli.guard import GuardedCommand
 from askwell.core.errors import ChatError, InputError
@@ -51,6 +52,7 @@ command.command("simulate")(simulate.simulate)
 command.command("hold-out")(simulate.hold_out)
 command.command("features")(features.features)
 command.command("detect")(features.detect)
+command.command("write-questions")(write_questions.write_questions)
 command.command("train")(train.train)
 command.command("recipes")(train.recipes)
 command.command("card")(push.card)

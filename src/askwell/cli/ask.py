@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from askwell.cli.placement import Backend, Device, Precision, placement
+from askwell.cli.writer_options import BaseUrl, Language, WriterName, writer_options
 from askwell.core.errors import InputError
 from askwell.core.files import atomic_path, progress, user_path
 from askwell.core.records import FORMAT_VERSION
@@ -41,6 +42,9 @@ def ask(
     ] = None,
     context: Annotated[str | None, typer.Option(help="What is already known of the photos, and isn't asked.")] = None,
     audience: Annotated[str | None, typer.Option(help="Give `child` to ask a child about a picture.")] = None,
+    writer: WriterName = None,
+    base_url: BaseUrl = None,
+    language: Language = None,
     detector: DetectorId = None,
     device: Device = "cpu",
     dtype: Precision = "float32",
@@ -54,6 +58,7 @@ def ask(
         check_not_input(output, [photo.place for photo in found])  # A link in a folder may lead anywhere.
     options: dict[str, Any] = {"detector": detector, "num_questions": num_questions, "about": _topic(about)}
     options |= placement(device, dtype) | {"backend": backend, "context": context, "audience": audience}
+    options |= writer_options(writer, base_url, language)
     records = _records(VisualQuestionGenerationPipeline.load(model, **options), found)
     if output is None:
         for record in records:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from askwell.core.errors import InputError
-from askwell.writers.chat.prompting import find_writer
+from askwell.writers.chat.options import find_writer
 
 WriterName = Annotated[
     str | None,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
-from askwell.core.records import Scene, Turn
+from askwell.core.records import Box, Scene, Turn
 
 Audience = Literal["child"]
 
@@ -24,6 +24,7 @@ class DialogueState:
         job: Whether the question is to find an object, or to talk about the photo.
         hint: In the game, the person's request.
         about: What a natural question is to be about.
+        about_box: Where that is in the photo, if the caller gave a box.
         context: What the caller already knows of the photo.
         audience: Who is asked. None is the photo's owner.
         language: The language to write in. None is English.
@@ -37,6 +38,7 @@ class DialogueState:
     context: str = ""
     audience: Audience | None = None
     language: str | None = None
+    about_box: Box | None = None
 
 
 @dataclass(frozen=True)

@@ -92,7 +92,8 @@ class Asker:
         allowed = [each for each in proposals if self.checks.may_ask(each.question, conversation)]
         ranked = self.ranker.rank(state, allowed, count + _SPARE_CHOICES * bool(told)) if allowed else []
         chosen = list(islice((each for each in ranked if not self.checks.is_told(each.question, told)), count))
-        if chosen and chosen[0].score >= self.ranker.good_score:
+        # The threshold is calibrated on the checkpoint's own candidates, and says little about another writer's.
+        if chosen and (self.writer is not self.own_writer or chosen[0].score >= self.ranker.good_score):
             return [(each.question, each.score) for each in chosen]
         return [(self._invitation(conversation), self.ranker.good_score)]
 

@@ -28,3 +28,4 @@ class QuestionOptions(TypedDict, total=False):
     history: list[Any] | None
     context: str | None
     audience: str | None
+    language: str | None

@@ -10,13 +10,23 @@ from askwell.core.writer import DialogueState, Writer
 from askwell.models.base import AskwellModel
 from askwell.models.processor import AskwellProcessor
 from askwell.natural.asker import Asker, Question
+from askwell.natural.chat.translation import TranslatingAsker
+from askwell.natural.chat.writer import ChatWriter
 from askwell.natural.loading import QUESTIONERS
 from askwell.natural.options import parse_about, parse_audience, parse_context, parse_history
 from askwell.pipelines.base import AskwellPipeline
 from askwell.pipelines.options import QuestionOptions
+from askwell.writers.chat.options import NEEDS_CHAT, is_english, parse_language, split_writer
+from askwell.writers.chat.prompting import Chat
 
 MAX_QUESTIONS = 20
-_PARSERS = {"about": parse_about, "history": parse_history, "context": parse_context, "audience": parse_audience}
+_PARSERS = {
+    "about": parse_about,
+    "history": parse_history,
+    "context": parse_context,
+    "audience": parse_audience,
+    "language": lambda language: None if is_english(parse_language(language)) else parse_language(language),
+}
 
 
 class VisualQuestionGenerationPipeline(AskwellPipeline):
@@ -29,9 +39,11 @@ class VisualQuestionGenerationPipeline(AskwellPipeline):
     - `history`: a list of dicts of `question` and `answer`.
     - `context`: what is already known of the photo.
     - `audience`: "child", for a child who is shown a picture that isn't theirs.
+    - `language`: that of the questions and the answers. Any but English needs a chat model as the `writer`.
 
     Args:
-        writer: Proposes the candidates in place of the checkpoint's own model. The checkpoint still listens and judges.
+        writer: A `ChatModel`, a function from chat messages to text, or a `Writer`. It proposes the candidates in place
+            of the checkpoint's own model, while the checkpoint still listens and judges.
     """
 
     task_name = "visual-question-generation"
@@ -39,13 +51,14 @@ class VisualQuestionGenerationPipeline(AskwellPipeline):
     root_models = QUESTIONERS
 
     def __init__(
-        self, model: AskwellModel, processor: AskwellProcessor, *, writer: Writer | None = None, **options: Any
+        self, model: AskwellModel, processor: AskwellProcessor, *, writer: Writer | Chat | None = None, **options: Any
     ) -> None:
-        if not (writer is None or isinstance(writer, Writer)):
-            raise InputError(f"writer: should have a method propose(states, count); a {type(writer).__name__} has none")
+        given, chat = split_writer(writer)
         super().__init__(model, processor, **options)
+        chat_writer = None if chat is None else ChatWriter(chat)
         with self.hub_access():
-            self.asker = Asker(self.checkpoint, writer)
+            self.asker = Asker(self.checkpoint, chat_writer or given)
+        self._translating = chat_writer and TranslatingAsker(self.asker, chat_writer)
         self._check_writer_takes(self._preprocess_params)
 
     @property
@@ -63,6 +76,8 @@ class VisualQuestionGenerationPipeline(AskwellPipeline):
         return known, options, {}
 
     def _check_writer_takes(self, known: dict[str, Any]) -> None:
+        if known.get("language") and not self._translating:
+            raise InputError(NEEDS_CHAT.format(**known))
         if not self.converses and (used := [name for name in known if known[name]]):
             raise InputError(f"{used[0]} needs a checkpoint with a language model, such as natural-vlm; this has none")
 
@@ -72,9 +87,11 @@ class VisualQuestionGenerationPipeline(AskwellPipeline):
         if state.scene.image is None and self.asker.writer is not self.asker.own_writer:
             image = self.reader.read(given, objects=False, features=False, pixels=True).image
             known["scene"] = replace(state.scene, image=image)
-        return replace(state, **known)
+        return replace(state, **known, about_box=about if isinstance(about, Box) else None)
 
     def _forward(self, states: list[DialogueState], num_questions: int = 1) -> list[list[Question]]:  # type: ignore[override]
+        if self._translating and states[0].language:
+            return [self._translating.ask(state, num_questions) for state in states]
         return self.asker.ask(states, num_questions)
 
     def postprocess(self, questions: Sequence[Question]) -> list[dict[str, Any]]:  # type: ignore[override]

@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 from PIL import Image, ImageOps
 from pydantic import BaseModel, ValidationError
 
-from askwell.core import plugins
 from askwell.core.errors import BadReplyError, InputError
 from askwell.writers.chat.endpoint import ChatModel, Message
 
@@ -24,13 +23,6 @@ PHOTO_SIDE = 896
 _REASONING = re.compile(r".*(?:</think>|</thinking>|</reasoning>|\[/THINK\]|final<\|message\|>)", re.DOTALL)
 _UNFINISHED_REASONING = re.compile(r"\s*(?:<think>|<thinking>|<reasoning>|\[THINK\])")
 _MAX_REPLY_CHARACTERS = 20_000
-
-
-def find_writer(name: str, base_url: str | None = None) -> Any:
-    """What `--writer` and `--base-url` name: a model on a server, or a function or a writer as `module:name`."""
-    if base_url or not re.fullmatch(r"[^\W\d][\w.]*:[^\W\d][\w.]*", name):
-        return ChatModel(name, base_url)
-    return found() if isinstance(found := plugins.find(name), type) else found
 
 
 def name_of(chat: Chat) -> str:

@@ -1,0 +1,1 @@
+"""Natural questions from a chat model of the user's, in any language."""
