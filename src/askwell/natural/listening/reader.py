@@ -22,6 +22,7 @@ Kind = Literal[
     "not_heard",
     "correction",
     "question",
+    "bare_no",
     "other_language",
 ]
 """`pet` is a pet's death, `sad` any other sorrow, `painful` a refusal out of sorrow, and `unclear` may hide one."""

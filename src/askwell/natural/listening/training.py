@@ -1,18 +1,27 @@
 """The stages that train the three classifiers for listening on the packaged examples, and on any files in `train`."""
 
+import re
 from dataclasses import replace
 from functools import cached_property
 from random import Random
 from typing import Literal
 
 from askwell.natural.listening.examples import is_test, labelled_lines, told_pairs
-from askwell.natural.listening.variation import amid, reworded, unpunctuated, with_other_people
+from askwell.natural.listening.variation import amid, joined, reworded, unpunctuated, with_other_people
 from askwell.training.text_classifier import LabelledText, TextClassifierStage
 
 _RAMBLING = {"ordinary": 0.25, "death": 0.4, "pet": 0.3, "sad": 0.4, "stop": 0.2, "refusal": 0.15, "painful": 0.15}
 """By label, the share of the answers that are put amid ordinary talk."""
 _SAID_LAST = ("stop", "refusal", "painful")
+_MIXED = {
+    "death": (("correction", "forgotten", "question"), "death"),
+    "stop": (("death", "sad"), "stop"),
+    "refusal": (("death", "sad"), "painful"),
+}
+"""By label: the kinds of answer that are sometimes said in the same breath, and the label of the two together."""
+_MIXED_SHARE = 0.12
 _SHORTEST_TALK = 5
+_LOOK_ALIKE = re.compile(r"\b(die[ds]?|dead|lost|buried|passed|killed|drowned|gone)\b", re.IGNORECASE)
 
 
 class AnswerReaderStage(TextClassifierStage):
@@ -25,16 +34,29 @@ class AnswerReaderStage(TextClassifierStage):
         return [each for each in labelled_lines("answers") if not is_test(each)] + super().examples()
 
     @cached_property
+    def texts(self) -> dict[str, list[str]]:
+        """The answers of the training split, by label."""
+        found: dict[str, list[str]] = {}
+        for example in self.split()[0]:
+            found.setdefault(example.label, []).append(example.text)
+        return found
+
+    @cached_property
     def talk(self) -> list[str]:
-        """The ordinary answers of the training split, of which rambling is made."""
-        ordinary = (each.text for each in self.split()[0] if each.label == "ordinary")
-        return [text for text in ordinary if len(text.split()) >= _SHORTEST_TALK]
+        """What rambling is made of. It is cut anywhere, so it has no line such as "we buried Dad in the sand"."""
+        long_enough = (text for text in self.texts["ordinary"] if len(text.split()) >= _SHORTEST_TALK)
+        return [text for text in long_enough if not _LOOK_ALIKE.search(text)]
 
     def vary(self, example: LabelledText, random: Random) -> LabelledText:
-        text = example.text if example.label == "other_language" else reworded(example.text, random)
-        if random.random() < _RAMBLING.get(example.label, 0):
-            text = amid(text, self.talk, random, at_end=example.label in _SAID_LAST)
-        return replace(example, text=unpunctuated(text, random) if random.random() < 0.4 else text)
+        label = example.label
+        text = example.text if label == "other_language" else reworded(example.text, random)
+        if label in _MIXED and random.random() < _MIXED_SHARE:
+            kinds, mixed_label = _MIXED[label]
+            if both := joined(text, random.choice(self.texts[random.choice(kinds)]), random):
+                text, label = both, mixed_label
+        elif random.random() < _RAMBLING.get(label, 0):
+            text = amid(text, self.talk, random, at_end=label in _SAID_LAST)
+        return replace(example, text=unpunctuated(text, random) if random.random() < 0.4 else text, label=label)
 
 
 class TactJudgeStage(TextClassifierStage):

@@ -36,6 +36,12 @@ def amid(text: str, talk: Sequence[str], random: Random, at_end: bool = False) -
     return " ".join([*first[max(len(first) - before, 0) :], text, *last[: room - before]])
 
 
+def joined(first: str, second: str, random: Random) -> str | None:
+    """Both texts in either order, or None if they wouldn't fit in one window."""
+    both = " ".join(random.sample([first, second], 2))
+    return both if len(both.split()) <= _MOST_WORDS else None
+
+
 def unpunctuated(text: str, random: Random) -> str:
     """`text` as a speech recogniser or a hurried typist leaves it."""
     marks = r"[.,!?;:]" if random.random() < 0.7 else r"[.,!?;:']"
