@@ -20,6 +20,7 @@ from transformers import (
 import askwell
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.pretrained.natural.language_model import describe_base
+from tests.tiny_text import tiny_listening
 from tests.tiny_vision import FEATURE_SIZE, tiny_detector, tiny_image_text
 
 WORDS = [
@@ -120,6 +121,7 @@ def save_vlm(folder, kind="llama"):
         "namer": tiny_namer(tiny_image_text(folder / "siglip")["id"], scale=10),
         "fit_judge": tiny_judge(encoder, reads_prompt=True),
         **{role: tiny_judge(encoder) for role in ("screen", "dynamic_discriminator", "static_discriminator")},
+        **tiny_listening(encoder),
     }
     processor = askwell.AskwellProcessor.build([], {}, detector=tiny_detector(folder / "detector"))
     Checkpoint(processor, models).save(folder / "vlm")

@@ -14,14 +14,15 @@ stages:
         ]
         encoder: intfloat/e5-base-v2
         encoder_revision: f52bf8ec8c7124536f0efb74aca902b2995e5bcd
-        adapted_layers: 8
+        adapted_layers: 6
         rank: 8
         max_tokens: 44
     held_out: 0.07
-    epochs: 3
-    validate_every: 200
+    batch_size: 16
+    epochs: 2
+    validate_every: 270
     save_every: 100
-    optimizer: {learning_rate: 1.5e-3, clip: 1, warmup: 0.06, decay: 0.7}
+    optimizer: {learning_rate: 1.2e-3, clip: 1, warmup: 0.06, decay: 0.7}
   tact_judge:
     kind: tact_judge
     config:
@@ -36,6 +37,6 @@ stages:
         encoder: cross-encoder/ms-marco-MiniLM-L6-v2
         encoder_revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a
         rank: 8
-    epochs: 4
-    validate_every: 100
+    epochs: 3
+    validate_every: 150
     optimizer: {learning_rate: 1e-3, clip: 1, warmup: 0.06, decay: 0.7}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 
 from askwell.core.writer import DialogueState, Proposal, Writer
 from askwell.models.checkpoint import Checkpoint
@@ -13,9 +13,9 @@ from askwell.natural.listening.reader import LearnedReader, Reader
 from askwell.natural.listening.wordings import Wordings, english_wordings, topic_of
 from askwell.natural.loading import ranker_of, writer_of
 
-_HEARD = {"unclear": "ordinary", "death": "sad", "pet": "sad", "painful": "refusal"}
+_HEARD = {"unclear": "ordinary", "bare_no": "ordinary", "death": "sad", "pet": "sad", "painful": "refusal"}
 """The kinds of answer that callers know by a wider name."""
-_WRITTEN_AFTER = (None, "ordinary", "correction", "question")
+_WRITTEN_AFTER = ("ordinary", "bare_no", "correction", "question")
 _SPARE_CHOICES = 8
 """Ranked beyond those that are wanted, since some may ask what was already told."""
 
@@ -89,7 +89,7 @@ class Asker:
         state, told = conversation.for_writer(), conversation.told
         if not (proposals or state.history or state.about or told):
             return []  # There is nothing to ask about a blank picture.
-        allowed = [each for each in proposals if self.checks.may_ask(each.question, conversation)]
+        allowed = list(compress(proposals, self.checks.may_ask([each.question for each in proposals], conversation)))
         ranked = self.ranker.rank(state, allowed, count + _SPARE_CHOICES * bool(told)) if allowed else []
         chosen = list(islice((each for each in ranked if not self.checks.is_told(each.question, told)), count))
         # The threshold is calibrated on the checkpoint's own candidates, and says little about another writer's.
@@ -104,7 +104,7 @@ class Asker:
         if topic := topic_of(state.about, answer if conversation.last_kind == "ordinary" else ""):
             question = self.wordings["topic"].questions_for(state, topic)[0]
             is_new = not any(question in turn.question for turn in state.history)
-            if is_new and self.checks.may_ask(question, conversation):
+            if is_new and self.checks.may_ask([question], conversation)[0]:
                 return question
         return self.wordings["more" if answer else "opening"].questions_for(state)[0]
 

@@ -3,27 +3,19 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import Field, StringConstraints, TypeAdapter
+from pydantic import StringConstraints, TypeAdapter
 from typing_extensions import TypedDict
 
 from askwell.core.errors import InputError
-from askwell.core.limits import MAX_TURNS
 from askwell.core.records import Box, Scene
 from askwell.core.writer import Audience, Exchange
 from askwell.data.boxes import are_fractions
-from askwell.data.fields import Coordinate, Question, validate
+from askwell.data.fields import Corners, Question, validate
+from askwell.data.histories import as_turns
 
 MAX_ANSWER_CHARACTERS = 4_000
 """Of one answer, and of the context."""
 _Answer = Annotated[str, StringConstraints(max_length=MAX_ANSWER_CHARACTERS)]
-_FORM = 'a list of {"question": ..., "answer": ...}'
-
-
-class _Corners(TypedDict):
-    xmin: Coordinate
-    ymin: Coordinate
-    xmax: Coordinate
-    ymax: Coordinate
 
 
 class _Exchange(TypedDict):
@@ -33,23 +25,19 @@ class _Exchange(TypedDict):
 
 _TOPIC: TypeAdapter[str] = TypeAdapter(Question)
 _CONTEXT: TypeAdapter[str] = TypeAdapter(_Answer)
-_CORNERS = TypeAdapter(_Corners)
-_HISTORY: TypeAdapter[list[_Exchange]] = TypeAdapter(Annotated[list[_Exchange], Field(max_length=MAX_TURNS)])
+_CORNERS: TypeAdapter[Corners] = TypeAdapter(Corners)
+_HISTORY = TypeAdapter(list[_Exchange])
 
 
 def parse_about(about: Any) -> str | Box:
-    """Words, a box dict, or an object of a scene dict, which holds one as its `box`.
-
-    Four bare numbers are refused, since they could be two corners, or a corner and a size.
-    """
+    """Words, a box dict, or an object of a scene dict, which holds one as its `box`."""
     if isinstance(about, str):
         return _one_line(validate(_TOPIC, about, "about"))
-    corners = about.get("box", about) if isinstance(about, Mapping) else about
-    if not isinstance(corners, Mapping):
+    if not isinstance(about, Mapping):
         raise InputError(
-            f"about: should be words, or a dict of xmin, ymin, xmax and ymax, not a {type(corners).__name__}"
+            f"about: should be words, or a dict of xmin, ymin, xmax and ymax, not a {type(about).__name__}"
         )
-    box = validate(_CORNERS, corners, "about")
+    box = validate(_CORNERS, about.get("box", about), "about")
     if box["xmax"] <= box["xmin"] or box["ymax"] <= box["ymin"]:
         raise InputError(f"about: the box has no area: {box}")
     return Box(box["xmin"], box["ymin"], box["xmax"] - box["xmin"], box["ymax"] - box["ymin"])
@@ -74,19 +62,9 @@ def parse_audience(audience: Any) -> Audience:
 
 
 def parse_history(history: Any) -> tuple[Exchange, ...]:
-    """Dicts of `question` and `answer`, or pairs of the two. An empty answer is that of a skipped question."""
-    if isinstance(history, list | tuple):
-        history = [_as_dict(turn) for turn in history[: MAX_TURNS + 1]]
-    turns = validate(_HISTORY, history, "history")
+    """Dicts, pairs or chat messages. An empty answer is that of a skipped question."""
+    turns = validate(_HISTORY, as_turns(history), "history")
     return tuple(Exchange(_one_line(turn["question"]), _one_line(turn["answer"])) for turn in turns)
-
-
-def _as_dict(turn: Any) -> Any:
-    if isinstance(turn, list | tuple) and len(turn) == 2:
-        return {"question": turn[0], "answer": turn[1]}
-    if not isinstance(turn, Mapping) or ("role" in turn and "question" not in turn):
-        raise InputError(f"history: should be {_FORM}, each of which holds both sides of a turn")
-    return turn
 
 
 def _one_line(text: str) -> str:

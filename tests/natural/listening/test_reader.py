@@ -6,9 +6,13 @@ import pytest
 
 from askwell.core.records import Scene
 from askwell.core.writer import DialogueState, Exchange
+from askwell.natural.listening import reader
+from askwell.natural.listening.classifiers import classify
 from askwell.natural.listening.conversation import Conversation
-from askwell.natural.listening.reader import Kind, Reading, decide
+from askwell.natural.listening.reader import Kind, LearnedReader, Reading, decide
 from askwell.natural.listening.wordings import english_wordings, topic_of
+from tests.tiny_text import tiny_listening
+from tests.tiny_vlm import tiny_encoder
 
 
 def window(**shares):
@@ -27,11 +31,40 @@ def window(**shares):
         ([window(death=0.9), window(refusal=0.9)], ("painful", True)),
         ([window(death=0.9), window(stop=0.9)], ("stop", True)),
         ([window(), window(stop=0.9), window()], ("ordinary", False)),
-        ([window(other_language=0.9), window()], ("other_language", False)),
+        ([window(other_language=0.9), window()], ("other_language", True)),
+        ([window(death=0.05)], ("ordinary", True)),
+        ([window(death=0.2, forgotten=0.8)], ("unclear", True)),
+        ([window(stop=0.9), window()], ("stop", False)),
     ],
 )
 def test_a_sorrow_counts_anywhere_and_a_request_at_the_end(windows, reading):
     assert decide(windows) == reading
+
+
+@pytest.fixture
+def windows_read(monkeypatch):
+    found = []
+    monkeypatch.setattr(reader, "classify", lambda model, windows: found.extend(windows) or classify(model, windows))
+    return found
+
+
+@pytest.fixture
+def classifiers(tmp_path):
+    return tiny_listening(tiny_encoder(tmp_path))
+
+
+def test_the_cost_is_bounded_and_what_is_not_read_may_be_a_loss(classifiers, windows_read):
+    learned, texts = LearnedReader(classifiers), [f"{number} {'? ' * 2000}" for number in range(6)]
+    readings = learned.read(["dog", *texts])
+    assert readings == [("ordinary", False)] + [("ordinary", True)] * 4 + [("unclear", True)] * 2
+    assert len(windows_read) == 1 + 4 * reader.ANSWER_WINDOWS
+    assert learned.read(["dog", *texts]) == readings and len(windows_read) == 1 + 4 * reader.ANSWER_WINDOWS
+
+
+def test_another_language_is_not_read_to_its_end(classifiers, windows_read):
+    classifiers["answer_reader"].classifier.bias.data[get_args(Kind).index("other_language")] = 40
+    assert LearnedReader(classifiers).read(["好 " * 2000]) == [("other_language", True)]
+    assert len(windows_read) == 8
 
 
 def seen_by_writer(*turns):

@@ -1,48 +1,68 @@
-"""The checks that a candidate question must pass: tact, refused subjects, and what was already told."""
+"""The checks that a candidate question must pass: tact, closed subjects, and what was already told."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from torch import Tensor
 
 from askwell.models.frozen.text_encoder import TextEncoder
-from askwell.natural.listening.classifiers import TACT_JUDGE, TOLD_JUDGE, Classifiers
+from askwell.models.pretrained.text_classifier import TextClassifierModel
+from askwell.natural.listening.classifiers import TACT_JUDGE, TOLD_JUDGE, are_trained, classify
 from askwell.natural.listening.conversation import Conversation
 
-TACTFUL, TOLD = 0.9, 0.5
-"""The probability of being fine that a question needs after a loss, and that from which it counts as answered."""
+TACTFUL_AFTER_LOSS = 0.9
+"""The probability of being fine that a question needs when there may have been a loss."""
+INTRUSIVE = 0.5
+"""The probability of asking about a death from which a question follows no answer, in case a loss was missed."""
+TOLD = 0.3
+"""The probability from which a question counts as answered. Dropping an open one costs little."""
 _SAME_SUBJECT = 0.45
-"""The cosine from which a question is on the subject of a refused one."""
-_PASSAGE_CHARACTERS, _NEAREST_PASSAGES = 200, 4
+"""The cosine from which a question is on the subject of a passage."""
+_PASSAGE_CHARACTERS, _MOST_PASSAGES, _NEAREST_PASSAGES = 200, 64, 3
 
 
 class QuestionChecks:
     """Checks candidates with a checkpoint's tact judge and told judge."""
 
-    def __init__(self, classifiers: Classifiers) -> None:
+    def __init__(self, classifiers: Mapping[str, TextClassifierModel]) -> None:
         self._classifiers = classifiers
 
-    def may_ask(self, question: str, conversation: Conversation) -> bool:
-        """Whether `question` keeps off refused subjects, and is tactful if there may have been a loss."""
-        if (refused := conversation.refused) and self._likeness(question, refused).max() >= _SAME_SUBJECT:
-            return False
-        return not conversation.may_hold_loss or self.is_tactful(question)
+    def may_ask(self, questions: Sequence[str], conversation: Conversation) -> list[bool]:
+        """Whether each question is tactful, and keeps off closed subjects. Before anything is said, all are."""
+        if not (questions and conversation.has_begun and are_trained(self._classifiers)):
+            return [True] * len(questions)
+        allowed = self.are_tactful(questions, conversation.may_hold_loss)
+        if closed := _passages(conversation.closed_subjects):
+            nearest = self._likeness(questions, closed).amax(1).tolist()
+            return [tactful and cosine < _SAME_SUBJECT for tactful, cosine in zip(allowed, nearest, strict=True)]
+        return allowed
 
-    def is_tactful(self, question: str) -> bool:
-        """Whether `question` neither asks about a death nor speaks of someone as living."""
-        return self._classifiers[TACT_JUDGE].predict("", question).probabilities["fine"] >= TACTFUL
+    def are_tactful(self, questions: Sequence[str], after_loss: bool) -> list[bool]:
+        """None may ask about a death, or whether someone is still there. After a loss, none takes them for living."""
+        judge = self._classifiers[TACT_JUDGE]
+        verdicts = classify(judge, [judge.windows("", question)[0] for question in questions])
+        return [each["fine"] >= TACTFUL_AFTER_LOSS if after_loss else each["death"] < INTRUSIVE for each in verdicts]
 
     def is_told(self, question: str, texts: Sequence[str]) -> bool:
         """Whether `texts` answer `question` or rule it out. Only the passages most like it are read."""
-        if not self._classifiers.are_trained:
+        if not ((passages := _passages(texts)) and are_trained(self._classifiers)):
             return False
-        passages = [passage for text in texts for passage in textwrap.wrap(text, _PASSAGE_CHARACTERS)]
         if len(passages) > _NEAREST_PASSAGES:
-            passages = [passages[row] for row in self._likeness(question, passages).topk(_NEAREST_PASSAGES).indices]
-        verdicts = (self._classifiers[TOLD_JUDGE].predict(question, passage) for passage in passages)
-        return any(verdict.probabilities["told"] >= TOLD for verdict in verdicts)
+            rows = self._likeness([question], passages)[0].topk(_NEAREST_PASSAGES).indices
+            passages = [passages[row] for row in rows]
+        judge = self._classifiers[TOLD_JUDGE]
+        verdicts = classify(judge, [judge.windows(question, passage)[0] for passage in passages])
+        return any(verdict["told"] >= TOLD for verdict in verdicts)
 
-    def _likeness(self, question: str, texts: Sequence[str]) -> Tensor:
+    def _likeness(self, questions: Sequence[str], passages: Sequence[str]) -> Tensor:
+        """Cosines [questions, passages]."""
         judge = self._classifiers[TACT_JUDGE]
         encoder = TextEncoder.shared(judge.config.encoder, judge.config.encoder_revision, device=judge.device)
-        return encoder.meanings(texts) @ encoder.meanings([question])[0]
+        return encoder.meanings(questions) @ encoder.meanings(passages).T
+
+
+def _passages(texts: Sequence[str]) -> list[str]:
+    """Short passages of the first texts, up to a number that bounds the cost."""
+    passages = (passage for text in texts for passage in textwrap.wrap(text, _PASSAGE_CHARACTERS))
+    return list(islice(passages, _MOST_PASSAGES))

@@ -2,15 +2,16 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 from askwell.core.writer import DialogueState, Exchange
-from askwell.natural.listening.reader import Kind, Reader, Reading
+from askwell.natural.listening.reader import SORROWS, Kind, Reader, Reading
 
 _REFUSALS = ("refusal", "painful")
-_SORROWS = ("death", "pet", "sad", "painful")
+_WITHOUT_FACTS = (None, "stop", "not_heard", "bare_no", "other_language")
 _ORDINARY = Reading("ordinary")
-_LAST_QUESTION = re.compile(r"[^.!]*$")
+_LAST_SENTENCE = re.compile(r"(?<![^.!])[^.!]*$")
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,19 @@ class Conversation:
 
     @classmethod
     def read(cls, state: DialogueState, reader: Reader) -> Self:
-        """Have `reader` read all that was said."""
-        texts = [text for text in (state.context, *(turn.answer for turn in state.history)) if text]
+        """Have `reader` read all that was said. A bare "no" after a sorrow declines to speak of it."""
+        texts = _by_importance(state.context, [turn.answer for turn in state.history])
         readings = dict(zip(texts, reader.read(texts), strict=True)) if texts else {}
-        return cls(
-            state, readings.get(state.context, _ORDINARY), tuple(readings.get(turn.answer) for turn in state.history)
-        )
+        answers = [readings.get(turn.answer) for turn in state.history]
+        for number, (before, reading) in enumerate(pairwise(answers), 1):
+            if before and reading and before.kind in SORROWS and reading.kind == "bare_no":
+                answers[number] = Reading("refusal")
+        return cls(state, readings.get(state.context, _ORDINARY), tuple(answers))
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether there is a context or an answer."""
+        return bool(self.state.context) or any(self.answers)
 
     @property
     def last_kind(self) -> Kind | None:
@@ -37,26 +45,28 @@ class Conversation:
 
     @property
     def may_hold_loss(self) -> bool:
-        """Whether anything so far may have told of a loss."""
-        return any(reading and reading.may_be_loss for reading in (self.context, *self.answers))
+        """Whether anything so far may have told of a loss. A bare "no" may, as to "Do you see him often?"."""
+        told = any(reading and reading.may_be_loss for reading in (self.context, *self.answers))
+        return told or self.last_kind == "bare_no"
 
     @property
     def opens_on_loss(self) -> bool:
         """Whether the context tells of a loss, and there is no answer or topic to go on from."""
-        return self.context.kind in _SORROWS and not self.last_kind and not self.state.about
+        return self.context.kind in SORROWS and not self.last_kind and not self.state.about
 
     @property
-    def refused(self) -> list[str]:
-        """Texts on whose subjects the person doesn't want questions."""
-        texts = [text for turn, kind in self._turns() if kind in _REFUSALS for text in turn]
-        return texts + [self.state.context] * (self.context.kind in _REFUSALS)
+    def closed_subjects(self) -> list[str]:
+        """What no question may come near, the latest first: a refused question, and the words that told a sorrow."""
+        texts = [self.state.context] * (self.context.kind in (*SORROWS, *_REFUSALS))
+        for turn, kind in self._turns():
+            texts += [turn.question] * (kind in _REFUSALS) + [turn.answer] * (kind in (*SORROWS, *_REFUSALS))
+        return texts[::-1]
 
     @property
     def told(self) -> list[str]:
         """The context, and the answers that may hold facts."""
-        empty = (None, "stop", "not_heard", "other_language")
-        answers = [turn.answer for turn, kind in self._turns() if kind not in empty]
-        return [text for text in (self.state.context, *answers) if text]
+        answers = [turn.answer for turn, kind in self._turns() if kind not in _WITHOUT_FACTS]
+        return _by_importance(self.state.context, answers)
 
     def for_writer(self) -> DialogueState:
         """The state with only what a writer may build on. Other answers are left empty, as if they were skipped.
@@ -69,7 +79,7 @@ class Conversation:
             Exchange(turn.question, _usable(turn.answer, kind) if number >= start else "")
             for number, (turn, kind) in enumerate(turns)
         )
-        withheld = self.context.kind in (*_SORROWS, *_REFUSALS)
+        withheld = self.context.kind in (*SORROWS, *_REFUSALS, "unclear")
         return replace(self.state, history=history, context="" if withheld else self.state.context)
 
     def _turns(self) -> list[tuple[Exchange, Kind | None]]:
@@ -77,8 +87,13 @@ class Conversation:
         return [(Exchange(*turn), reading.kind if reading else None) for turn, reading in pairs]
 
 
+def _by_importance(context: str, answers: list[str]) -> list[str]:
+    """The last answer, the context, then the other answers from the latest back; each once, and none that is empty."""
+    return list(dict.fromkeys(filter(None, [*answers[-1:], context, *answers[-2::-1]])))
+
+
 def _usable(answer: str, kind: Kind | None) -> str:
     """Of a question back, that is whatever was said before it."""
     if kind == "question":
-        return _LAST_QUESTION.sub("", answer.rstrip(".!"), count=1)
+        return _LAST_SENTENCE.sub("", answer.rstrip(".!"), count=1)
     return answer if kind in ("ordinary", "correction") else ""

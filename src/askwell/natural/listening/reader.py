@@ -4,10 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, Protocol, cast
 
-import torch
-
-from askwell.core.errors import InputError
-from askwell.natural.listening.classifiers import ANSWER_READER, Classifiers
+from askwell.models.pretrained.text_classifier import TextClassifierModel
+from askwell.natural.listening.classifiers import ANSWER_READER, are_trained, classify
 
 Kind = Literal[
     "ordinary",
@@ -27,13 +25,14 @@ Kind = Literal[
 ]
 """`pet` is a pet's death, `sad` any other sorrow, `painful` a refusal out of sorrow, and `unclear` may hide one."""
 
-MAX_CONVERSATION_TOKENS = 12_000
-"""Of a conversation's answers and context together. That is about an hour of speech."""
-SYMPATHY, DOUBT = 0.5, 0.1
-"""The probabilities of sorrow from which an answer gets sympathy, and from which no writer may follow it up."""
-_SORROWS = ("death", "pet", "sad")
-_SAID_LAST = ("stop", "refusal", "painful", "question")
-_WINDOWS_AT_ONCE, _REMEMBERED = 16, 1024
+SORROWS = ("death", "pet", "sad", "painful")
+SYMPATHY, DOUBT, CAUTION = 0.4, 0.1, 0.03
+"""The probabilities of sorrow from which an answer gets sympathy, is kept from the writer, and may be a loss."""
+ANSWER_WINDOWS, CONVERSATION_WINDOWS = 56, 200
+"""How many windows are read of one answer, and of a conversation. 4,000 characters of English make about 45."""
+_SAID_FIRST = ("correction", "other_language", "refusal", "stop")
+_SAID_LAST = ("stop", "refusal", "painful", "question", "not_heard")
+_WINDOWS_AT_ONCE, _REMEMBERED = 8, 1024
 
 
 class Reading(NamedTuple):
@@ -47,40 +46,39 @@ class Reader(Protocol):
     """Whatever can tell the kinds of answer apart."""
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
-        """A reading of each of one conversation's texts, none of which is empty."""
+        """A reading of each of one conversation's texts, the most important first. None of them is empty."""
 
 
 class LearnedReader:
     """Reads English with a text classifier. It remembers its latest readings, so a turn costs one new answer."""
 
-    def __init__(self, classifiers: Classifiers) -> None:
+    def __init__(self, classifiers: Mapping[str, TextClassifierModel]) -> None:
         self._classifiers = classifiers
-        self._reading_of = lru_cache(_REMEMBERED)(lambda text: decide(self.probabilities(text)))
+        self._remembered = lru_cache(_REMEMBERED)(self._read)
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
-        """A reading of each text. A conversation past the limit is refused before any of it is read."""
-        if not self._classifiers.are_trained:
+        """A reading of each text. What lies past the conversation's limit isn't read, and so may be a loss."""
+        if not are_trained(self._classifiers):
             return [Reading("ordinary")] * len(texts)
-        model, tokens = self._classifiers[ANSWER_READER], 0
+        readings, left = [], CONVERSATION_WINDOWS
         for text in texts:
-            windows = model.windows("", text)
-            tokens += (len(windows) - 1) * (model.config.max_tokens // 2) + len(windows[-1].text)
-            if tokens > MAX_CONVERSATION_TOKENS:
-                raise InputError(
-                    f"history: the answers and the context have more than {MAX_CONVERSATION_TOKENS:,} tokens together. "
-                    "Leave out the oldest turns, and put what matters of them in `context`"
-                )
-        return list(map(self._reading_of, texts))
+            reading, windows = self._remembered(text) if left > 0 else (Reading("unclear", True), 0)
+            readings.append(reading)
+            left -= windows
+        return readings
 
-    @torch.no_grad()
-    def probabilities(self, text: str) -> list[dict[str, float]]:
-        """Each kind's probability in each window of `text`."""
-        model, rows = self._classifiers[ANSWER_READER], []
+    def _read(self, text: str) -> tuple[Reading, int]:
+        """The reading, and how many windows it took. Of too long a text, the middle is left out."""
+        model, rows = self._classifiers[ANSWER_READER], list[dict[str, float]]()
         windows = model.windows("", text)
+        if is_cut := len(windows) > ANSWER_WINDOWS:
+            del windows[ANSWER_WINDOWS // 2 : -ANSWER_WINDOWS // 2]
         for start in range(0, len(windows), _WINDOWS_AT_ONCE):
-            logits = model(**model.inputs(windows[start : start + _WINDOWS_AT_ONCE]), return_dict=True).logits
-            rows += (logits / model.config.temperature).softmax(-1).tolist()
-        return [dict(zip(model.config.labels, row, strict=True)) for row in rows]
+            rows += classify(model, windows[start : start + _WINDOWS_AT_ONCE])
+            if all(_likeliest(row) == "other_language" for row in rows):
+                break
+        reading = decide(rows)
+        return reading._replace(may_be_loss=reading.may_be_loss or is_cut), len(rows)
 
 
 def decide(windows: Sequence[Mapping[str, float]]) -> Reading:
@@ -88,26 +86,25 @@ def decide(windows: Sequence[Mapping[str, float]]) -> Reading:
 
     A sorrow counts wherever it is told. Missing one costs far more than needless care, so it needn't be the likeliest.
     """
-    saddest = max(windows, key=_sorrow)
-    doubtful = _sorrow(saddest) >= DOUBT or any(_likeliest(window) == "unclear" for window in windows)
-    kind = _plain_kind(windows)
-    if _sorrow(saddest) >= SYMPATHY and kind != "stop":
-        kind = "painful" if kind in ("refusal", "painful") else max(_SORROWS, key=saddest.__getitem__)
-    elif kind in _SORROWS or (doubtful and kind in ("ordinary", "correction", "question")):
+    saddest, kind = max(windows, key=_sorrow), _plain_kind(windows)
+    sorrow, unclear = _sorrow(saddest), max(_sorrow(window) + window["unclear"] for window in windows)
+    if sorrow >= SYMPATHY and kind != "stop":
+        kind = "painful" if kind in ("refusal", "painful") else max(("death", "pet", "sad"), key=saddest.__getitem__)
+    elif (sorrow >= DOUBT or unclear >= 0.5) and kind not in ("stop", "refusal", "painful", "other_language"):
         kind = "unclear"
-    return Reading(cast(Kind, kind), doubtful)
+    return Reading(cast(Kind, kind), sorrow >= CAUTION or unclear >= 2 * DOUBT or kind == "other_language")
 
 
 def _plain_kind(windows: Sequence[Mapping[str, float]]) -> str:
-    """In a long answer, a request counts at the end, and a correction or another language at the start."""
+    """In a long answer, only its start and its end can make it anything but ordinary."""
     first, last = _likeliest(windows[0]), _likeliest(windows[-1])
     if len(windows) == 1 or last in _SAID_LAST:
         return last
-    return first if first in ("correction", "other_language", "refusal") else "ordinary"
+    return first if first in _SAID_FIRST else "ordinary"
 
 
 def _sorrow(window: Mapping[str, float]) -> float:
-    return sum(window[kind] for kind in (*_SORROWS, "painful"))
+    return sum(window[kind] for kind in SORROWS)
 
 
 def _likeliest(window: Mapping[str, float]) -> str:

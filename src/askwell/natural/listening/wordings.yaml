@@ -7,7 +7,6 @@ death:
   lead_ins:
     - I'm so sorry.
     - I'm very sorry. Thank you for telling me.
-    - I'm so sorry for your loss.
     - I'm sorry. Take all the time you need.
     - That is a lot to carry. I'm sorry.
   questions:
@@ -61,13 +60,12 @@ sad:
     - What is something that makes you feel safe and cosy?
 unclear:
   questions:
-    - What else would you like to tell me about that, if anything?
+    - What does this picture mean to you?
+    - What else would you like to tell me, if anything?
     - What comes to mind when you look at this picture now?
     - What would you like me to know about that time?
-    - What does this picture mean to you?
     - What would you like to say more about?
     - Which part of this would you like to talk about?
-    - What else, if anything, would you like to share?
   child_questions:
     - What else would you like to tell me?
     - What does this picture make you think of?
@@ -110,7 +108,7 @@ painful:
 forgotten:
   lead_ins:
     - That's all right.
-    - Never mind, it doesn't matter.
+    - Never mind, that's quite all right.
     - No need to worry about that.
     - That's fine. It isn't a test.
   questions:
