@@ -93,7 +93,11 @@ def test_every_form_of_a_photo_gives_its_pixels(write):
     content = encoded("PNG")
     text, path = base64.b64encode(content).decode(), write("noise.png", content)
     forms = [content, bytearray(content), io.BytesIO(content), text, f"data:image/png;base64,{text}"]
-    forms += [base64.encodebytes(content).decode(), base64.urlsafe_b64encode(content).decode().rstrip("=")]
+    forms += [
+        text.encode(),
+        base64.encodebytes(content).decode(),
+        base64.urlsafe_b64encode(content).decode().rstrip("="),
+    ]
     forms += [{"bytes": content, "path": "gone.png"}, {"bytes": None, "path": str(path)}, {"bytes": text}]
     forms += [PIXELS, PIXELS / 255, PIXELS.astype(float), PIXELS.astype(int), PIXELS.astype(np.uint16) * 257]
     forms += [PIXELS.transpose(2, 0, 1), torch.tensor(PIXELS), (torch.tensor(PIXELS) / 255).requires_grad_()]
@@ -212,3 +216,44 @@ def test_a_png_with_a_wrong_checksum_on_its_metadata_opens(kind):
 def test_an_opened_jpeg_may_lack_its_end_marker_too(write):
     with Image.open(write("camera.jpg", encoded("JPEG")[:-2])) as opened:
         assert np.array_equal(load_photo(opened), load_photo(encoded("JPEG")))
+
+
+def deep_colour_png(levels):
+    def chunk(kind, content):
+        return struct.pack(">I", len(content)) + kind + content + struct.pack(">I", zlib.crc32(kind + content))
+
+    header = struct.pack(">IIBBBBB", levels.shape[1], levels.shape[0], 16, 2, 0, 0, 0)
+    rows = zlib.compress(b"".join(b"\0" + row.astype(">u2").tobytes() for row in levels))
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", rows) + chunk(b"IEND", b"")
+
+
+def deep_colour_tiff(levels, compression):
+    strip = levels.astype("<u2").tobytes()
+    strip = zlib.compress(strip) if compression == 8 else strip
+    tags = {256: levels.shape[1], 257: levels.shape[0], 258: 16, 259: compression, 262: 2, 273: 122, 277: 3}
+    tags |= {278: levels.shape[0], 279: len(strip)}
+    entries = b"".join(struct.pack("<HHII", tag, 3, 1, value) for tag, value in tags.items())
+    return b"II*\0" + struct.pack("<IH", 8, len(tags)) + entries + bytes(4) + strip
+
+
+@pytest.mark.parametrize("bits", [10, 12, 14, 16])
+def test_levels_of_fewer_bits_in_sixteen_fill_the_range(photo, bits, caplog):
+    levels = (PIXELS / 255 * (2**bits - 1)).round().astype(np.uint16)
+    for colour in (levels, deep_colour_png(levels), deep_colour_tiff(levels, 1), deep_colour_tiff(levels, 8)):
+        assert np.array_equal(load_photo(colour), PIXELS)
+    for name in ("grey.png", "grey.tif"):
+        grey = load_photo(photo(name, Image.fromarray(levels[..., 0])))
+        assert np.array_equal(np.array(grey)[..., 1], PIXELS[..., 0])
+    assert (f"one of {bits} bits" in caplog.text) == (bits < 16)
+
+
+def test_a_huge_png_is_reduced_without_ever_being_whole_in_rgb(photo, monkeypatch):
+    monkeypatch.setattr("askwell.data.pixels._MAX_WHOLE_PIXELS", 1000)
+    monkeypatch.setattr("askwell.data.pixels._STRIP_ROWS", 12)
+    palette = Image.fromarray(PIXELS[:39]).quantize()
+    expected, path = palette.convert("RGB").reduce(4), photo("huge.png", palette)
+    heights, convert = [], Image.Image.convert
+    monkeypatch.setattr(Image.Image, "convert", lambda image, *to: heights.append(image.height) or convert(image, *to))
+    loaded = load_photo(path)
+    assert np.array_equal(loaded, expected)
+    assert (full_size(loaded), max(heights)) == ((56, 39), 12)

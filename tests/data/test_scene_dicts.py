@@ -49,9 +49,10 @@ def test_boxes_on_the_stored_pixels_follow_them_upright(photo, orientation):
     assert scene_from_dict(scene_to_dict(parsed)) == parsed
 
 
-def test_boxes_on_the_upright_photo_stay(photo):
+def test_boxes_on_the_upright_photo_stay(photo, caplog):
     parsed = scene_from_dict({"image": photo("dog.png", (40, 20), 6), "objects": [dog()]})
     assert (parsed.width, parsed.height, parsed.objects[0].box) == (20, 40, (2, 4, 10, 5))
+    assert "taken as drawn on the upright photo" in caplog.text
 
 
 def test_a_half_turn_cannot_be_told_from_the_size_so_the_assumption_is_stated(photo, caplog):
@@ -133,3 +134,22 @@ def test_a_scene_dict_is_refused_or_lies_in_its_image_and_survives_a_round_trip(
 def test_every_box_inside_its_image_keeps_its_place_and_its_numbers(corners, number):
     parsed = scene_from_dict(scene(*(dog(number(x), number(y), number(40), number(20)) for x, y in corners)))
     assert [item.box for item in parsed.objects] == [(x, y, 40 - x, 20 - y) for x, y in corners]
+
+
+@pytest.mark.parametrize("orientation", range(2, 9))
+def test_without_a_size_boxes_on_an_opened_image_follow_its_turn(photo, orientation, caplog):
+    stored = Image.new("RGB", (40, 20))
+    stored.paste("white", (2, 4, 12, 9))
+    with Image.open(photo("dog.png", stored, orientation)) as opened:
+        parsed = scene_from_dict({"image": opened.convert("RGB"), "objects": [dog()]})
+    x, y, width, height = parsed.objects[0].box
+    assert ((parsed.width, parsed.height), (x, y, x + width, y + height)) == (parsed.image.size, parsed.image.getbbox())
+    assert "taken as drawn on the stored pixels" in caplog.text
+
+
+def test_without_a_size_boxes_are_on_the_frame_that_they_fit_in(photo, caplog):
+    path = photo("dog.png", (40, 20), 6)
+    assert scene_from_dict({"image": path, "objects": [dog(xmax=38)]}).objects[0].box == (11, 2, 5, 36)
+    with Image.open(path) as opened:
+        assert scene_from_dict({"image": opened, "objects": [dog(ymax=38)]}).objects[0].box == (2, 4, 10, 34)
+    assert not caplog.text

@@ -48,8 +48,8 @@ def test_only_a_changed_photo_is_computed_again(photos, output, backbone):
 
 
 def test_an_interrupted_run_keeps_its_work(photos, output, backbone):
-    def fail_on_the_last(images, files):
-        if files[0].stem == "garden":
+    def fail_on_the_last(images, image_ids):
+        if image_ids[0] == "garden":
             raise KeyboardInterrupt
         return list(backbone(images))
 
@@ -81,6 +81,24 @@ def test_a_backbone_folder_with_new_weights_is_noticed(photos, output, tmp_path)
     features(photos, output, tiny_backbone(tmp_path / "model", seed=1)["id"])
     with pytest.raises(InputError, match="was made with"):
         features(photos, output, tiny_backbone(tmp_path / "model", seed=2)["id"])
+
+
+def test_a_backbone_folder_with_new_settings_is_noticed(photos, output, tmp_path):
+    features(photos, output, folder := tiny_backbone(tmp_path / "model")["id"])
+    settings = tmp_path / "model/preprocessor_config.json"
+    settings.write_text(json.dumps(json.loads(settings.read_text()) | {"do_normalize": False}))
+    with pytest.raises(InputError, match="was made with other files of"):
+        features(photos, output, folder)
+
+
+def test_work_on_photos_that_are_out_of_reach_is_kept_and_named(photos, output, backbone, caplog):
+    cache_features(find_photos(photos), output, backbone)
+    (photos / "garden.png").unlink()
+    (photos / "007.PNG").unlink()
+    (photos / "007.PNG").symlink_to("unmounted.png")
+    assert len(cache_features(find_photos(photos), output, backbone).failed) == 1
+    assert list(FeatureCache.load(output)) == ["9", "007", "garden"]
+    assert "also keeps 1 images that weren't given, such as 'garden'" in caplog.text
 
 
 def test_a_newer_cache_is_refused(output, monkeypatch):

@@ -59,19 +59,28 @@ def test_of_two_nested_boxes_of_one_label_the_surer_stays():
     assert without_duplicates([*nameless, SceneObject("", dog.box)]) == nameless
 
 
-def test_a_functions_boxes_are_clipped_ranked_and_thinned():
+def test_a_functions_boxes_are_clipped_and_ranked_and_one_inside_another_stays():
     found = [
         {"label": "cat", "score": 0.2, "box": box(0, 0, 9, 9)},
         {"label": "dog", "score": 0.6, "box": box(40, 30, 50, 40)},
         {"label": "dog", "score": 0.9, "box": box(30, 20, 90, 90)},
         {"label": "car", "score": 0.9, "box": box(70, 0, 90, 9)},
     ]
-    dog, cat = (
-        SceneObject("dog", Box(30, 20, 34, 28), "0", score=0.9),
-        SceneObject("cat", Box(0, 0, 9, 9), "1", score=0.2),
-    )
-    assert reader(lambda photo: found).read(PHOTO).objects == (dog, cat)
-    assert reader(lambda photo: found, threshold=0.5).read(PHOTO).objects == (dog,)
+    dog = SceneObject("dog", Box(30, 20, 34, 28), "0", score=0.9)
+    puppy = SceneObject("dog", Box(40, 30, 10, 10), "1", score=0.6)
+    cat = SceneObject("cat", Box(0, 0, 9, 9), "2", score=0.2)
+    assert reader(lambda photo: found).read(PHOTO).objects == (dog, puppy, cat)
+    assert reader(lambda photo: found, threshold=0.5).read(PHOTO).objects == (dog, puppy)
+
+
+def test_only_the_default_model_loses_a_box_inside_another(detr, monkeypatch):
+    detector = Detector(**detr)
+    boxes = torch.tensor([[0, 0, 40, 40], [0, 0, 40, 39], [5, 5, 15, 15]])
+    found = {"labels": torch.zeros(3, dtype=int), "boxes": boxes, "scores": torch.tensor([0.9, 0.8, 0.7])}
+    monkeypatch.setattr(detector.image_processor, "post_process_object_detection", lambda *_, **__: [found])
+    assert [item.score for item in detector(PHOTO).objects] == [0.9, 0.7]
+    monkeypatch.setattr("askwell.vision.detector.DEFAULT_DETECTOR", detr["id"])
+    assert [item.score for item in detector(PHOTO).objects] == [0.9]
 
 
 @pytest.mark.parametrize(
@@ -120,6 +129,15 @@ def test_grounding_dino_takes_more_labels_than_fit_in_a_sentence(tmp_path, monke
     )
     assert set() < labels_in(seeing.read(PHOTO, labels=labels)) <= set(labels)
     assert [sentence.replace(" .", ".") for sentence in sentences] == ["red mug. person.", "dog. cat. car."]
+
+    def score(_, __, outputs):
+        """The tokens are [CLS] red mug . dog . [SEP], and each box matches both labels."""
+        outputs.logits[:] = -9
+        outputs.logits[0, :2, :6] = torch.tensor([[0, 0.3, 0.3, 0, 0.9, 0.95], [0, 0.3, 0.8, 0, 0.7, 0]]).logit(1e-4)
+
+    seeing.detector.model.register_forward_hook(score)
+    seeing.detector.threshold = 0.25
+    assert [item.label for item in seeing.read(PHOTO, labels=["red mug", "dog"]).objects] == ["dog", "red mug"]
 
 
 def test_a_player_of_other_categories_looks_for_those_and_says_so(tiny_defaults, caplog):

@@ -88,3 +88,18 @@ def test_the_cache_computes_only_new_photos_and_moved_boxes(model, tmp_path, mon
     assert len(looks) == 1
     assert (vectors(second[0]) == vectors(first[0])).all()
     assert vectors(second[1]) == pytest.approx(vectors(first[1])[::-1], abs=0.01)
+
+
+def test_two_sets_with_the_same_image_ids_share_a_cache_until_the_model_changes(tmp_path, monkeypatch):
+    model, scenes = tiny_image_text(tmp_path / "model"), [replace(SCENE, image_id="0", file_name="0.png")]
+    for seed, name in enumerate(["train", "valid"]):
+        (tmp_path / name).mkdir()
+        noise_photo(seed).save(tmp_path / name / "0.png")
+    first, second = (with_appearance(scenes, tmp_path / name, tmp_path / "cache", model) for name in ("train", "valid"))
+    assert (vectors(first[0]) != vectors(second[0])).any()
+    monkeypatch.setattr(ObjectEmbedder, "patches", lambda *_: pytest.fail("computed twice"))
+    assert (
+        vectors(with_appearance(scenes, tmp_path / "train", tmp_path / "cache", model)[0]) == vectors(first[0])
+    ).all()
+    with pytest.raises(InputError, match="was made with other files of"):
+        with_appearance(scenes, tmp_path / "train", tmp_path / "cache", tiny_image_text(tmp_path / "model", seed=1))

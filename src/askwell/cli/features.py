@@ -78,6 +78,7 @@ def _import(source: Path, output: Path) -> "CacheUpdate":
     cache = FeatureCache.resume(output, imported.backbone)
     if cache and cache.size != imported.size:
         raise InputError(f"{source}: has {imported.size} features an image, but {output} has {cache.size}.")
+    cache.warn_of_others(output, imported)
     cache.entries.update(imported)
     cache.save(output)
     return CacheUpdate(computed=len(imported))

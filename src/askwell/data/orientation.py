@@ -17,12 +17,20 @@ def upright_scene(scene: Scene, width: int, height: int, orientation: int, repor
         report.note("photo turned by its EXIF tag; its boxes are taken as drawn on the upright photo", place)
     if orientation < 5 or agreement >= 0:
         return scene
-    objects = tuple(replace(item, box=_turn(item.box, scene, orientation)) for item in scene.objects)
-    return replace(scene, width=scene.height, height=scene.width, objects=objects)
+    return turned_scene(scene, orientation)
 
 
-def _turn(box: Box, stored: Scene, orientation: int) -> Box:
-    """Swap the axes, then mirror: 6 is a quarter turn clockwise, 8 anticlockwise, and 5 and 7 are their mirrors."""
-    x = stored.height - box.y - box.height if orientation in (6, 7) else box.y
-    y = stored.width - box.x - box.width if orientation in (7, 8) else box.x
-    return Box(x, y, box.height, box.width)
+def turned_scene(stored: Scene, orientation: int) -> Scene:
+    """A scene that was drawn on the stored pixels, after their turn.
+
+    Orientations 5 to 8 swap the axes. Then 2, 3, 6 and 7 mirror left and right, and 3, 4, 7 and 8 top and bottom.
+    """
+    width, height = (stored.height, stored.width) if orientation > 4 else (stored.width, stored.height)
+
+    def turn(box: Box) -> Box:
+        x, y, across, down = (box.y, box.x, box.height, box.width) if orientation > 4 else box
+        x = width - x - across if orientation in (2, 3, 6, 7) else x
+        return Box(x, height - y - down if orientation in (3, 4, 7, 8) else y, across, down)
+
+    objects = tuple(replace(item, box=turn(item.box)) for item in stored.objects)
+    return replace(stored, width=width, height=height, objects=objects)

@@ -1,9 +1,10 @@
-"""The forms in which a photo may be given, each brought down to a file, bytes or a PIL image."""
+"""The forms in which a photo may be given, each resolved to a file, bytes or a PIL image."""
 
 import base64
 import os
 import re
 import reprlib
+import string
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -18,6 +19,7 @@ from PIL import Image
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.core.limits import MAX_DOWNLOAD_BYTES, MAX_IMAGE_PIXELS
+from askwell.data.pixels import white_level
 from askwell.data.text import existing_file
 
 Photo = AnyPath | Image.Image | bytes | BinaryIO | np.ndarray | Mapping[str, Any]
@@ -26,6 +28,7 @@ Photo = AnyPath | Image.Image | bytes | BinaryIO | np.ndarray | Mapping[str, Any
 _DATA_URI = re.compile(r"data:[^,]{0,200};base64,", re.IGNORECASE)
 _BASE64 = re.compile(r"[\w+/\r\n-]{48,}=?=?\s*", re.ASCII)
 """Even a photo of one pixel is this long."""
+_NO_SPACES = str.maketrans("", "", string.whitespace)
 _TIMEOUT_SECONDS = 30
 _is_serving = ContextVar("is_serving", default=False)
 
@@ -46,7 +49,7 @@ def resolve_photo(photo: Photo) -> tuple[str, Path | bytes | Image.Image]:
         case Image.Image():
             return getattr(photo, "filename", "") or "the image", photo
         case bytes() | bytearray() | memoryview():
-            return "the photo's bytes", bytes(photo)
+            return "the photo's bytes", _unless_base64(bytes(photo))
         case str() | os.PathLike() if _is_serving.get():
             name = "the photo (send it as base64; the server opens no path or URL)"
             return name, photo_bytes(str(photo), name)
@@ -82,11 +85,17 @@ def photo_bytes(text: str, name: str = "the photo") -> bytes:
         raise InputError(f"{name}: should be base64 text, not {reprlib.repr(text)}")
     if len(text) > MAX_DOWNLOAD_BYTES * 4 // 3:
         raise InputError(f"{name}: larger than the limit of {MAX_DOWNLOAD_BYTES:,} bytes")
-    digits = "".join(text[prefix.end() if (prefix := _DATA_URI.match(text)) else 0 :].split()).rstrip("=")
+    digits = text[prefix.end() if (prefix := _DATA_URI.match(text)) else 0 :].translate(_NO_SPACES).rstrip("=")
     try:
         return base64.b64decode(digits + "=" * (-len(digits) % 4), altchars=b"-_", validate=True)
     except ValueError:
         raise InputError(f"{name}: is not valid base64") from None
+
+
+def _unless_base64(content: bytes) -> bytes:
+    """`base64.b64encode` returns bytes. No photo's file starts with so many letters and digits."""
+    start = content[:256].decode("latin-1")
+    return photo_bytes(content.decode("latin-1")) if _DATA_URI.match(start) or _BASE64.fullmatch(start) else content
 
 
 def _resolve_dict(photo: Mapping[str, Any]) -> tuple[str, Path | bytes | Image.Image]:
@@ -127,7 +136,7 @@ def _array_image(array: Any) -> Image.Image:
 def _eight_bit(levels: np.ndarray, is_fractional: bool) -> np.ndarray:
     if levels.dtype.kind in "fbiu":
         peak = float(levels.max())
-        white = 65_535 if levels.dtype == np.uint16 else 1 if is_fractional and peak < 1.01 else 255
+        white = white_level(peak) if levels.dtype == np.uint16 else 1 if is_fractional and peak < 1.01 else 255
         if levels.min() >= -0.01 * white and peak <= 1.01 * white:  # Resampling overshoots a little.
             return (levels * np.float32(255 / white)).round().clip(0, 255).astype(np.uint8)
     raise InputError(

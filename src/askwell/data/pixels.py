@@ -1,6 +1,7 @@
 """Decode a photo as a viewer shows it. All that askwell asks of Pillow's readers is here."""
 
 import io
+import math
 import struct
 import warnings
 import zlib
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from PIL import ExifTags, Image, JpegImagePlugin, PngImagePlugin, UnidentifiedImageError
@@ -24,7 +25,12 @@ _JPEG_START, _JPEG_END = b"\xff\xd8\xff", b"\xff\xd9"
 _PNG_START = b"\x89PNG\r\n\x1a\n"
 _HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif", b"ftypmsf")
 _PNG_CHUNK_BYTES = 2**25
-_REDUCTION = 4
+_REDUCTION, _STRIP_ROWS = 4, 256
+_MAX_WHOLE_PIXELS = 52_000_000
+"""A photo other than a JPEG is reduced above this, which is a little more than a 50-megapixel camera's."""
+_DEPTHS = (8, 10, 12, 14, 16)
+_LOW_BYTES = {"RGB;16B": "RGB;16L", "RGB;16L": "RGB;16B", "RGB;16N": "RGB;16B"}
+"""Pillow keeps the high byte of each 16-bit colour. Told the opposite byte order, it gives the low one."""
 _SIZES = "askwell_sizes"
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -40,11 +46,16 @@ _TURNS = {
 def decode(name: str, source: Source) -> tuple[Image.Image, int]:
     """A new upright RGB image without metadata, and the EXIF orientation (1 to 8) that was undone."""
     with _opened(name, source) as image:
+        is_deep = not isinstance(source, Image.Image) and _raw_mode(image) in _LOW_BYTES
         orientation = _orientation(image)
         size = _upright_size(image, orientation)
         loaded = _load(image, name, source)
         turn = _TURNS.get(_orientation(loaded))  # Asked again, because Pillow turns a TIFF as it loads it.
-        upright = _rgb(loaded.copy() if turn is None else loaded.transpose(turn))
+        upright = _rgb(_with_low_bytes(loaded, name, source) if is_deep else loaded)
+        if turn is not None:
+            upright = upright.transpose(turn)
+        elif upright is loaded:  # It may be the caller's, or be tied to its file and its EXIF tags.
+            upright = upright.copy()
     upright.info = {} if upright.size == size else {_SIZES: (upright.size, size)}
     return upright, orientation
 
@@ -57,9 +68,17 @@ def measure(name: str, source: Source) -> tuple[int, int, int]:
 
 
 def full_size(image: Image.Image) -> tuple[int, int]:
-    """The size that boxes on a loaded photo refer to: its own, unless it is a huge JPEG that was decoded smaller."""
+    """The size that boxes on a loaded photo refer to: its own, unless it is a huge one that was reduced."""
     reduced, full = image.info.get(_SIZES, (None, None))
     return full if reduced == image.size else image.size
+
+
+def white_level(peak: float) -> int:
+    """White for 16-bit levels up to `peak`. Cameras store 10, 12 or 14 bits in 16, and the file doesn't say which."""
+    bits = next((bits for bits in _DEPTHS if peak < 2**bits), 16)
+    if bits < 16 and peak:
+        logger.warning("A 16-bit photo has no level above %d, so it is read as one of %d bits.", peak, bits)
+    return 2**bits - 1
 
 
 @cache
@@ -178,18 +197,52 @@ def _upright_size(image: Image.Image, orientation: int) -> tuple[int, int]:
     return (height, width) if turned else (width, height)
 
 
+def _raw_mode(image: Image.Image) -> str:
+    """How the file stores its pixels, if they are yet to be loaded."""
+    arguments = tiles[0].args if (tiles := getattr(image, "tile", None)) else ""
+    return str(arguments[0] if isinstance(arguments, tuple) and arguments else arguments)
+
+
+def _with_low_bytes(high: Image.Image, name: str, source: Source) -> Image.Image:
+    """A 16-bit colour photo, decoded a second time if its high bytes alone would be nearly black."""
+    if np.max(high.getextrema()) >= 2 ** (_DEPTHS[-2] - 8) or high.width * high.height > _MAX_WHOLE_PIXELS:
+        return high
+    with _opened(name, source) as again:
+        low: Any = again
+        mode = _LOW_BYTES[_raw_mode(low)]
+        low.tile = [x._replace(args=mode if isinstance(x.args, str) else (mode, *x.args[1:])) for x in low.tile]
+        levels = np.asarray(high, np.uint16) << 8 | np.asarray(low)
+    scaled = np.arange(white := white_level(levels.max()) + 1) * 255 / (white - 1)
+    return Image.fromarray(scaled.round().astype(np.uint8)[levels])
+
+
 def _rgb(image: Image.Image) -> Image.Image:
-    if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255 instead of scaling them.
-        image = _eight_bit(image)
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image if image.mode == "RGB" else image.convert("RGB")
+    """A huge image is converted and reduced in strips, so that it is never whole in RGB."""
+    white = _white_of(image)
+    if image.width * image.height <= _MAX_WHOLE_PIXELS or isinstance(image, JpegImagePlugin.JpegImageFile):
+        return _converted(image, white)
+    reduced = Image.new("RGB", (math.ceil(image.width / _REDUCTION), math.ceil(image.height / _REDUCTION)))
+    for top in range(0, image.height, _STRIP_ROWS):
+        strip = image.crop((0, top, image.width, min(top + _STRIP_ROWS, image.height)))
+        reduced.paste(_converted(strip, white).reduce(_REDUCTION), (0, top // _REDUCTION))
+    return reduced
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
-    """16-bit greys span 0 to 65,535. The 32-bit modes state no range, so the smallest usual one that fits is taken."""
-    levels = np.nan_to_num(np.array(image, dtype=np.float32), copy=False)
-    peak = levels.max()
-    white = 65_535 if image.mode.startswith("I;16") or peak > 255 else 255 if peak > 1 else 1
-    levels *= 255 / white
-    return Image.fromarray(levels.round(out=levels).clip(0, 255, out=levels).astype(np.uint8))
+def _white_of(image: Image.Image) -> int | None:
+    """The level of white in the grey modes of 16 and 32 bits, which Pillow's conversion would clip at 255."""
+    if not image.mode.startswith(("I", "F")):
+        return None
+    peak = float(np.fmax.reduce(np.asarray(image), axis=None))
+    return white_level(peak) if peak > 255 or image.mode.startswith("I;16") else 255 if peak > 1 else 1
+
+
+def _converted(image: Image.Image, white: int | None) -> Image.Image:
+    if white is not None:
+        levels = np.nan_to_num(np.array(image, dtype=np.float32), copy=False)
+        levels *= 255 / white
+        image = Image.fromarray(levels.round(out=levels).clip(0, 255, out=levels).astype(np.uint8))
+    if not image.has_transparency_data:
+        return image if image.mode == "RGB" else image.convert("RGB")
+    backdrop, image = Image.new("RGB", image.size, "white"), image if image.mode == "RGBA" else image.convert("RGBA")
+    backdrop.paste(image, mask=image)
+    return backdrop

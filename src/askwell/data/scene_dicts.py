@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, NotRequired
 
+from PIL.Image import Image
 from pydantic import AfterValidator, FailFast, Field, TypeAdapter
 from typing_extensions import TypedDict
 
@@ -12,7 +13,7 @@ from askwell.core.records import Box, Scene, SceneObject
 from askwell.data.appearance import appearance_from_text, appearance_to_text
 from askwell.data.boxes import are_fractions, fit_box
 from askwell.data.fields import Corners, Id, Label, Name, Side, at_most, validate
-from askwell.data.orientation import upright_scene
+from askwell.data.orientation import turned_scene, upright_scene
 from askwell.data.photos import load_with_orientation
 from askwell.data.pixels import full_size
 from askwell.data.report import Report
@@ -51,23 +52,45 @@ def scene_from_dict(scene: Mapping[str, Any]) -> Scene:
     if "objects" not in given and (unknown := [key for key in scene if key not in given]):
         raise InputError(f"scene: has the unknown key {unknown[0]!r} and no objects")
     image, orientation = (None, 1) if given.get("image") is None else load_with_orientation(given["image"])
+    report, is_stored = Report(format="scene"), False
     if "width" in given and "height" in given:
         width, height = given["width"], given["height"]
     elif image is not None and "width" not in given and "height" not in given:
         width, height = full_size(image)
+        is_stored = orientation > 1 and _is_drawn_on_stored(given, width, height, orientation, report)
+        width, height = (height, width) if is_stored and orientation > 4 else (width, height)
     else:
         raise InputError(f"scene: {'height' if 'width' in given else 'width'} is missing")
-    report = Report(format="scene")
     objects = tuple(
         _object(item, width, height, report, f"objects[{index}]") for index, item in enumerate(given.get("objects", []))
     )
     if are_fractions([item.box for item in objects], width, height):
         raise InputError(f"scene: boxes should be in pixels of the {width:g} x {height:g} image, not fractions of it")
     parsed = Scene(width, height, objects, _text(given.get("image_id")), _text(given.get("file_name")), image)
-    if image is not None:
+    if is_stored:
+        parsed = turned_scene(parsed, orientation)
+    elif image is not None and "width" in given:
         parsed = upright_scene(parsed, *image.size, orientation, report, "image")
     report.log("scene")
     return parsed
+
+
+def _is_drawn_on_stored(given: _Scene, width: int, height: int, orientation: int, report: Report) -> bool:
+    """Whether the boxes of a scene without a size are on the stored pixels, or on the upright `width` x `height` photo.
+
+    They are on the one that they fit in. If that doesn't tell, they are on what the caller saw: Pillow shows the stored
+    pixels of all but a TIFF, while viewers and browsers show a file upright.
+    """
+    if not (boxes := [item["box"] for item in given.get("objects", [])]):
+        return False
+    right, bottom = max(box["xmax"] for box in boxes) - 1, max(box["ymax"] for box in boxes) - 1
+    fits_upright, fits_stored = right <= width and bottom <= height, right <= height and bottom <= width
+    if orientation > 4 and fits_upright != fits_stored:
+        return fits_stored
+    is_stored = isinstance(photo := given["image"], Image) and photo.format != "TIFF"
+    frame = "stored pixels, and turned with them" if is_stored else "upright photo"
+    report.note(f"photo turned by its EXIF tag; its boxes are taken as drawn on the {frame}", "image")
+    return is_stored
 
 
 def _object(item: _Object, width: float, height: float, report: Report, place: str) -> SceneObject:

@@ -12,6 +12,7 @@ from askwell.game.protocols import Histories
 from askwell.game.visual.player import VisualPlayer
 from askwell.models._kernels.prepared_weights import frozen_weights
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
+from askwell.models.frozen.access import HUB_OPTIONS
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 
 
@@ -70,9 +71,10 @@ def player_of(checkpoint: Checkpoint, **changes: Any) -> TextPlayer | VisualPlay
 def load_player(model: AnyPath, device: str = "cpu", **changes: Any) -> TextPlayer | VisualPlayer:
     """The models of a shipped name, a folder or a Hub id, as one `Asker`, `Answerer` and `Guesser`.
 
-    `changes` may set `decoder` and `num_candidates`.
+    `changes` may set `decoder` and `num_candidates`, and `token`, `cache_dir` and `local_files_only`.
     """
-    return player_of(Checkpoint.load(model).to(device), **changes)
+    access = {name: changes.pop(name) for name in HUB_OPTIONS if name in changes}
+    return player_of(Checkpoint.load(model, **access).to(device), **changes)
 
 
 def _beliefs(match: Match, scenes: Sequence[Scene]) -> list[list[float]]:

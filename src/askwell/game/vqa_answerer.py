@@ -8,7 +8,7 @@ from typing import Any
 
 from PIL.Image import Image
 from pydantic import TypeAdapter
-from transformers import AutoModelForVisualQuestionAnswering, AutoTokenizer, PreTrainedConfig, PreTrainedModel
+from transformers import AutoModelForVisualQuestionAnswering, PreTrainedConfig, PreTrainedModel
 from typing_extensions import TypedDict
 
 from askwell.core.files import AnyPath, atomic_path, user_path
@@ -17,7 +17,8 @@ from askwell.data.lines import read_records
 from askwell.data.photo_folder import PhotoFolder
 from askwell.data.replies import read_reply
 from askwell.game.scripted.answerer import ScriptedAnswerer
-from askwell.models.frozen.hub_model import FrozenModel
+from askwell.models.frozen.hub_model import FrozenModel, load_tokenizer
+from askwell.vision.cache import file_digest
 
 BLIP_VQA = {"id": "Salesforce/blip-vqa-base", "revision": "787b3d35d57e49572baabd22884b3d5a05acf072"}
 
@@ -63,7 +64,8 @@ class VqaAnswerer:
 
     def _look(self, scene: Scene, question: str, target: int) -> Answer:
         box = [round(float(side), 2) for side in scene.objects[target].box]
-        key = json.dumps([*self._model.values(), scene.file_name, scene.image_id, box, question])
+        photo = file_digest(self._photos.get(scene.file_name, scene.image_id))
+        key = json.dumps([*self._model.values(), photo, [scene.width, scene.height], box, question])
         if key not in self._known:
             said = _Blip.shared(**self._model, **self._placement)(_crop(self._photos.attach(scene), target), question)
             self._known[key] = read_reply(said).answer
@@ -83,7 +85,7 @@ class _Blip(FrozenModel):
 
     @cached_property
     def tokenizer(self) -> Any:
-        return AutoTokenizer.from_pretrained(self.id, **self._source)
+        return load_tokenizer(self.id, self.revision)
 
     def __call__(self, photo: Image, question: str) -> str:
         """The first word of `generate`'s answer. A game asks about one crop several times, so the last is kept."""

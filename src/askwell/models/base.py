@@ -15,6 +15,7 @@ from askwell.core.errors import InputError
 from askwell.core.files import check_format_version
 from askwell.core.records import FORMAT_VERSION
 from askwell.models.damage import check_files, check_weights
+from askwell.models.frozen.access import HUB_OPTIONS, hub_options
 from askwell.models.layout import PROCESSOR_CONFIG, companions_in, files_of, stored_fingerprint
 from askwell.models.origin import Origin, download_options
 from askwell.models.progress_bars import only_slow_bars
@@ -60,6 +61,12 @@ class AskwellModel(PreTrainedModel):
     """Whether it writes questions, and so can be at the root of a checkpoint that a pipeline runs."""
     accepts_loss_kwargs = False
     """The loss is a mean over one batch, so `transformers.Trainer` must divide it when it accumulates gradients."""
+
+    @property
+    def hub_options(self) -> dict[str, Any]:
+        """The `token`, `cache_dir` and `local_files_only` for its frozen models: a pipeline's, or else its loader's."""
+        loaded_with = self.origin.download if self.origin else {}
+        return {name: loaded_with[name] for name in HUB_OPTIONS if name in loaded_with} | hub_options()
 
     @classmethod
     def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:  # type: ignore[override]

@@ -19,6 +19,7 @@ from askwell.models._kernels.int8 import has_int8
 from askwell.models.base import AskwellModel
 from askwell.models.classes import MODEL_CLASSES
 from askwell.models.damage import check_files
+from askwell.models.frozen.access import HUB_OPTIONS
 from askwell.models.layout import (
     CARD,
     CONFIG,
@@ -78,14 +79,16 @@ class Checkpoint:
             raise InputError(f"{source}: not an askwell checkpoint, or not a finished one: no {PROCESSOR_CONFIG}")
         with _naming_damage(source):
             loaded = cls(AskwellProcessor.from_pretrained(folder), source=str(source))
-        return loaded.complete(folder, dtype)
+        return loaded.complete(folder, dtype, **{name: options[name] for name in HUB_OPTIONS if name in options})
 
-    def complete(self, folder: Path, dtype: torch.dtype) -> Self:
-        """Load those models of the checkpoint in `folder` whose roles are still vacant."""
+    def complete(self, folder: Path, dtype: torch.dtype, **hub_options: Any) -> Self:
+        """Load the models in `folder` whose roles are still vacant. They keep `hub_options` for their frozen models."""
         with _naming_damage(self.source):
             stored = ({ROOT_MODEL: folder} if (folder / CONFIG).exists() else {}) | companions_in(folder)
             for role in (role for role in stored if role not in self.models):
-                self.add(role, _class_of(stored[role] / CONFIG).from_pretrained(stored[role], dtype=dtype))
+                self.add(
+                    role, _class_of(stored[role] / CONFIG).from_pretrained(stored[role], dtype=dtype, **hub_options)
+                )
         return self
 
     def add(self, role: str, model: AskwellModel) -> None:

@@ -27,7 +27,8 @@ def download(repo_id: str, subfolder: str = "", **options: Any) -> Path:
     try:
         return Path(snapshot_download(repo_id, allow_patterns=patterns, **options), subfolder)
     except (HFValidationError, OSError) as error:
-        raise InputError(f"{repo_id}: not a folder, or a Hub repository in reach: {hub_failure(error)}") from error
+        cause = hub_failure(error, options)
+        raise InputError(f"{repo_id}: not a folder, or a Hub repository in reach: {cause}") from error
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from transformers import BatchFeature, PreTrainedTokenizerFast, ProcessorMixin
 from askwell.core.batches import SceneBatch
 from askwell.core.errors import InputError
 from askwell.core.files import check_format_version
+from askwell.core.labels import plain
 from askwell.core.limits import MAX_FEATURE
 from askwell.core.records import ANSWERS, FORMAT_VERSION, Scene, Turn
 from askwell.core.tokens import (
@@ -220,11 +221,11 @@ class AskwellProcessor(ProcessorMixin):
     def _label_id(self, label: str) -> int:
         if label in self._label_ids:
             return self._label_ids[label]
-        known = [words_of(name) for name in self.categories]
+        known = [words_of(plain(name)) for name in self.categories]
         if label in self.categories:
             found = self.categories.index(label) + 1
         else:
-            found = known.index(words_of(label)) + 1 if words_of(label) in known else 0
+            found = known.index(words) + 1 if (words := words_of(plain(label))) in known else 0
         if len(self._label_ids) < _LABELS_KEPT:
             self._label_ids[label] = found
             if label and not found:

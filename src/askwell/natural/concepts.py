@@ -10,10 +10,12 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel
 
 from askwell.core.errors import InputError
 from askwell.core.files import progress
+from askwell.models.frozen.access import hub_options
+from askwell.models.frozen.hub_model import load_tokenizer
 from askwell.models.processor import words_of
 from askwell.natural.examples import Example
 
@@ -47,11 +49,12 @@ def visual_words(examples: Sequence[Example], vocabulary: Collection[str]) -> li
 def embed_words(words: Sequence[str], backbone: Mapping[str, Any], device: torch.device) -> Tensor:
     """[words, F]: what the text tower of a SigLIP `backbone` makes of a photo of each word."""
     name, revision = backbone.get("id"), backbone.get("revision")
-    config = AutoConfig.from_pretrained(name, revision=revision) if name else None
+    config = AutoConfig.from_pretrained(name, revision=revision, **hub_options()) if name else None
     if config is None or not config.model_type.startswith("siglip"):
         raise InputError(f"concepts need the features of a SigLIP model, and these are from {name or 'elsewhere'}")
-    tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
-    tower = AutoModel.from_pretrained(name, revision=revision, dtype=torch.float32, use_safetensors=True).text_model
+    tokenizer = load_tokenizer(name, revision)
+    options = {"revision": revision, "dtype": torch.float32, "use_safetensors": True, **hub_options()}
+    tower = AutoModel.from_pretrained(name, **options).text_model
     length = config.text_config.max_position_embeddings  # It was trained on padded texts, and reads the last place.
     prompts = [_PROMPT.format(word) for word in words]
     texts = tokenizer(prompts, padding="max_length", max_length=length, truncation=True, return_tensors="pt").input_ids

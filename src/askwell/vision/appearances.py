@@ -15,18 +15,21 @@ from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, atomic_path, check_format_version, user_path
 from askwell.core.records import FORMAT_VERSION, Scene
 from askwell.data.appearance import from_codes, to_codes
-from askwell.data.image_index import ImageIndex
 from askwell.data.orientation import upright_scene
-from askwell.data.photos import find_photos, measure_photo, relative_name
+from askwell.data.photo_folder import PhotoFolder
+from askwell.data.photos import measure_photo
 from askwell.data.report import Report
 from askwell.data.text import existing_file
 from askwell.models.frozen.defaults import IMAGE_TEXT_MODEL
-from askwell.vision.cache import PhotoCache
+from askwell.vision.cache import PhotoCache, file_digest
 from askwell.vision.image_text import ObjectEmbedder
 
 
 class AppearanceCache(PhotoCache[np.ndarray]):
-    """Maps an image id to the codes of its objects' appearance, int8 [objects, size]."""
+    """Maps the digest of a photo and its boxes to the codes of their appearance, int8 [objects, size].
+
+    Image ids would not do as keys: two files of annotations may both number their images from 0.
+    """
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -39,12 +42,15 @@ class AppearanceCache(PhotoCache[np.ndarray]):
             raise InputError(f"{path}: not a cache of objects' appearance ({error})") from error
         check_format_version(header["format_version"], path)
         rows = np.split(codes, np.cumsum(list(header["counts"].values()), dtype=int))[:-1]
-        return cls(header["model"], dict(zip(header["counts"], rows, strict=True)), header["digests"])
+        keys = [header["digests"][name] for name in header["counts"]]
+        entries = dict(zip(keys, rows, strict=True))
+        return cls(header["model"], entries, {key: key for key in keys}, header.get("model_files"))
 
     def save(self, path: str | Path) -> None:
         """Write the tensor `appearance` [objects, size], with each image's number of objects in the metadata."""
-        counts = {image_id: len(codes) for image_id, codes in self.items()}
+        counts = {key: len(codes) for key, codes in self.items()}
         header = {"format_version": FORMAT_VERSION, "model": self.model, "counts": counts, "digests": self.digests}
+        header["model_files"] = self.model_files
         codes = np.concatenate(list(self.values()) or [np.zeros((0, 0), dtype=np.int8)])
         with atomic_path(path) as draft:
             save_file({"appearance": codes}, draft, metadata={"askwell": json.dumps(header)})
@@ -62,36 +68,36 @@ def with_appearance(
     Only what the file `cache` lacks is computed, so an interrupted call resumes, and a repeated one loads no model.
     `model` holds an `id` and a `revision`, and `placement` may hold `device` and `dtype`.
     """
-    found = photographed((scene for scene in scenes if scene.objects), photos)
+    found = photographed((scene for scene in scenes if scene.objects), photos).values()
+    keyed = [(file_digest(file, _geometry(scene)) or "", scene, file) for scene, file in found]
+    scene_of, files = {key: scene for key, scene, _ in keyed}, {key: file for key, _, file in keyed}
 
-    def embed(images: Sequence[Image], image_ids: Sequence[str]) -> list[np.ndarray]:
+    def embed(images: Sequence[Image], keys: Sequence[str]) -> list[np.ndarray]:
         embedder = ObjectEmbedder.shared(**model, **placement)
-        seen = [embedder(replace(found[key][0], image=image)) for image, key in zip(images, image_ids, strict=True)]
+        seen = [embedder(replace(scene_of[key], image=image)) for image, key in zip(images, keys, strict=True)]
         return [to_codes(np.array([item.appearance for item in scene.objects])) for scene in seen]
 
-    def boxes(image_id: str) -> str:
-        scene = found[image_id][0]
-        return str([float(n) for n in (scene.width, scene.height, *(n for item in scene.objects for n in item.box))])
-
     stored = AppearanceCache.resume(user_path(cache), model)
-    stored.update_by_id(user_path(cache), {key: file for key, (_, file) in found.items()}, embed, context=boxes)
-    return [_with_codes(scene, stored[key]) for key, (scene, _) in found.items() if key in stored]
+    stored.update(user_path(cache), files, embed, digests={key: key for key in files})
+    return [_with_codes(scene, stored[key]) for key, scene, _ in keyed if key in stored]
+
+
+def _geometry(scene: Scene) -> str:
+    return str([float(n) for n in (scene.width, scene.height, *(n for item in scene.objects for n in item.box))])
 
 
 def photographed(scenes: Iterable[Scene], photos: AnyPath) -> dict[str, tuple[Scene, Path]]:
     """By image id, each scene that has a photo in the folder `photos`, upright as that photo is, and its file."""
-    root, files, report = user_path(photos), find_photos(photos), Report(format="scenes")
-    index, paths = ImageIndex((name, relative_name(path, root)) for name, path in files.items()), list(files.values())
-    found = {}
+    folder, report, found = PhotoFolder(photos), Report(format="scenes"), {}
     for scene in scenes:
-        if (position := index.find(scene.file_name or scene.image_id)) is None:
+        if (path := folder.find(scene.file_name or scene.image_id)) is None:
             continue
         try:
-            upright = upright_scene(scene, *measure_photo(paths[position]), report, scene.image_id)
+            upright = upright_scene(scene, *measure_photo(path), report, scene.image_id)
         except InputError as error:
             report.skip("photo that can't be read", str(error))
         else:
-            found[scene.image_id] = upright, paths[position]
+            found[scene.image_id] = upright, path
     report.log(str(photos))
     return found
 

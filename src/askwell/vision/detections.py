@@ -36,7 +36,7 @@ class DetectionCache(PhotoCache[Scene]):
             image_id: replace(scene, objects=tuple(item for item in scene.objects if (item.score or 0) > threshold))
             for image_id, scene in self.items()
         }
-        return type(self)(self.detector | {"threshold": threshold}, scenes, self.digests)
+        return type(self)(self.detector | {"threshold": threshold}, scenes, self.digests, self.model_files)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -45,7 +45,7 @@ class DetectionCache(PhotoCache[Scene]):
         try:
             check_format_version(coco["info"]["format_version"], path)
             digests = {image["id"]: image["digest"] for image in coco["images"]}
-            return cls(coco["info"]["detector"], _scenes_of(coco), digests)
+            return cls(coco["info"]["detector"], _scenes_of(coco), digests, coco["info"].get("model_files"))
         except (KeyError, TypeError) as error:
             raise InputError(f"{path}: not a file of detections that `askwell detect` wrote ({error!r})") from error
 
@@ -59,7 +59,7 @@ class DetectionCache(PhotoCache[Scene]):
         found = [(image_id, item) for image_id, scene in self.items() for item in scene.objects]
         categories = {label: number for number, label in enumerate(sorted({item.label for _, item in found}), 1)}
         return {
-            "info": {"format_version": FORMAT_VERSION, "detector": self.detector},
+            "info": {"format_version": FORMAT_VERSION, "detector": self.detector, "model_files": self.model_files},
             "categories": [{"id": number, "name": label} for label, number in categories.items()],
             "images": [
                 {
@@ -103,8 +103,10 @@ def _scenes_of(coco: Mapping[str, Any]) -> dict[str, Scene]:
 def cache_detections(photos: Mapping[str, Path], path: Path, detector: "Detector") -> CacheUpdate:
     """Bring the detection cache at `path` up to date with the photos, given by image id."""
 
-    def detect(images: Sequence[Image], files: Sequence[Path]) -> list[Scene]:
-        pairs = zip(images, files, strict=True)
-        return [replace(detector(image), image=None, file_name=file.name) for image, file in pairs]
+    def detect(images: Sequence[Image], image_ids: Sequence[str]) -> list[Scene]:
+        pairs = zip(images, image_ids, strict=True)
+        return [replace(detector(image), image=None, file_name=photos[key].name) for image, key in pairs]
 
-    return DetectionCache.resume(path, detector.description).update(path, photos, detect)
+    cache = DetectionCache.resume(path, detector.description)
+    cache.warn_of_others(path, photos)
+    return cache.update(path, photos, detect)

@@ -14,6 +14,7 @@ from askwell.models.frozen.hub_model import FrozenModel
 from askwell.vision.detr import has_timm_resnet, load_detr
 
 DEFAULT_DETECTOR = "facebook/detr-resnet-50"
+_DEFAULT_REVISION = "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b"
 DEFAULT_THRESHOLD = 0.7
 _DEFAULT_SIZE = 400
 """DETR's own 800 pixels take more than a second on two cores."""
@@ -42,6 +43,8 @@ Detection = tuple[str, Sequence[float], float | None]
 class Detector(FrozenModel):
     """Turns a photo into a scene with any object-detection model, keeping objects scored above `threshold`."""
 
+    is_prompted = False
+
     def __init__(
         self,
         id: str = DEFAULT_DETECTOR,
@@ -52,7 +55,7 @@ class Detector(FrozenModel):
     ) -> None:
         if preprocessing is None and id == DEFAULT_DETECTOR:
             preprocessing = sized(_DEFAULT_SIZE)
-        super().__init__(id, revision, preprocessing, **placement)
+        super().__init__(id, revision_of(id, revision), preprocessing, **placement)
         self.threshold = threshold
 
     @property
@@ -71,7 +74,8 @@ class Detector(FrozenModel):
             outputs, threshold=self.threshold, target_sizes=[full_size(photo)[::-1]]
         )
         labels = [self.model.config.id2label[label] for label in found["labels"].tolist()]
-        return detected_scene(photo, zip(labels, found["boxes"].tolist(), found["scores"].tolist(), strict=True))
+        objects = detected_objects(photo, zip(labels, found["boxes"].tolist(), found["scores"].tolist(), strict=True))
+        return scene_of(photo, without_duplicates(objects, nested=self.id == DEFAULT_DETECTOR))
 
     @property
     def labels(self) -> list[str]:
@@ -82,6 +86,11 @@ class Detector(FrozenModel):
         if has_timm_resnet(config):
             return load_detr(self.id, self.revision, config)
         return self._from_pretrained(AutoModelForObjectDetection, config)
+
+
+def revision_of(id: str, revision: str | None) -> str | None:
+    """The default detector is pinned, so that all checkpoints share one cached copy of it."""
+    return revision or (_DEFAULT_REVISION if id == DEFAULT_DETECTOR else None)
 
 
 def labels_of(id: str, config: Any) -> list[str]:
@@ -95,15 +104,19 @@ def sized(shorter_side: int) -> dict[str, Any]:
     return {"size": {"shortest_edge": shorter_side, "longest_edge": shorter_side * 3 // 2}}
 
 
-def detected_scene(photo: Image, found: Iterable[Detection]) -> Scene:
-    """The scene of what a detector found: clipped to the photo, one box for one thing, numbered from the surest."""
+def detected_objects(photo: Image, found: Iterable[Detection]) -> list[SceneObject]:
+    """What a detector found, clipped to the photo, surest first."""
     width, height = full_size(photo)
     objects = [
         SceneObject(label, _box_within(width, height, *corners), score=None if score is None else round(score, 4))
         for label, corners, score in found
     ]
-    kept = without_duplicates(item for item in objects if item.box.width > 0 and item.box.height > 0)
-    return Scene(width, height, numbered(kept), image=photo)
+    return _surest_first(item for item in objects if item.box.width > 0 and item.box.height > 0)
+
+
+def scene_of(photo: Image, objects: Iterable[SceneObject]) -> Scene:
+    """The photo with these objects, numbered in their order."""
+    return Scene(*full_size(photo), numbered(objects), image=photo)
 
 
 def numbered(objects: Iterable[SceneObject]) -> tuple[SceneObject, ...]:
@@ -111,34 +124,39 @@ def numbered(objects: Iterable[SceneObject]) -> tuple[SceneObject, ...]:
     return tuple(replace(item, id=str(number)) for number, item in enumerate(objects))
 
 
-def without_duplicates(objects: Iterable[SceneObject]) -> list[SceneObject]:
-    """The objects, surest first, less each one that covers, holds or lies inside a surer one of its label.
-
-    An object without a score is sure. Among equally sure ones, the one that came first stays.
-    """
+def without_duplicates(objects: Iterable[SceneObject], nested: bool = True) -> list[SceneObject]:
+    """The objects, surest first, less each one that is a duplicate of a surer one."""
     kept: list[SceneObject] = []
-    for item in sorted(objects, key=lambda item: -(1 if item.score is None else item.score))[:MAX_OBJECTS]:
-        if not any(_are_one_thing(item, other) for other in kept):
+    for item in _surest_first(objects):
+        if not any(are_duplicates(item, other, nested) for other in kept):
             kept.append(item)
     return kept
 
 
-def _are_one_thing(first: SceneObject, second: SceneObject) -> bool:
-    """Without labels, a box inside another may well be another thing."""
+def are_duplicates(first: SceneObject, second: SceneObject, nested: bool = True) -> bool:
+    """Whether two boxes of one label mostly overlap or, with `nested`, one lies inside the other.
+
+    Without labels, a box inside another may well be another thing.
+    """
     if first.label != second.label:
         return False
     smaller = min(area_of(first.box), area_of(second.box))
-    is_nested = bool(first.label) and _sharedarea_of(first.box, second.box) >= NESTED_SHARE * smaller
+    is_nested = nested and bool(first.label) and _shared_area(first.box, second.box) >= NESTED_SHARE * smaller
     return is_nested or overlap(first.box, second.box) >= _DUPLICATE_OVERLAP
+
+
+def _surest_first(objects: Iterable[SceneObject]) -> list[SceneObject]:
+    """An object without a score is sure. Equally sure ones keep their order."""
+    return sorted(objects, key=lambda item: -(1 if item.score is None else item.score))[:MAX_OBJECTS]
 
 
 def overlap(first: Box, second: Box) -> float:
     """Intersection over union."""
-    shared = _sharedarea_of(first, second)
+    shared = _shared_area(first, second)
     return shared and shared / (area_of(first) + area_of(second) - shared)
 
 
-def _sharedarea_of(first: Box, second: Box) -> float:
+def _shared_area(first: Box, second: Box) -> float:
     width = min(first.x + first.width, second.x + second.width) - max(first.x, second.x)
     height = min(first.y + first.height, second.y + second.height) - max(first.y, second.y)
     return max(width, 0) * max(height, 0)

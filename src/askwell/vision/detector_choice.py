@@ -13,11 +13,12 @@ from transformers.models.auto.modeling_auto import MODEL_FOR_ZERO_SHOT_OBJECT_DE
 
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
+from askwell.core.labels import plain
 from askwell.core.records import Scene
+from askwell.models.frozen.access import hub_options
 from askwell.models.frozen.hub_model import loading
 from askwell.models.processor import AskwellProcessor
-from askwell.vision.detector import DEFAULT_DETECTOR, Detector, labels_of, numbered
-from askwell.vision.labels import plain
+from askwell.vision.detector import DEFAULT_DETECTOR, Detector, labels_of, numbered, revision_of
 from askwell.vision.own_detector import OwnDetector
 from askwell.vision.prompted import PROMPTED_DETECTOR, PromptedDetector
 
@@ -81,8 +82,9 @@ class Detectors:
     def _known(self) -> list[str] | None:
         """The labels of the described detector, or None if it takes any."""
         id = self._description.get("id", DEFAULT_DETECTOR)
+        revision = revision_of(id, self._description.get("revision"))
         with loading(id):
-            config = AutoConfig.from_pretrained(id, revision=self._description.get("revision"), trust_remote_code=False)
+            config = AutoConfig.from_pretrained(id, revision=revision, trust_remote_code=False, **hub_options())
         return (
             None if config.model_type in MODEL_FOR_ZERO_SHOT_OBJECT_DETECTION_MAPPING_NAMES else labels_of(id, config)
         )
@@ -96,7 +98,7 @@ def detect(
     hint: str | None = None,
 ) -> Scene:
     """The photo's objects. A detector that must be prompted gets the `hint`, and `labels` or else the `usual` ones."""
-    if isinstance(detector, PromptedDetector) or (isinstance(detector, OwnDetector) and detector.is_prompted):
+    if not isinstance(detector, Detector) and detector.is_prompted:
         if not (prompts := labels or usual()):
             raise InputError("This detector has to be told what to find: pass `labels`.")
         return detector(photo, prompts, hint)

@@ -9,6 +9,8 @@ from torch.nn.utils.fusion import fuse_conv_bn_weights
 from transformers import MODEL_FOR_OBJECT_DETECTION_MAPPING, PreTrainedConfig, PreTrainedModel, ResNetConfig
 from transformers.utils import SAFE_WEIGHTS_NAME, cached_file
 
+from askwell.models.frozen.access import hub_options
+
 _DEPTHS = {"resnet50": [3, 4, 6, 3], "resnet101": [3, 4, 23, 3]}
 _BATCH_NORM_EPSILON = 1e-5
 _PREFIX = "conv_encoder.model."
@@ -33,7 +35,7 @@ def has_timm_resnet(config: PreTrainedConfig) -> bool:
 def load_detr(model_id: str, revision: str | None, config: PreTrainedConfig) -> PreTrainedModel:
     """The same network with the same weights, under the names that `ResNetBackbone` gives them."""
     config.backbone_config = ResNetConfig(depths=_DEPTHS[config.backbone_config.backbone])
-    weights = load_file(str(cached_file(model_id, SAFE_WEIGHTS_NAME, revision=revision)))
+    weights = load_file(str(cached_file(model_id, SAFE_WEIGHTS_NAME, revision=revision, **hub_options())))
     renamed = {rename_weight(name): value for name, value in weights.items() if "num_batches_tracked" not in name}
     model_class: Any = MODEL_FOR_OBJECT_DETECTION_MAPPING[type(config)]
     model, info = model_class.from_pretrained(

@@ -43,7 +43,8 @@ class FeatureCache(PhotoCache[np.ndarray]):
         except (OSError, SafetensorError, KeyError) as error:
             raise InputError(f"{path}: not a feature cache that `askwell features` wrote ({error})") from error
         check_format_version(header["format_version"], path)
-        return cls(header["backbone"], dict(zip(header["image_ids"], features, strict=True)), header["digests"])
+        entries = dict(zip(header["image_ids"], features, strict=True))
+        return cls(header["backbone"], entries, header["digests"], header.get("model_files"))
 
     def save(self, path: str | Path) -> None:
         """Write the tensor `features` [images, size], with the image ids in the file's metadata."""
@@ -52,6 +53,7 @@ class FeatureCache(PhotoCache[np.ndarray]):
             "backbone": self.backbone,
             "image_ids": list(self),
             "digests": self.digests,
+            "model_files": self.model_files,
         }
         features = np.array(list(self.values()), dtype=np.float32)
         with atomic_path(path) as draft:
@@ -61,6 +63,7 @@ class FeatureCache(PhotoCache[np.ndarray]):
 def cache_features(photos: Mapping[str, Path], path: Path, backbone: "Backbone", batch_size: int = 8) -> CacheUpdate:
     """Bring the feature cache at `path` up to date with the photos, given by image id."""
     cache = FeatureCache.resume(path, backbone.description)
+    cache.warn_of_others(path, photos)
     return cache.update(path, photos, lambda images, _: list(backbone(images)), batch_size)
 
 

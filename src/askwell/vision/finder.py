@@ -11,6 +11,7 @@ from PIL.Image import Image
 from torch import Tensor
 
 from askwell.core.errors import InputError
+from askwell.core.labels import plain
 from askwell.core.records import Scene, SceneObject
 from askwell.data.appearance import from_codes
 from askwell.data.pixels import full_size
@@ -19,7 +20,6 @@ from askwell.vision.boxes import box_of, corners_of, distinct, overlaps, shares_
 from askwell.vision.detector import NESTED_SHARE, numbered, without_duplicates
 from askwell.vision.evidence import BoxSearch, Evidence, LabelSet, PhotoFeatures
 from askwell.vision.image_text import ObjectEmbedder, TextEmbedder
-from askwell.vision.labels import plain
 from askwell.vision.regions import RegionModel, SlotModel
 
 FINDER = "finder"
@@ -37,7 +37,7 @@ class Finder:
     """
 
     def __init__(self, model: FinderModel, **placement: Any) -> None:
-        self.model, self.config, self._placement = model, model.config, placement
+        self.model, self.config, self._placement = model, model.config, model.hub_options | placement
 
     def __call__(
         self, photo: Image, labels: Sequence[str] | None = None, hint: str | None = None, threshold: float | None = None

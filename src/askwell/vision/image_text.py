@@ -11,13 +11,13 @@ import torch
 from PIL.Image import Image
 from torch import Tensor
 from torch.nn.functional import normalize
-from transformers import AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedModel
+from transformers import AutoModel, PreTrainedConfig, PreTrainedModel
 
 from askwell.core.errors import InputError
 from askwell.core.files import progress
 from askwell.core.records import Scene
 from askwell.data.appearance import from_codes, to_codes
-from askwell.models.frozen.hub_model import FrozenModel, PinnedModel, loading
+from askwell.models.frozen.hub_model import FrozenModel, PinnedModel, load_tokenizer
 from askwell.vision.boxes import corners_of
 from askwell.vision.sights import remembered
 
@@ -69,8 +69,7 @@ class TextEmbedder(PinnedModel):
 
     def __init__(self, id: str, revision: str | None = None, **placement: Any) -> None:
         super().__init__(id, revision, **placement)
-        with loading(id):
-            self.tokenizer = AutoTokenizer.from_pretrained(id, **self._source)
+        self.tokenizer = load_tokenizer(id, self.revision)
         self._known: OrderedDict[str, Tensor] = OrderedDict()
         self._lock = Lock()
 

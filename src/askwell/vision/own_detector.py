@@ -12,7 +12,7 @@ from askwell.core.records import Scene
 from askwell.data.fields import Corners, Name, validate
 from askwell.data.pixels import full_size
 from askwell.data.scene_dicts import scene_to_dict
-from askwell.vision.detector import detected_scene
+from askwell.vision.detector import detected_objects, scene_of
 
 _SIDES = ("xmin", "ymin", "xmax", "ymax")
 
@@ -41,7 +41,7 @@ class OwnDetector:
             self.is_prompted = False
 
     def __call__(self, photo: Image, labels: Sequence[str] = (), hint: str | None = None) -> Scene:
-        """The photo's objects, surest first. One that was found by the `hint` is left without a label."""
+        """Every box that it gives, surest first. One that was found by the `hint` is left without a label."""
         hints = [hint] if self.is_prompted and hint and hint not in labels else []
         result = self.detect(photo, candidate_labels=[*labels, *hints]) if self.is_prompted else self.detect(photo)
         drawn_on = (result.width, result.height) if isinstance(result, Scene) else photo.size
@@ -53,4 +53,4 @@ class OwnDetector:
             if score is None or self.threshold is None or score > self.threshold:
                 corners = [scale * box[side] for scale, side in zip(scales, _SIDES, strict=True)]  # type: ignore[operator]
                 found.append(("" if label in hints else label, corners, score))
-        return detected_scene(photo, found)
+        return scene_of(photo, detected_objects(photo, found))

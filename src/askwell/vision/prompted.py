@@ -1,12 +1,12 @@
 """Zero-shot detectors, such as OWL-ViT, OWLv2 and Grounding DINO, which are told in words what to find."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from difflib import get_close_matches
 from threading import Lock
 from typing import Any
 
 from PIL import ImageOps
 from PIL.Image import Image, Resampling
+from torch import Tensor
 from transformers import (
     AutoModelForZeroShotObjectDetection,
     AutoProcessor,
@@ -14,11 +14,11 @@ from transformers import (
     PreTrainedModel,
 )
 
+from askwell.core.labels import plain
 from askwell.core.records import Scene
 from askwell.data.pixels import full_size
-from askwell.models.frozen.hub_model import FrozenModel, loading, not_too_thin
-from askwell.vision.detector import Detection, detected_scene
-from askwell.vision.labels import plain
+from askwell.models.frozen.hub_model import FrozenModel, load_tokenizer, loading, not_too_thin
+from askwell.vision.detector import Detection, detected_objects, scene_of, without_duplicates
 
 PROMPTED_DETECTOR: dict[str, Any] = {
     "id": "google/owlvit-base-patch32",
@@ -31,6 +31,8 @@ _OWL_THRESHOLD, _GROUNDING_THRESHOLD = 0.1, 0.25
 class PromptedDetector(FrozenModel):
     """Turns a photo and labels into a scene with a zero-shot detection model, keeping objects above `threshold`."""
 
+    is_prompted = True
+
     def __init__(
         self,
         id: str,
@@ -42,6 +44,7 @@ class PromptedDetector(FrozenModel):
         super().__init__(id, revision, preprocessing, **placement)
         with loading(id):
             self.processor = AutoProcessor.from_pretrained(id, **self._source)
+        self.processor.tokenizer = load_tokenizer(id, self.revision)
         self._lock = Lock()
         self._sentence_length: int | None = getattr(self.model.config, "max_text_len", None)
         """Grounding DINO reads all labels as one sentence, of at most this many tokens. OWL reads each on its own."""
@@ -59,7 +62,8 @@ class PromptedDetector(FrozenModel):
         if hint:
             prompts.setdefault(_prompt(hint), "")
         found = [each for group in self._groups(list(prompts)) for each in self._find(photo, group)]
-        return detected_scene(photo, ((prompts[prompt], corners, score) for prompt, corners, score in found))
+        objects = detected_objects(photo, ((prompts[prompt], corners, score) for prompt, corners, score in found))
+        return scene_of(photo, without_duplicates(objects, nested=self.id == PROMPTED_DETECTOR["id"]))
 
     def _find(self, photo: Image, prompts: list[str]) -> Iterator[Detection]:
         length = self._sentence_length or self.model.config.text_config.max_position_embeddings
@@ -67,15 +71,21 @@ class PromptedDetector(FrozenModel):
             text = self.processor(text=[prompts], truncation=True, max_length=length, return_tensors="pt")
         outputs = self._run([photo], **text.to(self.device))
         outputs.logits, outputs.pred_boxes = outputs.logits.float(), outputs.pred_boxes.float()
-        words = {"text_threshold": self.threshold} if self._sentence_length else {"text_labels": [prompts]}
         [found] = self.processor.post_process_grounded_object_detection(
-            outputs, threshold=self.threshold, target_sizes=[full_size(photo)[::-1]], **words
+            outputs, threshold=self.threshold, target_sizes=[full_size(photo)[::-1]]
         )
-        for phrase, corners, score in zip(
-            found["text_labels"], found["boxes"].tolist(), found["scores"].tolist(), strict=False
-        ):
-            # Grounding DINO gives the words that it matched, which may be half a label or two labels.
-            yield phrase if phrase in prompts else get_close_matches(phrase, prompts, 1, 0)[0], corners, score
+        best = self._best_prompts(outputs.logits[0], text.input_ids[0]) if self._sentence_length else found["labels"]
+        return zip([prompts[index] for index in best], found["boxes"].tolist(), found["scores"].tolist(), strict=True)
+
+    def _best_prompts(self, logits: Tensor, tokens: Tensor) -> Tensor:
+        """For each box above the threshold, the index of the prompt that holds its highest-scored token.
+
+        Grounding DINO gives `logits` [boxes, tokens] for a sentence in which a full stop ends each prompt.
+        """
+        is_stop = tokens == self.processor.tokenizer.convert_tokens_to_ids(".")
+        words = (~is_stop).nonzero()[1:-1, 0]  # The first and last tokens are the tokenizer's own.
+        kept = logits[logits.sigmoid().amax(dim=1) > self.threshold]
+        return is_stop.cumsum(dim=0)[words][kept[:, words].argmax(dim=1)]
 
     def _groups(self, prompts: list[str]) -> list[list[str]]:
         """As few groups as fit in one pass each."""
@@ -108,4 +118,4 @@ class PromptedDetector(FrozenModel):
 
 def _prompt(words: str) -> str:
     """A full stop would end a label for Grounding DINO."""
-    return plain(words.replace(".", " "))
+    return plain(words.replace(".", " ")) or "thing"

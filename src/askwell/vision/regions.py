@@ -9,9 +9,9 @@ import torch
 from PIL.Image import Image
 from torch import Tensor
 from torch.nn.functional import elu, normalize
-from transformers import AutoModelForZeroShotObjectDetection, AutoTokenizer, PreTrainedConfig, PreTrainedModel
+from transformers import AutoModelForZeroShotObjectDetection, PreTrainedConfig, PreTrainedModel
 
-from askwell.models.frozen.hub_model import FrozenModel, loading
+from askwell.models.frozen.hub_model import FrozenModel, load_tokenizer
 from askwell.vision.detector import Detector
 from askwell.vision.sights import remembered
 
@@ -42,8 +42,7 @@ class RegionModel(FrozenModel):
 
     def __init__(self, id: str, revision: str | None = None, **placement: Any) -> None:
         super().__init__(id, revision, **placement)
-        with loading(id):
-            self.tokenizer = AutoTokenizer.from_pretrained(id, **self._source)
+        self.tokenizer = load_tokenizer(id, self.revision)
         self._lock = Lock()
 
     def __call__(self, photo: Image) -> Regions:

@@ -13,12 +13,11 @@ from askwell.core.errors import InputError
 from askwell.core.records import Scene
 from askwell.data.photo_sources import is_photo_dict
 from askwell.data.photos import load_photo
-from askwell.data.pixels import full_size
 from askwell.data.scene_dicts import scene_from_dict
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.finder.modeling import FinderModel
 from askwell.vision.backbone import Backbone
-from askwell.vision.detector import numbered, without_duplicates
+from askwell.vision.detector import are_duplicates, numbered, scene_of
 from askwell.vision.detector_choice import AnyDetector, DetectorChoice, Detectors, detect
 from askwell.vision.finder import FINDER, Finder
 from askwell.vision.labels import parse_labels
@@ -93,7 +92,7 @@ class SceneReader:
                 raise InputError("scene: needs `objects` or an `image`")
             self._check_appearance(scene)
         else:
-            scene, has_objects = _bare_scene(load_photo(given)), False
+            scene, has_objects = scene_of(load_photo(given), ()), False
         if (photo := scene.image) is None:
             return scene
         if objects and not has_objects:
@@ -111,8 +110,9 @@ class SceneReader:
             return detect(detector, photo, labels, lambda: self._processor.categories)
         if not self._detectors.is_chosen:
             return finder(photo, labels, hint, self._threshold)
-        scene = finder.complete(detect(self.detector, photo, labels, lambda: finder.likely_nouns(photo), hint), labels)
-        return replace(scene, objects=numbered(without_duplicates(scene.objects)))
+        found = detect(self.detector, photo, labels, lambda: finder.likely_nouns(photo), hint)
+        scene = finder.complete(found, labels)
+        return _without_hinted_duplicates(scene, found) if hint and self.detector.is_prompted else scene
 
     def _check_appearance(self, scene: Scene) -> None:
         for index, item in enumerate(scene.objects):
@@ -124,8 +124,14 @@ class SceneReader:
                 raise InputError(f"scene: objects[{index}].appearance was cut short, or comes from another model")
 
 
-def _bare_scene(photo: Image) -> Scene:
-    return Scene(*full_size(photo), image=photo)
+def _without_hinted_duplicates(named: Scene, found: Scene) -> Scene:
+    """Drop each box that only the hint `found`, and so had no label, if it duplicates another of its name."""
+    pairs = list(zip(named.objects, found.objects, strict=True))
+    kept = [item for item, before in pairs if before.label]
+    for item in (item for item, before in pairs if not before.label):
+        if not any(are_duplicates(item, other) for other in kept):
+            kept.append(item)
+    return replace(named, objects=numbered(item for item in named.objects if item in kept))
 
 
 def _features_in(scene: Mapping[str, Any]) -> np.ndarray | None:

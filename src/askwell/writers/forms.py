@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
+from askwell.core.labels import plain
 from askwell.models.pretrained.game.reader import COLOURS
 
 
@@ -124,5 +125,5 @@ def with_article(name: str) -> str:
 
 
 def spoken(name: str) -> str:
-    """A label as a question has it: "Hex_Bolt" is "hex bolt"."""
-    return " ".join(re.findall(r"[^\W_]+", name.lower()))
+    """A label as a question has it: "a Hex_Bolt" is "hex bolt"."""
+    return " ".join(re.findall(r"[^\W_]+", plain(name)))

@@ -14,6 +14,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from askwell.core.errors import InputError
 from askwell.core.files import progress
+from askwell.core.labels import plain
 from askwell.core.records import Scene
 from askwell.data.appearance import to_codes
 from askwell.data.photos import load_photo
@@ -33,7 +34,7 @@ from askwell.vision.appearances import photographed
 from askwell.vision.boxes import corners_of, overlaps
 from askwell.vision.evidence import BoxSearch, Evidence, LabelSet, PhotoFeatures
 from askwell.vision.finder import FINDER, Finder
-from askwell.vision.labels import everyday_nouns, plain
+from askwell.vision.labels import everyday_nouns
 from askwell.vision.regions import Slots
 
 _RIGHT_OVERLAP = 0.5

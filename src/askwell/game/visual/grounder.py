@@ -112,7 +112,8 @@ class TextGrounder:
 
     def describe(self, texts: Sequence[str]) -> Tensor:
         """[texts, E]: the image-text embeddings of what the texts say of an object."""
-        embedder = TextEmbedder.shared(**self.named("image_text_model"), device=self.oracle.device, dtype=self.dtype)
+        model = self.named("image_text_model") | self.oracle.hub_options
+        embedder = TextEmbedder.shared(**model, device=self.oracle.device, dtype=self.dtype)
         return torch.from_numpy(embedder([_OPENER.sub("", text.lower()) for text in texts])).to(self.oracle.device)
 
     @torch.no_grad()
@@ -148,7 +149,8 @@ class TextGrounder:
         return self.oracle.reader.parse(self._words(texts, self.config.max_tokens))
 
     def _words(self, texts: Sequence[str], max_tokens: int) -> Words:
-        return WordEncoder.shared(**self.named("text_encoder"), device=self.oracle.device)(texts, max_tokens)
+        model = self.named("text_encoder") | self.oracle.hub_options
+        return WordEncoder.shared(**model, device=self.oracle.device)(texts, max_tokens)
 
     def named(self, field: str) -> dict[str, Any]:
         """The `id` and `revision` of the frozen model in a field of the config."""

@@ -21,7 +21,7 @@ from askwell.models._kernels.hardware import cpu_has_bf16
 from askwell.models._kernels.int8 import quantize
 from askwell.models._kernels.vision_layers import tune_for_cpu
 from askwell.models.damage import check_files
-from askwell.models.frozen.access import hub_options
+from askwell.models.frozen.access import hub_options, using_hub_options
 from askwell.models.frozen.downloads import announce
 from askwell.models.progress_bars import only_slow_bars
 
@@ -87,9 +87,14 @@ class PinnedModel:
         *,
         device: str | torch.device = "cpu",
         dtype: torch.dtype = torch.float32,
+        **access: Any,
     ) -> Self:
-        """The one instance with these arguments that all callers in this process use."""
-        return _shared(cls, id, revision, torch.device(device), dtype)  # type: ignore[arg-type]
+        """The one instance with these arguments that all callers in this process use.
+
+        `access` may hold the `token`, `cache_dir` and `local_files_only` with which it is fetched.
+        """
+        with using_hub_options(access):
+            return _shared(cls, id, revision, torch.device(device), dtype)  # type: ignore[arg-type]
 
     @property
     def description(self) -> dict[str, Any]:
@@ -221,7 +226,7 @@ def loading(model_id: str, kind: str = "vision model") -> Iterator[None]:
     except (OSError, ValueError, ImportError, RuntimeError, SafetensorError) as error:
         for folder in [Path(model_id), *_cached_copies(model_id)]:
             check_files(folder)
-        cause = str(error).strip().partition("\n")[0] if Path(model_id).is_dir() else hub_failure(error)
+        cause = str(error).strip().partition("\n")[0] if Path(model_id).is_dir() else hub_failure(error, hub_options())
         raise InputError(f"{model_id}: can't load this {kind}: {cause}") from error
     finally:
         logging.set_verbosity(verbosity)

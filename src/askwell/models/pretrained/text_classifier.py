@@ -12,14 +12,15 @@ from huggingface_hub.dataclasses import strict
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedConfig, PreTrainedModel
+from transformers import AutoConfig, AutoModel, PreTrainedConfig, PreTrainedModel
 from transformers import initialization as init
 from transformers.utils import ModelOutput, can_return_tuple
 
 from askwell.core.errors import InputError
 from askwell.models.base import AskwellConfig, AskwellModel
+from askwell.models.frozen.access import using_hub_options
 from askwell.models.frozen.downloads import announce
-from askwell.models.frozen.hub_model import PinnedModel, loading
+from askwell.models.frozen.hub_model import PinnedModel, load_tokenizer
 from askwell.models.frozen.text_encoder import TEXT_ENCODER
 
 Span = tuple[int, int]
@@ -103,8 +104,7 @@ class FrozenBert(PinnedModel):
 
     def __init__(self, id: str, revision: str | None = None, **placement: Any) -> None:
         super().__init__(id, revision, **placement)
-        with loading(id, self.kind):
-            self.tokenizer: Any = AutoTokenizer.from_pretrained(id, **self._source)
+        self.tokenizer = load_tokenizer(id, self.revision)
 
     def _prepared(self) -> PreTrainedModel:
         announce(self.id, self.revision)
@@ -172,7 +172,8 @@ class TextClassifierModel(AskwellModel):
         """The frozen encoder, in this model's precision or in that of autocast."""
         kind = self.device.type
         dtype = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else self.dtype
-        return frozen_bert(self.config.encoder, self.config.encoder_revision, self.device, dtype)
+        with using_hub_options(self.hub_options):
+            return frozen_bert(self.config.encoder, self.config.encoder_revision, self.device, dtype)
 
     @can_return_tuple
     def forward(

@@ -104,7 +104,7 @@ class TextJudgeModel(AskwellModel):
         dtype = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else self.dtype
         with torch.inference_mode(False):
             return TextEncoder.shared(
-                self.config.encoder, self.config.encoder_revision, device=self.device, dtype=dtype
+                self.config.encoder, self.config.encoder_revision, device=self.device, dtype=dtype, **self.hub_options
             )
 
     def inputs(self, questions: Sequence[str], prompts: Sequence[Prompt] = ()) -> dict[str, Tensor]:

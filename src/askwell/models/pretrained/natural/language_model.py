@@ -12,13 +12,13 @@ from transformers import (
     AutoModelForCausalLM,
     AutoModelForImageTextToText,
     AutoProcessor,
-    AutoTokenizer,
 )
 from transformers.pytorch_utils import Conv1D
 
 from askwell.core.errors import InputError
+from askwell.models.frozen.access import hub_options
 from askwell.models.frozen.downloads import announce
-from askwell.models.frozen.hub_model import loading, not_too_thin, pinned
+from askwell.models.frozen.hub_model import load_tokenizer, loading, not_too_thin, pinned
 from askwell.models.pretrained.natural.prompts import Prompt
 from askwell.models.pretrained.natural.shared_base import SharedBase, auto_class_of
 
@@ -30,7 +30,7 @@ def describe_base(id: str, revision: str | None, layers: int | None) -> dict[str
     """The config fields of an adapter on the last `layers` layers of a Hub model's decoder. No weights are read."""
     with loading(id, _KIND):
         revision = pinned(id, revision)
-        config = AutoConfig.from_pretrained(id, revision=revision, trust_remote_code=False)
+        config = AutoConfig.from_pretrained(id, revision=revision, trust_remote_code=False, **hub_options())
         with torch.device("meta"):
             model = auto_class_of(config).from_config(config)
     inside = set(model.get_decoder().modules())
@@ -60,7 +60,7 @@ class LanguageModel:
         self, config: Any, adapter: nn.ModuleList, device: torch.device, dtype: torch.dtype, shared: bool = False
     ) -> None:
         self.config, self.device, self.dtype = config, device, dtype
-        source = {"revision": config.base_revision, "trust_remote_code": False}
+        source = {"revision": config.base_revision, "trust_remote_code": False, **hub_options()}
         layers = dict(zip((target.split()[0] for target in config.targets), adapter, strict=True))
         if shared:
             self._shared = SharedBase(config.base_model, config.base_revision, device=device, dtype=dtype)
@@ -70,7 +70,7 @@ class LanguageModel:
             self._layers = self._adapt(layers)
         self.model.eval()
         with loading(config.base_model, _KIND):
-            self.tokenizer: Any = AutoTokenizer.from_pretrained(config.base_model, **source)
+            self.tokenizer: Any = load_tokenizer(config.base_model, config.base_revision)
             if config.sees_images:
                 self.processor = AutoProcessor.from_pretrained(config.base_model, **source, **config.image_options)
 

@@ -18,6 +18,7 @@ from askwell.core.records import Scene, Turn
 from askwell.core.rollout import Rollout, TokenScores
 from askwell.core.tokens import PAD, SPECIAL_TOKENS
 from askwell.models.base import AskwellConfig, AskwellModel
+from askwell.models.frozen.access import using_hub_options
 from askwell.models.pretrained.natural import decoding
 from askwell.models.pretrained.natural.language_model import LanguageModel
 from askwell.models.pretrained.natural.passes import predict
@@ -98,7 +99,7 @@ class AdapterQuestionerModel(AskwellModel):
         with _LOADING:
             base = self._bases.get(shared)
             if base is None or (base.device, base.dtype) != (self.device, dtype):
-                with torch.inference_mode(False):
+                with torch.inference_mode(False), using_hub_options(self.hub_options):
                     base = self._bases[shared] = LanguageModel(self.config, self.adapter, self.device, dtype, shared)
             return base
 
