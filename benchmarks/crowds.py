@@ -23,7 +23,7 @@ from askwell.core.records import FORMAT_VERSION, Box, Scene, SceneObject
 from askwell.data.scene_dicts import scene_to_dict
 from askwell.game.evaluation.cases import GameSetup
 from askwell.game.evaluation.play import Table
-from askwell.game.text_player import TextPlayer
+from askwell.game.loading import player_of
 
 SIZES = [8] * 7 + [1000] + [8] * 8
 HISTORY = [{"question": "is it a person?", "answer": "no"}]
@@ -39,7 +39,7 @@ def scene_of(size: int, rng: random.Random) -> Scene:
 
 def evaluate(scenes: list[Scene], **changes: int) -> object:
     """Whole games, as `askwell evaluate game --answerer oracle` plays them."""
-    player = TextPlayer(GAME.checkpoint, **changes)
+    player = player_of(GAME.checkpoint, **changes)
     table = Table(player, player, player, player.strategy, 0.0, random.Random(0))
     return table.play("game", [GameSetup("", scene, 0, scene, (0,)) for scene in scenes], seed=0)
 

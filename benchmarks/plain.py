@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from askwell.core.batches import SceneBatch
 from askwell.core.tokens import ANSWER_TOKENS, PAD, QUESTION_MARK, START, STOP
-from askwell.game.players import Players
+from askwell.game.recurrent.models import RecurrentModels
 from askwell.models.recurrent.lstm import WordLSTM
 
 
@@ -36,7 +36,7 @@ def last_states(lstm: nn.LSTM, embeddings: nn.Embedding, tokens: Tensor) -> Tens
 class PlainGame(nn.Module):
     """The three models and the baseline. Its parameters are the Questioner's and the baseline's, copied."""
 
-    def __init__(self, players: Players, max_questions: int) -> None:
+    def __init__(self, players: RecurrentModels, max_questions: int) -> None:
         super().__init__()
         questioner = copy.deepcopy(players.questioner)
         self.max_questions, self.rules = max_questions, questioner.rules

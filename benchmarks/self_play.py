@@ -20,8 +20,9 @@ from askwell.core.batches import SceneBatch
 from askwell.core.records import FORMAT_VERSION, Box, Scene, SceneObject
 from askwell.core.tokens import ANSWER_TOKENS, PAD, QUESTION_MARK, SPECIAL_TOKENS, START, STOP
 from askwell.game import rewards
-from askwell.game.players import Players, Strategy
-from askwell.game.self_play import play
+from askwell.game.recurrent.games import play
+from askwell.game.recurrent.models import RecurrentModels
+from askwell.game.state import Strategy
 from askwell.models._kernels.hardware import cpu_has_bf16, cpu_name, has_bf16
 from askwell.models._kernels.prepared_weights import frozen_weights
 from askwell.models.building import build_model
@@ -52,14 +53,14 @@ def deal(processor: AskwellProcessor, size: int, device: torch.device) -> Deal:
     return processor.encode_scenes(scenes).to(device), targets
 
 
-def untrained_players(device: torch.device) -> tuple[AskwellProcessor, Players]:
+def untrained_players(device: torch.device) -> tuple[AskwellProcessor, RecurrentModels]:
     """Random weights, but for one unit of the Questioner that counts a question's words and so times its `?`."""
     words = [f"w{number}" for number in range(WORDS - len(SPECIAL_TOKENS))]
     processor = AskwellProcessor.build(words, dict.fromkeys(words[:CATEGORIES], ""), min_count=1)
     classes = {"questioner": QuestionerModel, "oracle": OracleModel, "guesser": GuesserModel}
     settings = {role: json.loads((CONFIGS / f"{role}-paper.json").read_bytes()) for role in classes}
     models = {role: build_model(classes[role], processor, settings[role]).eval() for role in classes}
-    players = Players(**models, decode=processor.decode_questions)
+    players = RecurrentModels(**models, processor=processor)
     questioner, lstm = players.questioner, players.questioner.lstm
     with torch.no_grad():
         counter = torch.arange(4) * questioner.config.hidden_size  # its input, forget, output and candidate gate
@@ -77,7 +78,7 @@ def untrained_players(device: torch.device) -> tuple[AskwellProcessor, Players]:
     return processor, players
 
 
-def set_length(players: Players, games: Deal, decoder: str) -> None:
+def set_length(players: RecurrentModels, games: Deal, decoder: str) -> None:
     """Shift the bias of `?` until questions have the human mean length."""
     low, high, bias = -4.0, 8.0, players.questioner.head.bias.data
     for _ in range(7):
@@ -104,13 +105,15 @@ def fastest(runs: Mapping[str, Callable[[], object]]) -> dict[str, float]:
     return {name: min(seconds[name] for seconds in rounds) for name in runs}
 
 
-def play_all(players: Players, batches: list[Deal], dtype: torch.dtype, decoder: str = "greedy") -> list[Tensor]:
+def play_all(
+    players: RecurrentModels, batches: list[Deal], dtype: torch.dtype, decoder: str = "greedy"
+) -> list[Tensor]:
     """Play as evaluation does. Preparing the weights is part of the time."""
     with frozen_weights(), torch.autocast(players.questioner.device.type, dtype, enabled=dtype != torch.float32):
         return [play(players, *games, Strategy(decoder, QUESTIONS)).questions for games in batches]
 
 
-def arithmetic_limit(players: Players, length: float, dtype: torch.dtype) -> float:
+def arithmetic_limit(players: RecurrentModels, length: float, dtype: torch.dtype) -> float:
     """Games a second if only the recurrent and output products were left, at this machine's best rate for them."""
     recurrent = [players.questioner.lstm, players.oracle.network.lstm, players.guesser.tracker.lstm]
     questioner, oracle, guesser = (2 * lstm.hidden_gates.weight.numel() for lstm in recurrent)
@@ -124,7 +127,7 @@ def arithmetic_limit(players: Players, length: float, dtype: torch.dtype) -> flo
     return 2 * rows * 1024 * 4096 / best / needed
 
 
-def time_self_play(processor: AskwellProcessor, players: Players, size: int) -> dict[str, object]:
+def time_self_play(processor: AskwellProcessor, players: RecurrentModels, size: int) -> dict[str, object]:
     """Greedy games a second, over the same three batches."""
     device = players.questioner.device
     batches = [deal(processor, size, device) for _ in range(3)]
@@ -149,7 +152,7 @@ def time_self_play(processor: AskwellProcessor, players: Players, size: int) -> 
     }
 
 
-def time_rl_step(processor: AskwellProcessor, players: Players, size: int) -> dict[str, float]:
+def time_rl_step(processor: AskwellProcessor, players: RecurrentModels, size: int) -> dict[str, float]:
     """Seconds for rollout, rewards, gradient and update in fp32."""
     games = deal(processor, size, players.questioner.device)
     set_length(players, games, "sampling")

@@ -17,6 +17,7 @@ from askwell.models.finder.configuration import FinderConfig
 from askwell.models.finder.modeling import FinderModel
 from askwell.models.pretrained.game.configuration import VisionGuesserConfig, VisionOracleConfig, VisionQuestionerConfig
 from askwell.models.pretrained.game.guesser import VisionGuesserModel
+from askwell.models.pretrained.game.language_model import LanguageQuestionerConfig, LanguageQuestionerModel
 from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.models.pretrained.natural.judge import TextJudgeConfig, TextJudgeModel
@@ -58,6 +59,8 @@ __all__ = [
     "GuesserConfig",
     "GuesserModel",
     "InputError",
+    "LanguageQuestionerConfig",
+    "LanguageQuestionerModel",
     "NamerConfig",
     "NamerModel",
     "OracleConfig",

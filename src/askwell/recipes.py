@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from askwell.core.files import AnyPath
+from askwell.game import migration as game_migration
 from askwell.game.stages import GameStage
 from askwell.natural.stages import NaturalStage
 from askwell.training import recipe
@@ -20,6 +21,13 @@ class Recipe(recipe.Recipe):
     """A recipe whose stages are told apart by their `kind`."""
 
     stages: dict[recipe.StageName, AnyStage] = Field(min_length=1)
+
+    @staticmethod
+    def upgraded(stored: dict[str, Any]) -> dict[str, Any]:
+        """The recipe that an earlier release stored in a run, with today's kinds of stage."""
+        return stored | {
+            "stages": {name: game_migration.migrate_stage(stage) for name, stage in stored["stages"].items()}
+        }
 
 
 def read_recipe(name: AnyPath, overrides: Sequence[str] = ()) -> Recipe:

@@ -1,7 +1,9 @@
 """Players, a policy and rewards as a user would write them, with public names alone."""
 
 import torch
-from transformers import AutoConfig, AutoModel
+from tokenizers import Tokenizer, pre_tokenizers
+from tokenizers.models import WordLevel
+from transformers import AutoConfig, AutoModel, LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 
 import askwell
 
@@ -24,6 +26,17 @@ class FirstAnswerer:
         return ["no" if target else "yes" for target in targets]
 
 
+class WordyAnswerer:
+    def answer(self, scenes, questions, targets):
+        return ["No, I don't think so." if target else "Yes, it is." for target in targets]
+
+
+class LookingAnswerer(LabelAnswerer):
+    def answer(self, scenes, questions, targets):
+        SEEN.extend(scene.image.size for scene in scenes)
+        return super().answer(scenes, questions, targets)
+
+
 class LabelGuesser:
     def believe(self, scenes, histories):
         return [
@@ -42,6 +55,23 @@ def shipped():
 def spy(games):
     SEEN.append(games)
     return games.at_question_ends([[len(text) for text in texts] for texts in games.texts])
+
+
+def language_model():
+    torch.manual_seed(0)
+    words = ["<unk>", "</s>", "?", "is", "it", "a", "dog", "cat", "nice", "here"]
+    backend = Tokenizer(WordLevel({word: number for number, word in enumerate(words)}, unk_token="<unk>"))
+    backend.pre_tokenizer = pre_tokenizers.Whitespace()
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    model = LlamaForCausalLM(LlamaConfig(vocab_size=len(words), **sizes))
+    return model, PreTrainedTokenizerFast(tokenizer_object=backend, eos_token="</s>")
+
+
+def adapted_language_model():
+    import peft
+
+    model, tokenizer = language_model()
+    return peft.get_peft_model(model, peft.LoraConfig(r=2, target_modules=["q_proj", "v_proj"])), tokenizer
 
 
 class MenuConfig(askwell.AskwellConfig):

@@ -12,9 +12,9 @@ from askwell.core.tokens import QUESTION_MARK, STOP
 from askwell.data import Box, InputError, Scene, SceneObject, read_games
 from askwell.game import Answerer, Asker, Guesser, ScriptedAnswerer, load_player
 from askwell.game.dialogue import Referee, converse
-from askwell.game.players import Strategy
-from askwell.game.self_play import play
-from askwell.game.text_player import TextPlayer
+from askwell.game.loading import player_of
+from askwell.game.recurrent.games import play
+from askwell.game.state import Strategy
 from askwell.models.checkpoint import Checkpoint
 from tests.game import outsiders
 from tests.released.program import run
@@ -55,13 +55,17 @@ def test_the_token_path_gives_the_games_that_text_gives(seeing, scripted, change
     for model in checkpoint.models.values():
         model.double()
     checkpoint.models["questioner"].head.bias.data[[QUESTION_MARK, STOP]] = torch.tensor([0.6, -0.2]).double()
-    player = TextPlayer(checkpoint, **changes)
+    player = player_of(checkpoint, **changes)
     referee = Referee(ScriptedAnswerer(CATEGORIES) if scripted else player, scenes, targets)
     torch.manual_seed(0)
     texts = converse(player, referee, player, scenes, player.strategy)
     torch.manual_seed(0)
     tokens = play(
-        player.players, player.encode(scenes), torch.tensor(targets), player.strategy, referee if scripted else None
+        player.recurrent,
+        checkpoint.processor.encode_scenes(scenes),
+        torch.tensor(targets),
+        player.strategy,
+        referee if scripted else None,
     )
 
     assert [tuple(game.turns) for game in texts] == tokens.histories
@@ -149,7 +153,7 @@ def test_a_users_policy_learns_to_ask_what_wins_and_is_saved():
     [
         ("ask", ["a?"], "a list of 2"),
         ("ask", [1, 2], "text or None"),
-        ("answer", ["perhaps"] * 2, "'perhaps' is not an answer"),
+        ("answer", [True] * 2, "an answer should be text"),
         ("answer", None, "a list of 2"),
         ("believe", [[1.0], [1.0]], "2 probabilities"),
         ("believe", [[float("nan"), 1]] * 2, "2 probabilities"),

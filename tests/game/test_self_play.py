@@ -11,9 +11,9 @@ from askwell.core.errors import InputError
 from askwell.core.tokens import NO, NO_ANSWER, NOT_APPLICABLE, QUESTION_MARK, STOP, YES
 from askwell.game import rewards
 from askwell.game.dialogue import Referee
-from askwell.game.match import Match
-from askwell.game.players import Players, Strategy
-from askwell.game.self_play import play
+from askwell.game.recurrent.games import play
+from askwell.game.recurrent.models import RecurrentModels
+from askwell.game.state import Strategy
 from tests.tiny import random_scenes, tiny_checkpoint
 
 seeds = st.integers(0, 10_000)
@@ -26,7 +26,7 @@ def trio(seeing):
     for model in checkpoint.models.values():
         model.double()
     checkpoint.models["questioner"].head.bias.data[[QUESTION_MARK, STOP]] = torch.tensor([0.6, -0.2]).double()
-    return checkpoint.processor, Players.of(checkpoint)
+    return checkpoint.processor, RecurrentModels.of(checkpoint)
 
 
 def played(seeing, scenes, targets=None, answerer=None, error_rate=0.0, **changes):
@@ -68,17 +68,6 @@ def test_beliefs_sum_to_one_and_progressive_rewards_telescope(seeing, seed):
     torch.testing.assert_close(
         rewards.progressive(games).sum((1, 2)), games.target_beliefs[:, -1] - games.target_beliefs[:, 1]
     )
-
-
-@pytest.mark.parametrize("seeing", [False, True])
-def test_replaying_a_history_gives_the_state_that_was_carried(seeing):
-    games = played(seeing, random_scenes(40), confidence=1)
-    games = games[games.asked[:, 1]]
-    assert len(games.scenes) > 5
-    players = trio(seeing)[1]
-    match = Match(players, games.scenes, (games.questions[:, :2], games.answers[:, :2]))
-    torch.testing.assert_close(match.belief, games.beliefs[:, 2])
-    assert match.ask(players.strategy()).equal(games.questions[:, 2])
 
 
 @pytest.mark.parametrize("tracker", ["flat", "bayes"])

@@ -6,8 +6,9 @@ from transformers import pipeline
 
 import askwell
 from askwell.core.records import ANSWERS
-from askwell.game.players import Players, Strategy
-from askwell.game.self_play import play
+from askwell.game.recurrent.games import play
+from askwell.game.recurrent.models import RecurrentModels
+from askwell.game.state import Strategy
 from tests.tiny import random_scenes, tiny_checkpoint
 from tests.tiny_checkpoints import SCENE, save_game, save_natural
 from tests.tiny_vision import noise_photo
@@ -21,7 +22,7 @@ NATURAL, HISTORY = "visual-question-generation", [{"question": "is it a dog?", "
 @pytest.mark.parametrize("seeing", [False, True])
 def test_self_play(seeing, device):
     checkpoint = tiny_checkpoint(seeing)
-    players, scenes = Players.of(checkpoint), checkpoint.processor.encode_scenes(random_scenes(8))
+    players, scenes = RecurrentModels.of(checkpoint), checkpoint.processor.encode_scenes(random_scenes(8))
     targets = torch.zeros(8, dtype=torch.long)
     expected = play(players, scenes, targets, players.strategy())
     checkpoint.to(device)
@@ -33,7 +34,7 @@ def test_self_play(seeing, device):
 @pytest.mark.parametrize("seeing", [False, True])
 def test_the_policys_gradient(seeing, device):
     checkpoint = tiny_checkpoint(seeing, coverage=True)
-    players, scenes = Players.of(checkpoint), checkpoint.processor.encode_scenes(random_scenes(8))
+    players, scenes = RecurrentModels.of(checkpoint), checkpoint.processor.encode_scenes(random_scenes(8))
     games, gradients = play(players, scenes, torch.zeros(8, dtype=torch.long), Strategy("sampling")), []
     for place in ("cpu", device):
         checkpoint.to(place)

@@ -73,7 +73,7 @@ def push_pipeline(model, repo_id, retrained=False, **options):
     game = pipeline("guess-what", model=model)
     if retrained:
         with torch.no_grad():
-            for weight in game.players.guesser.parameters():
+            for weight in game.player.recurrent.guesser.parameters():
                 weight.add_(torch.randn_like(weight))
     game.push_to_hub(repo_id, **options)
     return game(SCENE, history=HISTORY)

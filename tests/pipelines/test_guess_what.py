@@ -7,7 +7,7 @@ from transformers import AutoModel, pipeline
 from askwell import GuessWhatPipeline, InputError
 from askwell.core.records import ANSWERS
 from askwell.data.scene_dicts import scene_from_dict
-from askwell.game.self_play import play
+from askwell.game.recurrent.games import play
 from askwell.vision import Detector
 from tests.tiny import tiny_checkpoint
 from tests.tiny_checkpoints import SCENE, save_game, save_natural, thing
@@ -36,8 +36,8 @@ def test_a_game_starts_even_and_returns_its_scene(game):
 @pytest.mark.parametrize("num_candidates", [0, 8])
 def test_turn_by_turn_it_plays_the_game_that_self_play_plays(game, num_candidates):
     processor, history = game.processor, []
-    strategy = game.players.strategy(num_candidates=num_candidates)
-    whole = play(game.players, processor.encode_scenes([scene_from_dict(SCENE)]), torch.tensor([2]), strategy)
+    strategy = game.player.recurrent.strategy(num_candidates=num_candidates)
+    whole = play(game.player.recurrent, processor.encode_scenes([scene_from_dict(SCENE)]), torch.tensor([2]), strategy)
     while question := (move := game(SCENE, history=history, num_candidates=num_candidates))["question"]:
         history.append({"question": question, "answer": game.answer(SCENE, question, target=2)})
     asked = whole.asked[0]
@@ -98,7 +98,12 @@ def test_another_detectors_unknown_label_is_reported_once(folder, tmp_path):
 
 def test_dtype_reaches_the_companions_and_the_detector(folder, game):
     half = pipeline("guess-what", model=folder, dtype=torch.bfloat16)
-    assert half.players.guesser.dtype == half.players.oracle.dtype == half.reader.detector.dtype == torch.bfloat16
+    assert (
+        half.player.recurrent.guesser.dtype
+        == half.player.recurrent.oracle.dtype
+        == half.reader.detector.dtype
+        == torch.bfloat16
+    )
     assert half(SCENE, history=HISTORY)["belief"] == pytest.approx(game(SCENE, history=HISTORY)["belief"], abs=0.05)
     assert sum(half(noise_photo(), num_candidates=4)["belief"]) == pytest.approx(1)
 
@@ -118,7 +123,7 @@ def test_models_in_memory_make_a_pipeline():
     tiny = tiny_checkpoint()
     questioner = tiny.models.pop("questioner")
     game = pipeline("guess-what", model=questioner, processor=tiny.processor, companions=tiny.models)
-    assert game.players.oracle is tiny.models["oracle"]
+    assert game.player.recurrent.oracle is tiny.models["oracle"]
 
 
 def test_a_checkpoint_for_another_job_is_refused(folder, tmp_path):

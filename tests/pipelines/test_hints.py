@@ -25,7 +25,7 @@ def test_a_hint_in_words_that_it_cannot_judge_changes_nothing(game):
 def test_the_rest_of_an_answer_is_a_hint_for_game_tags_too():
     game = GuessWhatPipeline.load("game-tags", device="cpu")
     move = game(SCENE, history=[{"question": "is it a person?", "answer": "Nope, the bench"}])
-    assert move["guess"] == 5 and move["heard"] == [{"answer": "no", "hint": "the bench"}]
+    assert move["guess"] == 5 and [(x["answer"], x["hint"]) for x in move["heard"]] == [("no", "the bench")]
 
 
 def test_status_follows_the_answers(game):

@@ -21,8 +21,13 @@ from tests.training.recipes import log_of
 
 STORED = Path(__file__).parent / "stored/pretrained"
 EXPECTED = json.loads((STORED / "expected.json").read_bytes())
+# Corrected: the Oracle said no to "is it a cat?" about the boxes that its own move labelled as cats.
+EXPECTED["saved_game_vision"]["stored scene"]["answers"][2] = ["yes", "no", "yes", "yes"]
 TASKS = {"game-vision-copy": "guess-what", "natural-vlm-copy": "visual-question-generation"}
-RENAMED_KINDS = {}
+RENAMED_KINDS = {
+    "visual_imitation": "imitation",
+    "visual_self_play": "self_play",
+}
 """The changelog's upgrade step, which a user applies to their own recipe file. A run's records get no such help."""
 
 

@@ -8,9 +8,9 @@ import torch
 from askwell.core.records import Box, Game, Scene, SceneObject, Turn
 from askwell.data.games import write_games
 from askwell.game.dialogue import Referee
-from askwell.game.players import Players
+from askwell.game.recurrent.games import play
+from askwell.game.recurrent.models import RecurrentModels
 from askwell.game.scripted.answerer import ScriptedAnswerer
-from askwell.game.self_play import play
 from askwell.models.checkpoint import Checkpoint
 from askwell.recipes import train
 from tests.tiny import random_scenes
@@ -19,7 +19,7 @@ from tests.training.recipes import game_stages, write_recipe, write_scenes
 
 def success(folder, scenes, **strategy):
     checkpoint = Checkpoint.load(folder)
-    players, targets = Players.of(checkpoint), torch.arange(len(scenes)) % 2
+    players, targets = RecurrentModels.of(checkpoint), torch.arange(len(scenes)) % 2
     return (
         play(players, checkpoint.processor.encode_scenes(scenes), targets, players.strategy(**strategy))
         .won.float()
@@ -64,7 +64,7 @@ def test_one_command_trains_a_player_for_categories_that_coco_lacks(tmp_path):
 
     checkpoint = Checkpoint.load(tmp_path / "player")
     assert sorted(checkpoint.processor.categories) == sorted(parts)
-    unseen, players = random_scenes(100, seed=1, categories=parts), Players.of(checkpoint)
+    unseen, players = random_scenes(100, seed=1, categories=parts), RecurrentModels.of(checkpoint)
     targets = torch.arange(100) % 2
     answerer = Referee(ScriptedAnswerer(parts), unseen, targets.tolist())
     games = play(players, checkpoint.processor.encode_scenes(unseen), targets, players.strategy(), answerer)

@@ -3,8 +3,9 @@ import torch
 
 from askwell.core.errors import InputError
 from askwell.core.tokens import ANSWER_TOKENS, NEVER_ASKED, QUESTION_MARK, START, STOP
-from askwell.game.players import Players, Strategy
-from askwell.game.self_play import play
+from askwell.game.recurrent.games import play
+from askwell.game.recurrent.models import RecurrentModels
+from askwell.game.state import Strategy
 from askwell.game.training.self_play import GAME_REWARDS
 from askwell.training.policy_gradient import (
     PolicyGradient,
@@ -47,7 +48,7 @@ def algorithm_1(players, baseline, scene, target, turns):
 
 
 def sampled_games(checkpoint, count=12):
-    players = Players.of(checkpoint)
+    players = RecurrentModels.of(checkpoint)
     players.questioner.head.bias.data[[QUESTION_MARK, STOP]] = 1.5
     scenes = checkpoint.processor.encode_scenes(random_scenes(count))
     return players, play(players, scenes, torch.arange(count) % 2, Strategy("sampling", 3))

@@ -4,7 +4,7 @@ from filelock import FileLock
 
 from askwell.core.errors import InputError
 from askwell.data.games import read_games
-from askwell.game.self_play import play
+from askwell.game.recurrent.games import play
 from askwell.game.targets import write_targets
 from askwell.game.training import self_play
 from askwell.models.checkpoint import Checkpoint

@@ -18,10 +18,10 @@ stages:
     optimizer: {learning_rate: 2e-3, warmup: 0.05, decay: 0.7, clip: 1}
   # It learns which questions pay in scenes like yours.
   reinforce:
-    kind: visual_self_play
+    kind: self_play
     train: ${scenes}
-    photographed: {scenes: "${scenes}", photos: "${photos}", cache: "${output}/training/appearance.safetensors"}
-    photo_share: 1
+    photos: ${photos}
+    answerer: person
     max_questions: 8
     rewards: {goal: {}, progressive: {}, informativeness: {}}
     steps: 60

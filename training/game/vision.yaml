@@ -52,7 +52,9 @@ stages:
     keep: last
     optimizer: {learning_rate: 0.01, decay: 0.7, weight_decay: 0.05}
   imitation:
-    kind: visual_imitation
+    kind: imitation
+    answerer: person
+    validate_with: person
     config: {}
     train: ${data}/scenes/train.json.gz
     valid: ${data}/scenes/valid.json.gz
@@ -67,7 +69,9 @@ stages:
     keep: last
     optimizer: {learning_rate: 0.01, warmup: 0.05, decay: 0.6, clip: 1}
   reinforce:
-    kind: visual_self_play
+    kind: self_play
+    answerer: person
+    validate_with: person
     train: ${data}/scenes/train.json.gz
     valid: ${data}/scenes/valid.json.gz
     photographed:

@@ -40,7 +40,6 @@ def play(
     backend: Backend = "torch",
 ) -> None:
     """Think of an object in a photo and answer the questions; askwell guesses which it is."""
-    from askwell.game.visual.player import VisualPlayer
     from askwell.pipelines.guess_what import GuessWhatPipeline
 
     is_scene = photo.lower().endswith(".json")
@@ -48,7 +47,7 @@ def play(
     options |= {"max_questions": max_questions, "confidence": confidence}
     game = GuessWhatPipeline.load(model or ("game" if is_scene else "game-vision"), **options)
     move = game({"scene": read_json(photo) if is_scene else photo}, hint=hint, labels=labels)
-    scene, sees = move["scene"], isinstance(game.player, VisualPlayer)
+    scene, sees = move["scene"], game.player.sees_appearance
     if len(scene["objects"]) == 1 and not move["question"]:
         print("There is only one object here.")
     elif sees and not is_scene:

@@ -9,9 +9,9 @@ from typing import Any
 
 from askwell.core.errors import InputError
 from askwell.core.records import ANSWERS, Answer, Scene, Turn
-from askwell.data.answers import parse_answer
-from askwell.game.players import Strategy
+from askwell.data.replies import read_reply
 from askwell.game.protocols import Answerer, Asker, Guesser, Histories
+from askwell.game.state import Strategy
 
 Reply = tuple[Answer, list[Answer]]
 """The answer about the target, and those about every object."""
@@ -43,10 +43,17 @@ class Referee:
         about = [range(len(self.scenes[game].objects)) if self.every_object else [self.targets[game]] for game in games]
         rows = [(self.scenes[g], q, n) for g, q, objects in zip(games, questions, about, strict=True) for n in objects]
         said = iter(_each(self.answerer, self.answerer.answer(*map(list, zip(*rows, strict=True))), len(rows)))
-        found = [[x if x in ANSWERS else parse_answer(x) for x in islice(said, len(objects))] for objects in about]
+        pairs = zip(questions, about, strict=True)
+        found = [[self._read(reply, question) for reply in islice(said, len(objects))] for question, objects in pairs]
         if not self.every_object:
             return [(answer, []) for (answer,) in found]
         return [(answers[self.targets[game]], answers) for game, answers in zip(games, found, strict=True)]
+
+    def _read(self, reply: object, question: str) -> Answer:
+        """An answerer's words are read as a person's are."""
+        if not isinstance(reply, str):
+            raise InputError(f"{type(self.answerer).__name__}: an answer should be text, not {reply!r}")
+        return reply if reply in ANSWERS else read_reply(reply, question).answer
 
 
 def converse(

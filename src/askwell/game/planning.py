@@ -5,9 +5,7 @@ from torch import Tensor
 
 from askwell.core.tokens import PAD, STOP, pad_to
 
-MARGIN = 6.0
-"""A question this many nats less likely than the likeliest is no candidate: the Oracle can't be trusted on it."""
-_FLUENCY = 0.004
+FLUENCY = 0.004
 """Nats of information that a nat of log-probability is worth, so that plain wording wins among equals."""
 
 
@@ -21,11 +19,16 @@ def information_gain(belief: Tensor, yes: Tensor) -> Tensor:
     return _entropy((belief * yes).sum(-1)) - (belief * _entropy(yes)).sum(-1)
 
 
+def outcome_information(belief: Tensor, likelihoods: Tensor) -> Tensor:
+    """I(outcome; target) in nats, for `belief` [N] and `likelihoods` [outcomes, N] whose columns sum to 1."""
+    return torch.special.entr(likelihoods @ belief).sum() - torch.special.entr(likelihoods).sum(0) @ belief
+
+
 def best_candidate(candidates: Tensor, log_probs: Tensor, gains: Tensor, history: Tensor) -> Tensor:
     """The one of `candidates` [B, K, L] with the highest gain that isn't in `history` [B, J, any]; else a stop."""
     width = max(candidates.shape[-1], history.shape[-1])
     repeated = (pad_to(candidates, width)[:, :, None] == pad_to(history, width)[:, None]).all(-1).any(-1)
-    value, best = (gains + _FLUENCY * log_probs).masked_fill(repeated, -torch.inf).max(1)
+    value, best = (gains + FLUENCY * log_probs).masked_fill(repeated, -torch.inf).max(1)
     questions = candidates.take_along_dim(best[:, None, None], dim=1)[:, 0]
     stop = torch.full_like(questions, PAD)
     stop[:, 0] = STOP

@@ -1,4 +1,4 @@
-"""The three roles of a game. Players exchange text, so they need share no vocabulary."""
+"""The three roles of a game. RecurrentModels exchange text, so they need share no vocabulary."""
 
 from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
@@ -17,7 +17,7 @@ class Asker(Protocol):
 @runtime_checkable
 class Answerer(Protocol):
     def answer(self, scenes: Sequence[Scene], questions: Sequence[str], targets: Sequence[int]) -> Sequence[str]:
-        """`yes`, `no` or `n/a` for each question, about the object of its scene at the index `target`."""
+        """The answer to each question, in any words, about the object of its scene at the index `target`."""
 
 
 @runtime_checkable

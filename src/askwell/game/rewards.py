@@ -19,7 +19,7 @@ def goal(games: GameRollout, round_weight: float = 0.1) -> Tensor:
     It lies on the last token, so the stop token shares in it. On the last `?`, stopping would be trained away.
     A policy that stops before its first question earns nothing.
     """
-    rounds, most = games.asked.sum(1), games.answers.shape[1]
+    rounds, most = games.rounds, games.answers.shape[1]
     return games.at_last_token((games.won & (rounds > 0)) * (1 + round_weight * most / rounds.clamp_min(1)))
 
 

@@ -12,8 +12,8 @@ from askwell.core.records import ANSWERS, Answer, Scene, Turn
 from askwell.core.rollout import Policy, Rollout
 from askwell.core.tokens import NO, NO_ANSWER, NOT_APPLICABLE, YES
 from askwell.game.dialogue import Referee, believe, converse
-from askwell.game.players import Strategy
 from askwell.game.protocols import Guesser, Histories
+from askwell.game.state import Strategy
 
 
 @dataclass(kw_only=True)
@@ -28,6 +28,11 @@ class GameRollout(Rollout):
     def asked(self) -> Tensor:
         """[B, J]: the turns that hold a question."""
         return self.answers != NO_ANSWER
+
+    @property
+    def rounds(self) -> Tensor:
+        """[B]: how many questions each game took."""
+        return self.asked.sum(1)
 
     @property
     def histories(self) -> list[tuple[Turn, ...]]:
@@ -83,7 +88,9 @@ def roll_out(policy: Policy, referee: Referee, guesser: Guesser, strategy: Strat
 
 def answer_ids(rows: Sequence[Sequence[Answer]], width: int) -> Tensor:
     """[rows, width]: the answers as numbers, padded with -1."""
-    return torch.tensor([[*map(ANSWERS.index, row), *[NO_ANSWER] * (width - len(row))] for row in rows])
+    return torch.tensor(
+        [[*map(ANSWERS.index, row), *[NO_ANSWER] * (width - len(row))] for row in rows], dtype=torch.long
+    )
 
 
 def beliefs_along(guesser: Guesser, scenes: Sequence[Scene], histories: Histories, turns: int) -> Tensor:

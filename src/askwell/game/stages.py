@@ -2,16 +2,14 @@
 
 from askwell.game.replies.training import ReplyReaderStage
 from askwell.game.training.finder import FinderStage
+from askwell.game.training.imitation import ImitationStage
 from askwell.game.training.preparation import HoldOutStage, SimulateStage
 from askwell.game.training.self_play import SelfPlayStage
 from askwell.game.training.supervised import SupervisedStage
 from askwell.game.visual.training.answers import AnswersStage
 from askwell.game.visual.training.colours import ColoursStage
 from askwell.game.visual.training.hints import HintsStage
-from askwell.game.visual.training.questions import ImitationStage, VisualSelfPlayStage
 from askwell.game.visual.training.reading import ReadingStage
 
-_VisualStage = ReadingStage | ColoursStage | AnswersStage | HintsStage | ImitationStage | VisualSelfPlayStage
-GameStage = (
-    HoldOutStage | SimulateStage | SupervisedStage | SelfPlayStage | FinderStage | ReplyReaderStage | _VisualStage
-)
+_VisualStage = ReadingStage | ColoursStage | AnswersStage | HintsStage | FinderStage | ReplyReaderStage
+GameStage = HoldOutStage | SimulateStage | SupervisedStage | ImitationStage | SelfPlayStage | _VisualStage

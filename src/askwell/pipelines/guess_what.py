@@ -1,66 +1,59 @@
 """The `guess-what` pipeline: one turn of the game at a time."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from numbers import Integral
-from typing import Annotated, Any
-
-from pydantic import Field, StringConstraints, TypeAdapter
-from typing_extensions import TypedDict
+from typing import Any
 
 from askwell.core.errors import InputError
-from askwell.core.limits import MAX_QUESTION_CHARACTERS, MAX_TURNS
-from askwell.core.records import Answer, Scene, Turn
+from askwell.core.records import Answer, Scene
 from askwell.data.fields import validate
-from askwell.data.histories import as_turns
-from askwell.data.replies import read_reply
 from askwell.data.scene_dicts import scene_to_dict
-from askwell.game.moves import Move, Position
-from askwell.game.players import Players
-from askwell.game.recurrent_moves import recurrent_moves
-from askwell.game.text_player import TextPlayer, player_of
-from askwell.game.visual.player import VisualPlayer
+from askwell.game.history import WORDS, memory_in, questions_of, read_history, remembering
+from askwell.game.loading import player_of
+from askwell.game.replies import Reading, ReplyReader
+from askwell.game.state import AnsweredQuestion, GameState, Move
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.pipelines.base import AskwellPipeline
 from askwell.pipelines.options import GameOptions
+from askwell.writers.proposals import GameProposal
 
-_Words = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_QUESTION_CHARACTERS)]
-
-
-class _Turn(TypedDict):
-    question: Annotated[_Words, Field(min_length=1)]
-    answer: _Words
-
-
-_WORDS = TypeAdapter(_Words)
-_HISTORY: TypeAdapter[list[_Turn]] = TypeAdapter(Annotated[list[_Turn], Field(max_length=MAX_TURNS)])
 _OF_A_GAME = ("history", "hint", "labels")
 
 
+@dataclass(frozen=True)
+class ReadGame:
+    """A game so far, and how each of its replies was read."""
+
+    state: GameState
+    readings: Sequence[Reading]
+
+
 class GuessWhatPipeline(AskwellPipeline):
-    """Asks yes/no questions to find the object that someone has in mind. It keeps no state, and draws no lots.
+    """Asks questions to find the object that someone has in mind. It is stateless and deterministic.
 
     Call it with a photo or a scene dict, or with a list of `{"scene": ..., "history": ..., "hint": ...}`. `history`
-    holds the questions so far, with their answers in any words. `hint` is a description of the object, and `labels`
-    are the names of what may be in the photo. `max_questions`, `confidence` and `num_candidates` default to the
-    checkpoint's.
+    holds the questions so far, with their answers in any words. `hint` is a request or a description of the object,
+    and `labels` are the names of what may be in the photo. `kinds` are the kinds of question that the caller can show.
+    `max_questions`, `confidence` and `num_candidates` default to the checkpoint's.
 
-    It returns the next `question` (None when it is done), its `status`, a `belief` for each object, the index of its
-    `guess`, the chance that the object is `missing`, how each answer was `heard`, and the `scene` to pass next time.
+    It returns the next `question` (None when it is done) with its `kind`, `choices` and `points_at`, its `status`, a
+    `belief` for each object, the index of its `guess`, the chance that the object is `missing`, how each answer was
+    `heard`, and the `scene` to pass next time.
+
+    Args:
+        writer: Proposes the candidate questions, in place of the checkpoint's Questioner.
     """
 
     task_name = "guess-what"
     call_options = GameOptions
     root_models = (QuestionerModel, VisionQuestionerModel)
 
-    def __init__(self, *args: Any, **options: Any) -> None:
+    def __init__(self, *args: Any, writer: Any = None, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.player = player_of(self.checkpoint, **self._forward_params)  # Refuses a bad default now.
-
-    @property
-    def players(self) -> Players:
-        """The three models of a recurrent checkpoint."""
-        return Players.of(self.checkpoint)
+        self.player = player_of(self.checkpoint, writer, **self._forward_params)  # Refuses a bad default now.
+        self.reply_reader = ReplyReader.of(self.checkpoint)
 
     def __call__(self, inputs: Any, history: Any = None, **options: Any) -> Any:  # type: ignore[override]
         """Make the next move in one game, or in each of a list."""
@@ -68,20 +61,20 @@ class GuessWhatPipeline(AskwellPipeline):
 
     def answer(self, scene: Any, question: str, target: int) -> Answer:
         """The Oracle's answer to `question` about the object at the index `target`."""
-        if not (question := validate(_WORDS, question, "question")):
+        if not (question := validate(WORDS, question, "question")):
             raise InputError("question: is empty")
-        seen = self._scene_of(scene, features=False)
-        if not isinstance(target, Integral) or isinstance(target, bool) or not 0 <= target < len(seen.objects):
-            raise InputError(f"target must be the index of an object, 0 to {len(seen.objects) - 1}, not {target!r}")
-        player = self.player if isinstance(self.player, VisualPlayer) else TextPlayer(self.checkpoint)
-        return player.answer([seen], [question], [int(target)])[0]
+        with self.hub_access():
+            seen = self._scene_of(scene, features=False)
+            if not isinstance(target, Integral) or isinstance(target, bool) or not 0 <= target < len(seen.objects):
+                raise InputError(f"target must be the index of an object, 0 to {len(seen.objects) - 1}, not {target!r}")
+            return self.player.answer([seen], [question], [int(target)])[0]
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         strategy = self._known(options)
         return {name: strategy.pop(name) for name in _OF_A_GAME if name in strategy}, strategy, {}
 
-    def preprocess(self, given: Any, **game: Any) -> Position:  # type: ignore[override]
-        """Read the answers and the hint, and then the scene."""
+    def preprocess(self, given: Any, **game: Any) -> ReadGame:  # type: ignore[override]
+        """Check the history and the hint, then read the scene, and then the replies."""
         own = [name for name in _OF_A_GAME if isinstance(given, Mapping) and name in given]
         if isinstance(given, Mapping) and "scene" in given:
             if twice := [name for name in own if given[name] is not None and name in game]:
@@ -89,37 +82,46 @@ class GuessWhatPipeline(AskwellPipeline):
             given, game = given["scene"], {name: given[name] for name in own if given[name] is not None} | game
         elif wrong := [name for name in own if name != "labels"]:
             raise InputError(f'a scene has no {wrong[0]}: pass `{wrong[0]}=`, or {{"scene": ..., "{wrong[0]}": ...}}')
-        turns, hint = (
-            validate(_HISTORY, as_turns(game.get("history")), "history"),
-            validate(_WORDS, game.get("hint", ""), "hint"),
+        history, hint = read_history(game.get("history")), validate(WORDS, game.get("hint", ""), "hint")
+        memory, prompt = memory_in(given), self.player.guesser.finder_prompt(hint)
+        scene = self._scene_of(given, labels=game.get("labels"), hint=prompt, pixels=self.player.wants_pixels)
+        asked, replies = questions_of(history, scene, memory), [turn["answer"] for turn in history]
+        readings = self._read_replies(asked, replies)
+        turns = (
+            AnsweredQuestion(question, reply, reading.chances, reading.description, reading.choice)
+            for question, reply, reading in zip(asked, replies, readings, strict=True)
         )
-        replies = [read_reply(turn["answer"]) for turn in turns]
-        history = tuple(Turn(turn["question"], reply.answer) for turn, reply in zip(turns, replies, strict=True))
-        scene = self._scene_of(given, labels=game.get("labels"), hint=hint or None)
-        return Position(scene, history, hint, tuple(reply.hint for reply in replies))
+        return ReadGame(GameState(scene, hint=hint, memory=memory).then(*turns), readings)
 
-    def _forward(self, positions: list[Position], **changes: Any) -> list[tuple[Position, Move]]:  # type: ignore[override]
-        if isinstance(player := self.player, VisualPlayer):
-            strategy = player.strategy_with(**changes)
-            moves = [player.move(player.search(position), strategy) for position in positions]
-        else:
-            moves = recurrent_moves(TextPlayer(self.checkpoint, **changes), positions)
-        return list(zip(positions, moves, strict=True))
+    def _forward(self, games: list[ReadGame], **changes: Any) -> list[tuple[ReadGame, Move]]:  # type: ignore[override]
+        moves = self.player.with_strategy(**changes).moves([game.state for game in games])
+        return list(zip(games, moves, strict=True))
 
-    def postprocess(self, played: tuple[Position, Move]) -> dict[str, Any]:  # type: ignore[override]
+    def postprocess(self, played: tuple[ReadGame, Move]) -> dict[str, Any]:  # type: ignore[override]
         """The scene goes back without its pixels, but with what was seen in them, so no vision model runs twice."""
-        position, move = played
-        features = {} if position.scene.features is None else {"features": position.scene.features.tolist()}
-        turns = zip(position.history, position.asides, strict=True)
+        game, move = played
+        state, asked, scene = game.state, move.asked, scene_to_dict(game.state.scene)
+        scene.pop("image", None)
+        if state.scene.features is not None:
+            scene["features"] = state.scene.features.tolist()
+        if memory := remembering(state.memory, asked):
+            scene["memory"] = memory
         return {
-            "question": move.question,
+            "question": asked and asked.question,
+            "kind": asked and asked.kind,
+            "choices": list(asked.choices) if asked and asked.choices else None,
+            "points_at": asked and asked.points_at,
             "status": move.status,
-            "belief": move.belief,
-            "guess": move.belief.index(max(move.belief)),
-            "missing": move.missing,
-            "heard": [{"answer": turn.answer, "hint": aside or None} for turn, aside in turns],
-            "scene": scene_to_dict(position.scene) | features,
+            "belief": move.belief.objects,
+            "guess": move.guess,
+            "missing": move.belief.missing,
+            "heard": [reading.heard for reading in game.readings],
+            "scene": scene,
         }
+
+    def _read_replies(self, asked: Sequence[GameProposal], replies: Sequence[str]) -> list[Reading]:
+        pairs = zip(asked, replies, strict=True)
+        return [self.reply_reader.read(each.question, reply, each.kind, each.choices) for each, reply in pairs]
 
     def _scene_of(self, given: Any, **options: Any) -> Scene:
         scene = self.reader.read(given, **options)

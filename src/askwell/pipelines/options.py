@@ -18,6 +18,7 @@ class GameOptions(TypedDict, total=False):
     max_questions: int | None
     confidence: float | None
     num_candidates: int | None
+    kinds: list[Any] | None
 
 
 class QuestionOptions(TypedDict, total=False):

@@ -1,17 +1,28 @@
-"""Every question that the player can ask: a form, filled with the label of an object that it points at."""
+"""The question forms as a writer: each form is filled with an object's label, and a small network ranks them."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from askwell.core.errors import InputError
 from askwell.core.labels import plain
+from askwell.core.writer import DialogueState
+from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.models.pretrained.game.reader import COLOURS
+from askwell.writers.proposals import GameProposal
+
+_LEAST_LOG_PROB = -8.0
 
 
-class Kind(NamedTuple):
-    """How a person takes a kind of question, who sees the photo and not our boxes. The rates are our estimates.
+class Topic(NamedTuple):
+    """How a person, who sees the photo and not our boxes, answers questions on one topic. The rates are estimates.
 
     Attributes:
         ease: The chance of a yes or a no.
@@ -22,17 +33,17 @@ class Kind(NamedTuple):
     slips: float
 
 
-KINDS = {
-    "kind": Kind(1.0, 0.01),
-    "group": Kind(0.95, 0.03),
-    "colour": Kind(1.0, 0.01),
-    "side": Kind(0.95, 0.02),
-    "zone": Kind(0.85, 0.04),
-    "depth": Kind(0.75, 0.08),
-    "extreme": Kind(0.9, 0.03),
-    "landmark": Kind(0.85, 0.04),
-    "second": Kind(0.8, 0.05),
-    "third": Kind(0.55, 0.1),
+TOPICS = {
+    "kind": Topic(1.0, 0.01),
+    "group": Topic(0.95, 0.03),
+    "colour": Topic(1.0, 0.01),
+    "side": Topic(0.95, 0.02),
+    "zone": Topic(0.85, 0.04),
+    "depth": Topic(0.75, 0.08),
+    "extreme": Topic(0.9, 0.03),
+    "landmark": Topic(0.85, 0.04),
+    "second": Topic(0.8, 0.05),
+    "third": Topic(0.55, 0.1),
 }
 
 
@@ -46,7 +57,7 @@ class Form:
     """
 
     text: str
-    kind: str
+    topic: str
     fewest: float = 0
     most: float = inf
     people: bool | None = None
@@ -63,8 +74,8 @@ class Form:
         return self.text.format(name=name, a=with_article(name))
 
 
-def _each(template: str, fillers: str, kind: str, **conditions: float) -> list[Form]:
-    return [Form(template.replace("_", filler), kind, **conditions) for filler in fillers.split(", ")]  # type: ignore[arg-type]
+def _each(template: str, fillers: str, topic: str, **conditions: float) -> list[Form]:
+    return [Form(template.replace("_", filler), topic, **conditions) for filler in fillers.split(", ")]  # type: ignore[arg-type]
 
 
 FORMS = (
@@ -127,3 +138,64 @@ def with_article(name: str) -> str:
 def spoken(name: str) -> str:
     """A label as a question has it: "a Hex_Bolt" is "hex bolt"."""
     return " ".join(re.findall(r"[^\W_]+", plain(name)))
+
+
+@dataclass(frozen=True)
+class QuestionFeatures:
+    """What the Questioner sees of K candidates at one turn.
+
+    Attributes:
+        questions: The candidates. None stands for ending the game.
+        forms: The name of each one's form.
+        topics: Each one's topic.
+        unranked: Further questions, of kinds that this Questioner has no form for.
+    """
+
+    questions: Sequence[GameProposal | None]
+    forms: Sequence[str]
+    topics: Sequence[str]
+    options: Tensor  # [K, option_size]
+    game: Tensor  # [game_size]
+    prior: Tensor  # [K]: the logits that the Questioner adds its own to
+    gains: Tensor  # [K]: each one's information, were it answered without fail
+    unranked: Sequence[GameProposal] = field(default_factory=tuple)
+
+
+@dataclass(frozen=True)
+class FormWriter:
+    """Proposes the Questioner's likeliest candidates, and none where it would rather end the game.
+
+    Attributes:
+        features_of: Gives the candidates of each state, or None where nothing is worth asking.
+        decoder: With `sampling`, a single question is drawn.
+    """
+
+    questioner: VisionQuestionerModel
+    features_of: Callable[[Sequence[DialogueState]], Sequence[QuestionFeatures | None]]
+    decoder: str = "greedy"
+
+    @torch.no_grad()
+    def propose(self, states: Sequence[DialogueState], count: int) -> list[list[GameProposal]]:
+        """The `count` likeliest questions of each state."""
+        return [self._propose(features, count) if features else [] for features in self.features_of(states)]
+
+    def inputs(self, turns: Sequence[QuestionFeatures]) -> dict[str, Tensor]:
+        """The arguments of the Questioner's `forward` for a batch of turns."""
+        known = {name: index for index, name in enumerate(self.questioner.config.forms or [])}
+        if unknown := [name for turn in turns for name in turn.forms if name not in known]:
+            raise InputError(f"the Questioner hasn't learned to ask {unknown[0]!r}")
+        forms = [turn.game.new_tensor([known[name] for name in turn.forms], dtype=torch.long) for turn in turns]
+        columns = {"forms": forms, "mask": [torch.ones_like(each, dtype=torch.bool) for each in forms]}
+        columns |= {name: [getattr(turn, name) for turn in turns] for name in ("options", "game", "prior")}
+        return {name: pad_sequence(column, batch_first=True) for name, column in columns.items()}
+
+    def _propose(self, features: QuestionFeatures, count: int) -> list[GameProposal]:
+        if not features.questions:
+            return list(features.unranked)
+        log_probs = self.questioner(**self.inputs([features])).logits[0].log_softmax(-1)
+        is_drawn = count == 1 and self.decoder == "sampling"
+        rows = log_probs.exp().multinomial(1) if is_drawn else log_probs.topk(min(count, len(log_probs))).indices
+        ranked = [(features.questions[row], max(float(log_probs[row]), _LEAST_LOG_PROB)) for row in rows.tolist()]
+        if ranked[0][0] is None:
+            return []
+        return [*(replace(each, log_prob=log_prob) for each, log_prob in ranked if each), *features.unranked]

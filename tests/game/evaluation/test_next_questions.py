@@ -3,8 +3,9 @@ import torch
 
 from askwell.core.records import ANSWERS, Game, Turn
 from askwell.game.evaluation.next_questions import score_next_questions
-from askwell.game.players import Players, Strategy
-from askwell.game.self_play import play
+from askwell.game.recurrent.games import play
+from askwell.game.recurrent.models import RecurrentModels
+from askwell.game.state import Strategy
 from tests.tiny import random_scenes, tiny_checkpoint
 
 
@@ -14,7 +15,7 @@ def test_a_questioner_scores_perfectly_on_its_own_greedy_games(seeing):
     for weights in checkpoint.models["questioner"].parameters():
         torch.nn.init.normal_(weights)  # so that its questions depend on the scene and the dialogue
     batch, processor = checkpoint.processor.encode_scenes(scenes), checkpoint.processor
-    played = play(Players.of(checkpoint), batch, torch.zeros(6, dtype=torch.long), Strategy(max_questions=3))
+    played = play(RecurrentModels.of(checkpoint), batch, torch.zeros(6, dtype=torch.long), Strategy(max_questions=3))
     games = [
         Game(scene, 0, tuple(map(Turn, processor.decode_questions(asked[real]), (ANSWERS[a] for a in answers[real]))))
         for scene, asked, answers, real in zip(scenes, played.questions, played.answers, played.asked, strict=True)

@@ -1,6 +1,6 @@
 import json
 import re
-from itertools import compress
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,10 +9,12 @@ from askwell import InputError
 from askwell.core.records import Box, Scene, SceneObject
 from askwell.data.scene_dicts import scene_from_dict, scene_to_dict
 from askwell.game.english.reading import Reader
-from askwell.game.moves import Position
 from askwell.game.scripted.answerer import ScriptedAnswerer
 from askwell.game.scripted.layout import Layout
-from askwell.writers.forms import FORMS, KINDS, with_article
+from askwell.game.state import GameState, Strategy
+from askwell.game.visual.candidates import Candidates
+from askwell.writers.forms import FORMS, TOPICS, with_article
+from askwell.writers.proposals import GameProposal
 from tests.tiny_vision import noise_photo
 
 RED, BLUE = np.eye(8, dtype=np.float32)[:2]
@@ -40,13 +42,12 @@ def play(game, seen, target, truth=None, **options):
     return move, [turn["question"] for turn in history]
 
 
+def candidates(game, scene, *turns):
+    return game.player.guesser.candidates([GameState.after(scene_from_dict(scene), turns, Strategy())])[0]
+
+
 def allowed(game, scene, *turns):
-    search = game.player.search(Position(scene_from_dict(scene)))
-    for turn in turns:
-        search.hear(*turn)
-    return {
-        text for text, is_allowed in zip(search.options.texts, search.outlook(8).allowed, strict=True) if is_allowed
-    }
+    return {each.proposal.question for each in candidates(game, scene, *turns).of_kind("yes_no")}
 
 
 @pytest.mark.parametrize("target", range(5))
@@ -68,8 +69,8 @@ def test_every_form_means_to_the_oracle_what_it_means_to_the_scripted_answerer(g
     places = [(7, 91, 5), (21, 62, 31), (39, 11, 9), (58, 41, 13), (71, 72, 19)]
     scene = Scene(100, 100, (*(at("dog", *place) for place in places), at("bench", 45, 29), at("cat", 93, 46, 7)))
     view, layout = game.player.grounder.encode(scene), Layout(scene)
-    for form in (form for form in FORMS if form.kind != "colour"):
-        text = form.filled("bench" if form.kind == "landmark" else "dog")
+    for form in (form for form in FORMS if form.topic != "colour"):
+        text = form.filled("bench" if form.topic == "landmark" else "dog")
         found = game.player.grounder.judge([text], view)[1].yes(view.objects.names)[0, :7] > 0.5
         assert found.tolist() == layout.truth(Reader().read(text))[0].tolist(), text
 
@@ -77,7 +78,7 @@ def test_every_form_means_to_the_oracle_what_it_means_to_the_scripted_answerer(g
 def test_a_doubtful_rival_makes_a_rank_doubtful(game):
     scene = Scene(100, 100, (at("dog", 10, score=0.3), at("dog", 50, score=1.0), at("dog", 90, score=1.0)))
     unseen = np.exp(-game.player.grounder.config.unseen_peers * (0.3 + 0.5))
-    yes, no, _ = game.player.answer_chances(scene, "is it the leftmost dog?", 1).tolist()
+    yes, no, _ = game.player.oracle.chances(scene, "is it the leftmost dog?")[1].tolist()
     assert yes / (yes + no) == pytest.approx(0.7 * unseen, abs=1e-3)
 
 
@@ -124,14 +125,11 @@ def test_a_landmark_is_sure_alone_of_its_kind_and_not_the_object_itself(game):
 
 
 def test_a_kind_of_question_that_gets_no_answer_is_worth_less(game):
-    search = game.player.search(Position(scene_from_dict(PARK)))
-    before, belief = search.worth(search.outlook(8)), search.belief
-    search.hear("is it in the top half of the photo?", "n/a")
-    shares = search.worth(search.outlook(8)) / before
-    assert search.belief.equal(belief)
-    assert shares[search.options.texts.index("is it on the left?")] == pytest.approx(0.35)
-    assert shares[search.options.texts.index("is it a dog?")] == 1
-    assert KINDS["third"].ease < KINDS["second"].ease < min(KINDS[kind].ease for kind in ("kind", "colour", "side"))
+    before, after = candidates(game, PARK), candidates(game, PARK, ("is it in the top half of the photo?", "n/a"))
+    assert after.belief.objects.equal(before.belief.objects)
+    for question, share in [("is it on the left?", 0.35), ("is it a dog?", 1)]:
+        assert after.value_of(GameProposal(question)) == pytest.approx(share * before.value_of(GameProposal(question)))
+    assert TOPICS["third"].ease < TOPICS["second"].ease < min(TOPICS[kind].ease for kind in ("kind", "colour", "side"))
 
 
 def test_free_answers_are_read_and_their_rest_is_a_hint(game):
@@ -141,7 +139,7 @@ def test_free_answers_are_read_and_their_rest_is_a_hint(game):
         {"question": "is it the leftmost dog?", "answer": "No, the one on the right"},
     ]
     move = game(PARK, history=history)
-    assert [tuple(heard.values()) for heard in move["heard"]] == [
+    assert [(heard["answer"], heard["hint"]) for heard in move["heard"]] == [
         ("yes", None),
         ("n/a", None),
         ("no", "the one on the right"),
@@ -196,10 +194,13 @@ def test_articles(phrase):
 
 def test_it_does_not_ask_for_what_a_hint_has_said(game):
     def open_questions(hint):
-        search = game.player.search(Position(scene_from_dict(PARK)))
-        belief = search.joint, search._trusting
-        search.take_hint(hint)
-        search.joint, search._trusting = belief
-        return set(compress(search.options.texts, search.outlook(8).allowed.tolist()))
+        belief = candidates(game, PARK).belief
+        told = replace(belief, described=belief.with_description(hint).described)
+        return {each.proposal.question for each in Candidates(told).of_kind("yes_no")}
 
     assert open_questions("the left one") - open_questions("The DOG") == {"is it a dog?"}
+
+
+def test_the_oracle_says_yes_to_the_label_that_a_move_shows(game):
+    scene = scene_of(at("dog", 20, names=(("dog", 0.3), ("cat", 0.25))), at("cat", 80))
+    assert [game.answer(scene, f"is it a {name}?", 0) for name in ("dog", "cat")] == ["yes", "no"]

@@ -18,7 +18,7 @@ from askwell.core.records import Box, Game, Scene, Status
 from askwell.data.games import read_games
 from askwell.data.image_index import ImageIndex
 from askwell.data.orientation import upright_scene
-from askwell.data.photos import find_photos, load_with_orientation
+from askwell.data.photos import find_photos, load_photo, load_with_orientation
 from askwell.data.report import Report
 from askwell.data.scenes import read_scenes, scenes_for
 from askwell.game.targets import read_targets
@@ -28,6 +28,7 @@ from askwell.vision.detector import DEFAULT_THRESHOLD, Detector, overlap
 from askwell.vision.features import FeatureCache
 from askwell.vision.finder import FINDER
 from askwell.vision.scene_reader import SceneReader
+from askwell.writers.proposals import QuestionKind
 
 T = TypeVar("T")
 Played = TypeVar("Played", "GameSetup", Game)
@@ -41,13 +42,31 @@ logger = logging.getLogger(__name__)
 
 
 class GameSetup(NamedTuple):
-    """A game to play. Answers are about `scene.objects[target]`; the player guesses among `seen.objects`."""
+    """A game to play. Answers are about `scene.objects[target]`; the player guesses among `seen.objects`.
+
+    Attributes:
+        correct: The indices of the seen objects that count as the target.
+        request: What the person says first.
+        description: Their answer to "which one?".
+        kinds: The kinds of question that may be asked, in place of the strategy's.
+    """
 
     game_id: str
     scene: Scene
     target: int
     seen: Scene
     correct: tuple[int, ...]
+    request: str = ""
+    description: str = ""
+    kinds: Sequence[QuestionKind] | None = None
+    photo: AnyPath | None = None
+
+    def with_pixels(self) -> "GameSetup":
+        """The same game with the `photo` as the image of both scenes, if there is one."""
+        if self.photo is None:
+            return self
+        image = load_photo(self.photo)
+        return self._replace(scene=replace(self.scene, image=image), seen=replace(self.seen, image=image))
 
 
 @dataclass(frozen=True)
@@ -201,7 +220,7 @@ def _from_photos(
     for case, path in with_entries(cases, find_photos(folder)):
         found, orientation = detect(path)
         upright = upright_scene(case.scene, int(found.width), int(found.height), orientation, report, str(path))
-        yield _detected(case._replace(scene=upright), found)
+        yield _detected(case._replace(scene=upright, photo=path), found)
     report.log(str(folder))
 
 

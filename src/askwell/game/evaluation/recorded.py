@@ -18,13 +18,11 @@ from askwell.core.rollout import Rollout
 from askwell.core.tokens import NO, NO_ANSWER, UNKNOWN, YES
 from askwell.data.games import read_games
 from askwell.game.evaluation.cases import with_entries
+from askwell.game.loading import has_vision_models, questioner_player
 from askwell.game.protocols import Answerer
-from askwell.game.visual.player import VisualPlayer
 from askwell.metrics.statistics import bootstrap_interval, wilson_interval
 from askwell.models._kernels.prepared_weights import frozen_weights
 from askwell.models.checkpoint import Checkpoint
-from askwell.models.pretrained.game.guesser import VisionGuesserModel
-from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.recurrent.guesser.modeling import GuesserModel
 from askwell.models.recurrent.oracle.modeling import OracleModel
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
@@ -54,8 +52,8 @@ def recorded_games(
 @frozen_weights()
 def evaluate_oracle(checkpoint: Checkpoint, games: Iterable[Game]) -> dict[str, Any]:
     """How often the Oracle gives the recorded answer. `confusion[recorded][predicted]` counts questions."""
-    if isinstance(checkpoint.models.get("oracle"), VisionOracleModel):
-        return _evaluate_answerer(VisualPlayer(checkpoint), list(games))
+    if has_vision_models(checkpoint):
+        return _evaluate_answerer(questioner_player(checkpoint), list(games))
     oracle = checkpoint.get("oracle", OracleModel)
     pairs, count = [], 0
     for scenes, questions, answers, targets in _batches(checkpoint, games, oracle.device):
@@ -110,8 +108,8 @@ def evaluate_guesser(checkpoint: Checkpoint, games: Iterable[Game]) -> dict[str,
 
 def _guesses(checkpoint: Checkpoint, games: Iterable[Game]) -> Iterator[tuple[Tensor, ...]]:
     """For each batch of games: the guesses, the targets, and the numbers of objects."""
-    if isinstance(checkpoint.models.get("guesser"), VisionGuesserModel):
-        player = VisualPlayer(checkpoint)
+    if has_vision_models(checkpoint):
+        player = questioner_player(checkpoint)
         for game in progress(games, "Guessing"):
             beliefs = torch.tensor(player.believe([game.scene], [game.turns]))
             yield beliefs.argmax(-1), torch.tensor([game.target]), torch.tensor([beliefs.shape[1]])

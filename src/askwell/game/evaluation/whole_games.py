@@ -14,13 +14,13 @@ from askwell.game.evaluation.cases import GameSet
 from askwell.game.evaluation.measures import measure_drift, measure_games
 from askwell.game.evaluation.play import Table
 from askwell.game.evaluation.transcripts import Transcript
-from askwell.game.players import Strategy
+from askwell.game.loading import player_of
 from askwell.game.protocols import Answerer, Asker, Guesser
 from askwell.game.scripted.answerer import ScriptedAnswerer
 from askwell.game.scripted.layout import Layouts
 from askwell.game.scripted.planning_asker import PlanningAsker
 from askwell.game.scripted.settings import SimulatorSettings
-from askwell.game.text_player import player_of
+from askwell.game.state import Strategy
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.vision.features import check_features
 
@@ -117,7 +117,8 @@ def evaluate_game(
     runs = []
     for name in names:
         answerer = {"oracle": own, "scripted": scripted}.get(name) or plugins.make(name, Answerer)
-        table = Table(asker, answerer, guesser, strategy, settings.error_rate, rng, settings.every_object)
+        pixels = bool(settings.asker or settings.guesser or ":" in name or getattr(own, "wants_pixels", False))
+        table = Table(asker, answerer, guesser, strategy, settings.error_rate, rng, settings.every_object, pixels)
         runs.append(table.play(system, cases.cases, settings.seed))
     metrics, *again = (
         measure_games(games, strategy.max_questions) | measure_drift(games, scripted, reference) for games in runs
@@ -129,7 +130,7 @@ def evaluate_game(
         "answerer": names[0],
         **{role: name for role in ("asker", "guesser") if (name := getattr(settings, role))},
         "error_rate": settings.error_rate,
-        **asdict(strategy),
+        **{name: value for name, value in asdict(strategy).items() if name != "kinds"},
         "seed": settings.seed,
         "reference_questions": path,
         "cases": {name: value for name, value in asdict(cases.settings).items() if value is not None},

@@ -18,7 +18,6 @@ from askwell.data.scenes import categories_of, scenes_for
 from askwell.data.splits import Purpose
 from askwell.game.dialogue import Referee, believe, converse
 from askwell.game.english.reading import Reader
-from askwell.game.players import Strategy
 from askwell.game.protocols import Answerer, Asker, Guesser
 from askwell.game.scripted.answerer import PersonLikeAnswerer
 from askwell.game.scripted.guesser import AgreementGuesser
@@ -27,6 +26,7 @@ from askwell.game.scripted.person_asker import PersonLikeAsker
 from askwell.game.scripted.phrasebook import Phrasebook
 from askwell.game.scripted.planning_asker import PlanningAsker
 from askwell.game.scripted.settings import SimulatorSettings
+from askwell.game.state import Strategy
 from askwell.game.targets import allowed_targets, read_targets
 
 

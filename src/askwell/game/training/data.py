@@ -1,6 +1,6 @@
 """Batches of scenes and games, taken from memory-mapped datasets as they are needed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -26,22 +26,29 @@ def load_features(path: Path | None, run: Run) -> FeatureCache | None:
 
 
 class GameData:
-    """The rows of some datasets that have objects, and also features and a `status` if those are given.
+    """The rows of some datasets that have objects, and also features, a `status` and one of `image_ids` if given.
 
     Pass whole datasets: a selection from one comes in chunks of one row, each of which takes kilobytes of memory.
     """
 
     def __init__(
-        self, datasets: Sequence[Dataset], features: FeatureCache | None, run: Run, status: Sequence[str] | None = None
+        self,
+        datasets: Sequence[Dataset],
+        features: FeatureCache | None,
+        run: Run,
+        status: Sequence[str] | None = None,
+        image_ids: Collection[str] | None = None,
     ) -> None:
         self.features, self.processor, self.device = features, run.checkpoint.processor, run.accelerator.device
         self._chunks = [chunk for dataset in datasets for chunk in _chunks_of(dataset)]
         self._starts = np.cumsum([0, *map(len, self._chunks)])
-        filters = {"image_id": features, "status": status}
+        images = features if image_ids is None else [x for x in image_ids if features is None or x in features]
+        filters = {"image_id": images, "status": status}
         allowed = {column: pa.array(list(kept), pa.string()) for column, kept in filters.items() if kept is not None}
         self._rows = np.flatnonzero(np.concatenate([np.zeros(0, bool), *(_usable(c, allowed) for c in self._chunks)]))
         if datasets and not len(self._rows):
             lacking = "objects" if features is None else "objects and features"
+            lacking += "" if image_ids is None else " and a photo"
             lacking += "" if status is None else f" and the status {' or '.join(status)}"
             raise InputError(f"stage {run.stage}: none of the {self._starts[-1]} rows of its data has {lacking}")
 

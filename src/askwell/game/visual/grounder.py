@@ -134,7 +134,7 @@ class TextGrounder:
         kinds[..., 0] = 2 * kinds[..., 0] - _RIVALRY
         kinds[range(len(said)), said] = _CERTAIN
         for row, (form, label) in ((row, found) for row, found in enumerate(pointed) if found):
-            if form.kind == "landmark":
+            if form.topic == "landmark":
                 meanings.matches[row, :, MATCHES.index("landmark")] = kinds[said.index(label), :, 0]
             else:
                 meanings.matches[row, :, :2] = kinds[said.index(label)]

@@ -183,7 +183,7 @@ def _described(rows: Sequence[Described], grounder: TextGrounder, rng: random.Ra
         grounder.read(questions, [])
         grounder.describe(questions)
     for question, (_, scene, target) in progress(zip(questions, rows, strict=True), "Reading descriptions", len(rows)):
-        for view in map(grounder.view, (scene, without_pixels(scene))):
+        for view in map(grounder.encode, (scene, without_pixels(scene))):
             meanings, judged = grounder.judge([question], view)
             count = len(scene.objects)
             decides = (judged.place * (judged.open @ view.objects.names.T))[0, :count] > 0.5

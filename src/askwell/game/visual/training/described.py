@@ -1,7 +1,8 @@
 """Objects that people have described, with their scenes and appearance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from askwell.core.errors import InputError
@@ -32,9 +33,7 @@ class Photos(Settings):
 
     def read(self, grounder: TextGrounder) -> list[Scene]:
         """The scenes that have a photo."""
-        model, dtype = grounder.named("image_text_model"), fast_dtype()
-        annotated = map(Scene.from_row, read_scenes(self.scenes))
-        return with_appearance(annotated, self.photos, self.cache, model, device=grounder.oracle.device, dtype=dtype)
+        return seen_by(grounder, map(Scene.from_row, read_scenes(self.scenes)), self.photos, self.cache)
 
 
 class Descriptions(Photos):
@@ -64,6 +63,12 @@ class Descriptions(Photos):
         if not train:
             raise InputError(f"{self.files[0]}: no training row names an object of {self.scenes} that has a photo")
         return train, valid
+
+
+def seen_by(grounder: TextGrounder, scenes: Iterable[Scene], photos: Path, cache: Path) -> list[Scene]:
+    """Those of the scenes that have a photo, with the appearance that the `grounder` takes."""
+    model = grounder.named("image_text_model")
+    return with_appearance(scenes, photos, cache, model, device=grounder.oracle.device, dtype=fast_dtype())
 
 
 def without_pixels(scene: Scene) -> Scene:

@@ -1,7 +1,8 @@
 """The model classes of this package that a checkpoint can hold."""
 
 from askwell.models.pretrained.game.guesser import VisionGuesserModel
+from askwell.models.pretrained.game.language_model import LanguageQuestionerModel
 from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 
-GAME_MODELS = (VisionQuestionerModel, VisionOracleModel, VisionGuesserModel)
+GAME_MODELS = (VisionQuestionerModel, VisionOracleModel, VisionGuesserModel, LanguageQuestionerModel)

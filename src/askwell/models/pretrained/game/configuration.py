@@ -1,5 +1,7 @@
 """The configs of `game-vision`'s models."""
 
+from typing import Literal
+
 from huggingface_hub.dataclasses import strict
 
 from askwell.models.base import AskwellConfig
@@ -58,21 +60,27 @@ class VisionGuesserConfig(AskwellConfig):
 
 @strict
 class VisionQuestionerConfig(AskwellConfig):
-    """The Questioner that chooses a form of question, and points at the object whose label fills it.
+    """The Questioner that chooses among candidate questions.
 
     Args:
-        forms: The names of the forms, in the order of their embeddings.
+        chooses: With `form`, it ranks every yes/no question by its form. With `topic`, it is offered the planner's best
+            question on each topic, of any kind, and the end of the game; untrained, it chooses as the planner would.
+        forms: The names of those forms or topics, in the order of their embeddings.
         max_questions: The game ends after this many questions.
         num_candidates: The planner weighs this many of the likeliest questions. With 0, the likeliest is asked.
         confidence: The game ends once one object is this likely, counting the chance that none is meant.
-        last_confidence: Once it is out of questions, this is enough for `found`, unless the caller set a `confidence`.
+        last_confidence: Once it asks no more, this is enough for `found`, unless the caller set a `confidence`.
+            A Questioner that chooses topics may end the game from here on.
+        planner_confidence: Where the planner alone would end it.
     """
 
     model_type = "askwell_vision_questioner"
 
+    chooses: Literal["form", "topic"] = "form"
     forms: list[str] | None = None
     hidden_size: int = 64
     max_questions: int = 8
     num_candidates: int = 16
     confidence: float | int | None = 0.98
     last_confidence: float | int = 0.85
+    planner_confidence: float | int = 0.9

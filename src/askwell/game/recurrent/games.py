@@ -6,14 +6,15 @@ from torch import Tensor
 from askwell.core.batches import SceneBatch
 from askwell.core.tokens import NO, NO_ANSWER, NOT_APPLICABLE, PAD, STOP, YES
 from askwell.game.dialogue import Referee
-from askwell.game.match import Match
-from askwell.game.players import Players, Strategy
+from askwell.game.recurrent.match import Match
+from askwell.game.recurrent.models import RecurrentModels
 from askwell.game.rollout import GameRollout, answer_ids
+from askwell.game.state import Strategy
 from askwell.models._kernels.prepared_weights import frozen_weights
 
 
 def play(
-    players: Players,
+    models: RecurrentModels,
     scenes: SceneBatch,
     targets: Tensor,
     strategy: Strategy,
@@ -27,17 +28,17 @@ def play(
     """
     turns = (len(scenes), strategy.max_questions)
     width = max(len(scene.objects) for scene in referee.scenes) if referee else scenes.object_mask.shape[1]
-    needs_belief = bool(strategy.confidence or strategy.num_candidates or players.questioner.reads_belief)
+    needs_belief = bool(strategy.confidence or strategy.num_candidates or models.questioner.reads_belief)
     with frozen_weights():
-        match = Match(players, scenes, tracks_belief=needs_belief)
+        match = Match(models, scenes, tracks_belief=needs_belief)
         games = GameRollout(
             scenes=scenes,
             targets=targets,
-            questions=targets.new_full((*turns, players.questioner.config.max_question_length), PAD),
+            questions=targets.new_full((*turns, models.questioner.config.max_question_length), PAD),
             answers=targets.new_full(turns, NO_ANSWER),
             all_answers=targets.new_full((*turns, width), NO_ANSWER),
             beliefs=match.belief[:, None].repeat(1, strategy.max_questions + 1, 1),
-            decode=players.decode,
+            decode=models.processor.decode_questions,
         )
         rows = torch.arange(len(scenes), device=targets.device)
         for turn in range(strategy.max_questions):
@@ -50,7 +51,7 @@ def play(
                 every.masked_fill_(~match.scenes.object_mask, NO_ANSWER)
                 answers = every.gather(1, targets[rows, None])[:, 0]
             else:
-                replies = referee.reply(rows.tolist(), players.decode(questions))
+                replies = referee.reply(rows.tolist(), models.processor.decode_questions(questions))
                 said = answer_ids([[answer, *others] for answer, others in replies], 1 + width).to(rows.device)
                 answers, every = said[:, 0], said[:, 1:]
             answers = _with_errors(answers, error_rate)
@@ -60,7 +61,7 @@ def play(
             if not len(rows := _keep(match, rows, ~strategy.ends(turn + 1, match.belief.amax(-1)))):
                 break
         if not needs_belief:  # One pass over whole dialogues has fewer steps with only a few rows left.
-            games.beliefs = players.guesser(games.questions, games.answers, **vars(scenes)).beliefs
+            games.beliefs = models.guesser(games.questions, games.answers, **vars(scenes)).beliefs
     return games
 
 

@@ -1,4 +1,4 @@
-"""A batch of games in progress. Self-play and the pipeline both run on it."""
+"""A batch of games in progress among the recurrent models, which pass each other token ids."""
 
 from dataclasses import replace
 
@@ -8,47 +8,37 @@ from torch import Tensor
 from askwell.core.batches import SceneBatch
 from askwell.core.rollout import Rollout
 from askwell.core.tokens import QUESTION_MARK, pad_to, with_answers
-from askwell.game.planning import MARGIN, best_candidate, information_gain
-from askwell.game.players import Players, Strategy
+from askwell.game.planning import best_candidate, information_gain
+from askwell.game.recurrent.models import RecurrentModels
+from askwell.game.state import Strategy
 from askwell.models.recurrent.decoding import DECODERS, beam_search, commit
 from askwell.models.recurrent.guesser.modeling import beliefs_of, uniform_belief
 from askwell.models.recurrent.guesser.trackers import chance_of_yes
+from askwell.writers.recurrent import MARGIN
 
 
 class Match:
     """Games that advance by `ask` and `hear` in turn, each model carrying its state from one turn to the next.
 
-    `history` is the `(questions, answers)` of `processor.encode_dialogues`, for games that have already begun.
-    New games can do without `tracks_belief`: the Guesser then sits out, and the belief stays uniform.
+    They can do without `tracks_belief`: the Guesser then sits out, and the belief stays uniform.
     """
 
     @torch.no_grad()
-    def __init__(
-        self,
-        players: Players,
-        scenes: SceneBatch,
-        history: tuple[Tensor, Tensor] | None = None,
-        tracks_belief: bool = True,
-    ) -> None:
-        self.players, self.scenes = players, scenes
-        self._seen = players.oracle.network.see(scenes)
-        self._guesser = players.guesser.start(scenes) if tracks_belief or history else None
+    def __init__(self, models: RecurrentModels, scenes: SceneBatch, tracks_belief: bool = True) -> None:
+        self.models, self.scenes = models, scenes
+        self._seen = models.oracle.network.see(scenes)
+        self._guesser = models.guesser.start(scenes) if tracks_belief else None
         self.questions = scenes.categories.new_zeros(len(scenes), 0, 1)  # [B, turns so far, L]
         self.belief = uniform_belief(scenes.object_mask)  # [B, N]
-        answers, beliefs = self.questions[..., 0], self.belief[:, None]
-        if history is not None and self._guesser is not None:
-            self.questions, answers = history
-            self._guesser, logits = players.guesser.update(self._guesser, *history)
-            beliefs = torch.cat([beliefs, beliefs_of(logits)], dim=1)
-            self.belief = beliefs[:, -1]
-        so_far = Rollout(scenes=scenes, questions=self.questions, answers=answers, beliefs=beliefs)
-        self._questioner = players.questioner.start(scenes, so_far)
+        answers = self.questions[..., 0]
+        so_far = Rollout(scenes=scenes, questions=self.questions, answers=answers, beliefs=self.belief[:, None])
+        self._questioner = models.questioner.start(scenes, so_far)
         self._unread = answers[:, :0]  # [B, 0 or 2]: the last `?` and answer
 
     @torch.no_grad()
     def ask(self, strategy: Strategy) -> Tensor:
         """The next question [B, L] of each game, or the stop token."""
-        questioner = self.players.questioner
+        questioner = self.models.questioner
         self._catch_up()
         if strategy.num_candidates:
             questions, self._questioner = commit(questioner, self._questioner, self._plan(strategy.num_candidates))
@@ -61,13 +51,13 @@ class Match:
     @torch.no_grad()
     def oracle_logits(self, questions: Tensor) -> Tensor:
         """The Oracle's logits [B, K, N, 3] for `questions` [B, K, L] about every object."""
-        return self.players.oracle.network(self._seen, questions)
+        return self.models.oracle.network(self._seen, questions)
 
     @torch.no_grad()
     def hear(self, answers: Tensor) -> None:
         """Update the belief with the `answers` [B] to the questions just asked. Drop games that stopped first."""
         if self._guesser is not None:
-            self._guesser, logits = self.players.guesser.update(self._guesser, self.questions[:, -1:], answers[:, None])
+            self._guesser, logits = self.models.guesser.update(self._guesser, self.questions[:, -1:], answers[:, None])
             self.belief = beliefs_of(logits[:, 0])
         self._unread = with_answers(torch.full_like(answers, QUESTION_MARK)[:, None], answers)
 
@@ -82,7 +72,7 @@ class Match:
         """Let the Questioner read the last answer. It waits until now, since a game that has ended needn't."""
         if not self._unread.shape[1]:
             return
-        questioner = self.players.questioner
+        questioner = self.models.questioner
         state = replace(self._questioner, may_stop=torch.ones_like(self._questioner.may_stop))
         if questioner.reads_belief:
             state = replace(state, sight=questioner.look(self.scenes, self.belief[:, None]).flatten())
@@ -93,7 +83,7 @@ class Match:
     def _plan(self, num_candidates: int) -> Tensor:
         """The candidates are the Questioner's likeliest questions, so they are distinct and no chance is involved."""
         state = replace(self._questioner, may_stop=torch.zeros_like(self._questioner.may_stop))
-        questioner = self.players.questioner
+        questioner = self.models.questioner
         candidates, log_probs = beam_search(questioner, state, num_candidates, length_penalty=0, margin=MARGIN)
-        yes = chance_of_yes(self.oracle_logits(candidates), self.players.guesser.config.error_rate)
+        yes = chance_of_yes(self.oracle_logits(candidates), self.models.guesser.config.error_rate)
         return best_candidate(candidates, log_probs, information_gain(self.belief, yes), self.questions)

@@ -1,7 +1,9 @@
-"""The questions that suit a scene, and those of them that may be asked now."""
+"""The yes/no questions that suit a scene."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
@@ -9,8 +11,7 @@ from torch import Tensor
 from askwell.game.english.lexicon import word_set
 from askwell.game.visual.grounder import EncodedScene, TextGrounder
 from askwell.models.pretrained.game.oracle import Judgement
-from askwell.models.pretrained.game.reader import Meanings
-from askwell.writers.forms import FORMS, KINDS, Form
+from askwell.writers.forms import FORMS, Form
 
 MOST_LABELS = 40
 """With more labels than this, only the likeliest are asked about."""
@@ -26,57 +27,66 @@ _NEVER_SAID = word_set(
 """A person's label with one of these words isn't said. This is a promise, so it isn't left to a learned signal."""
 
 
-@dataclass
-class Options:
+class Filled(NamedTuple):
+    """A question, its form, and the label that fills it."""
+
+    text: str
+    form: Form
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class QuestionSet:
     """K questions about one scene, with the Oracle's judgement of each."""
 
-    texts: list[str]
-    forms: Tensor  # [K]: indices into `FORMS`
-    kinds: Tensor  # [K]: indices into `KINDS`
-    people: Tensor  # [K]: 1 if it may be asked only about people, -1 if only about things
-    meanings: Meanings
+    questions: list[Filled]
     judged: Judgement
 
     @classmethod
-    def of(cls, view: EncodedScene, belief: Tensor, grounder: TextGrounder) -> "Options":
-        """Fill each form with each label that it suits. `belief` [M, L + 1] chooses among too many labels."""
-        chosen = {text: index for index, text in reversed(list(_filled(view, belief)))}
-        texts, forms = list(chosen)[::-1], list(chosen.values())[::-1]
-        columns = [
-            (index, list(KINDS).index(form.kind), {None: 0, True: 1, False: -1}[form.people])
-            for index, form in zip(forms, map(FORMS.__getitem__, forms), strict=True)
-        ]
-        indices, kinds, people = torch.tensor(columns, device=belief.device).T
-        return cls(texts, indices, kinds, people, *grounder.judge(texts, view, False))
+    def of(cls, view: EncodedScene, labels: Sequence[int], grounder: TextGrounder) -> Self:
+        """Fill each form with each of the `labels` that it suits."""
+        questions = list({each.text: each for each in reversed(list(_filled(view, labels)))}.values())[::-1]
+        judged = grounder.judge([each.text for each in questions], view, describe=False)[1]
+        return cls(questions, replace(judged, cues=judged.cues[..., :0].clone()))
 
-    def of_kind(self, kind: str) -> Tensor:
-        """[K]: whether each is of one of `KINDS`."""
-        return self.kinds == list(KINDS).index(kind)
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """The place of each question's text."""
+        return {each.text: row for row, each in enumerate(self.questions)}
+
+    def where(self, holds: Callable[[Filled], object]) -> Tensor:
+        """[K]: whether something holds of each question."""
+        return torch.tensor([bool(holds(each)) for each in self.questions], device=self.judged.place.device)
 
 
-def _filled(view: EncodedScene, belief: Tensor) -> Iterator[tuple[int, str]]:
+def sayable_labels(view: EncodedScene, joint: Tensor) -> tuple[int, ...]:
+    """The indices of the labels that questions may use. The belief `joint` [M, L + 1] chooses among too many."""
+    count = len(view.objects)
+    likeliest = joint[:count, :-1].sum(0).argsort(descending=True, stable=True).tolist()
+    named = (view.objects.names[:count, :-1].amax(0) > 0.1).tolist()
+    sayable = [n for n in likeliest if named[n] and _may_be_said(view.labels[n], float(view.people[n]))]
+    return tuple(sorted(sayable[:MOST_LABELS]))
+
+
+def _filled(view: EncodedScene, labels: Sequence[int]) -> Iterator[Filled]:
     objects, count = view.objects, len(view.objects)
     members = (objects.names[:count, :-1] * objects.presence[:, None]).T
-    likeliest = belief[:count, :-1].sum(0).argsort(descending=True, stable=True).tolist()
-    named = (objects.names[:count, :-1].amax(0) > 0.1).tolist()
-    sayable = [n for n in likeliest if named[n] and _may_be_said(view.labels[n], float(view.people[n]))]
-    labels = sorted(sayable[:MOST_LABELS])
     numbers, doubts = members.sum(-1).round().tolist(), (members * (1 - members)).sum(-1).tolist()
     landmarks = _landmarks(view, members, labels)
     has_pixels = bool(objects.appearance.any())
-    if any(view.people[n] > 0.5 for n in set(likeliest) - set(sayable) if named[n]):
-        yield 0, FORMS[0].filled("person")
-    for index, form in enumerate(FORMS):
+    if not all(map(_may_be_said, view.labels, view.people.tolist())):
+        yield Filled(FORMS[0].filled("person"), FORMS[0], "person")
+    for form in FORMS:
         if not form.points:
-            yield from [(index, form.text)] * (has_pixels or form.kind != "colour")
+            yield from [Filled(form.text, form)] * (has_pixels or form.topic != "colour")
             continue
         for n in labels:
-            if form.kind == "landmark":
+            if form.topic == "landmark":
                 fits = n in landmarks and landmarks[n]["left" not in form.text and "right" not in form.text]
             else:
                 fits = not form.fewest or _can_be_counted(form, numbers[n], doubts[n])
             if fits:
-                yield index, form.filled(view.labels[n])
+                yield Filled(form.filled(view.labels[n]), form, view.labels[n])
 
 
 def _may_be_said(label: str, person: float) -> bool:
@@ -85,7 +95,7 @@ def _may_be_said(label: str, person: float) -> bool:
 
 def _can_be_counted(form: Form, number: float, doubt: float) -> bool:
     """An extreme survives a doubtful rival, which the Oracle allows for. A count doesn't."""
-    counts = form.kind in ("second", "third") or form.most == form.fewest
+    counts = form.topic in ("second", "third") or form.most == form.fewest
     return form.fewest <= number <= min(form.most, _MOST_RANKED) and (not counts or doubt <= _MOST_DOUBT)
 
 

@@ -1,0 +1,220 @@
+"""What the stages that play games share: their settings, their scenes and their players."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, Self
+
+import torch
+from datasets import Dataset
+from pydantic import Field, PositiveInt, model_validator
+
+from askwell.core import plugins
+from askwell.core.errors import InputError
+from askwell.core.records import Answer, Scene
+from askwell.data.photo_folder import PhotoFolder
+from askwell.data.scenes import categories_of, scenes_for, validation_scenes
+from askwell.game.evaluation.cases import GameSetup
+from askwell.game.loading import POLICY, has_vision_models, new_policy_model, policy_of, questioner_player
+from askwell.game.player import Player
+from askwell.game.protocols import Answerer, Guesser
+from askwell.game.rollout import GameRollout
+from askwell.game.scripted.answerer import ScriptedAnswerer
+from askwell.game.state import Strategy
+from askwell.game.targets import allowed_targets, read_targets
+from askwell.game.training.data import GameData, load_features
+from askwell.game.training.form_learner import FormLearner
+from askwell.game.training.learners import Games, Learner, PolicyLearner, RecurrentLearner
+from askwell.game.visual.features import FORM_NAMES
+from askwell.game.visual.training.described import Photos, seen_by
+from askwell.models.pretrained.game.questioner import VisionQuestionerModel
+from askwell.training import inputs
+from askwell.training.inputs import FeaturesFile, ReadBy, ScenesFile
+from askwell.training.plan import Plan
+from askwell.training.run import Run
+from askwell.training.settings import Location, ModelSettings, Share
+from askwell.training.stage import TrainingStage
+from askwell.training.task import outcomes_of
+from askwell.vision.appearances import photographed
+from askwell.writers.proposals import QuestionKind
+
+_OWN_ANSWERERS = ("oracle", "scripted", "person")
+
+
+class GamesStage(TrainingStage):
+    """Games about random targets. An epoch visits each training scene once.
+
+    Args:
+        photos: The folder of the scenes' photos, which every player may then see. Scenes without one are left out.
+        photographed: Scenes with photos. Those that are in `train` are played with pixels, `photo_share` of the time.
+        most_scenes: Only the first so many of `train` are played.
+        games_per_scene: How many games share a scene and its target.
+        held_out: A stored list of targets that are never played.
+        kinds: Lists of the kinds of question that a caller can show. Each game draws one list.
+        config: Makes a new Questioner for a checkpoint such as `game-vision`.
+        policy: `module:name` of a `Policy` or a language model that learns in the Questioner's place.
+        answerer: `oracle`, `scripted`, `person`, or `module:name` of an `Answerer`.
+        guesser: `module:name` of a `Guesser`, whose beliefs the rewards then read.
+        error_rate: The share of the answers that are flipped.
+        validate_with: Who answers in the validation games.
+        decoder: How their questions are written.
+    """
+
+    train: ScenesFile
+    valid: ScenesFile | None = None
+    features: FeaturesFile | None = None
+    photos: inputs.PhotoFolder | None = None
+    photographed: Photos | None = None
+    photo_share: Share = 0.3
+    most_scenes: PositiveInt | None = None
+    games_per_scene: PositiveInt = 1
+    held_out: Annotated[Location, ReadBy(read_targets)] | None = None
+    max_questions: PositiveInt = 5
+    kinds: list[Annotated[list[QuestionKind], Field(min_length=1)]] = Field(default_factory=list)
+    config: ModelSettings | None = None
+    policy: str | None = None
+    answerer: str = "oracle"
+    guesser: str | None = None
+    error_rate: Share = 0
+    validate_with: str = "oracle"
+    decoder: Literal["greedy", "sampling"] = "greedy"
+
+    @model_validator(mode="after")
+    def _knows_its_players(self) -> Self:
+        """Find a misspelt player now, not when the stages before this one have run."""
+        for player in self._plugins():
+            plugins.find(player)
+        return self
+
+    @property
+    def has_plugins(self) -> bool:
+        """Whether a player is the user's own, and so may want pixels."""
+        return bool(self._plugins())
+
+    def _plugins(self) -> set[str]:
+        return {*filter(None, (self.policy, self.answerer, self.guesser, self.validate_with))} - {*_OWN_ANSWERERS}
+
+    def check(self, plan: Plan) -> None:
+        plan.needs("oracle", "guesser")
+        plan.model("questioner", VisionQuestionerModel, self.config)
+        if self.policy:
+            plan.checkpoint().add(POLICY)
+
+
+class TrainingGames:
+    """Deals a stage's games, and has its `learner` play them."""
+
+    def __init__(self, stage: GamesStage, run: Run) -> None:
+        self.stage, checkpoint = stage, run.checkpoint
+        if stage.config:
+            if not has_vision_models(checkpoint):
+                raise InputError(f"stage {run.stage}: a recurrent Questioner is made by a supervised stage, not config")
+            forms = FORM_NAMES.get(stage.config.read().get("chooses", "form"))
+            run.model("questioner", VisionQuestionerModel, stage.config, forms=forms)
+        if stage.policy and POLICY not in checkpoint.models:
+            checkpoint.add(POLICY, new_policy_model(stage.policy))
+        self.player = player = questioner_player(checkpoint.to(run.accelerator.device))
+        self.learner = self._learner(run)
+        self.guesser = plugins.make(stage.guesser, Guesser) if stage.guesser else player
+        train, valid = scenes_for(stage.train, "training"), validation_scenes(stage.train, stage.valid)
+        self.train, self.valid = (
+            _Scenes(train, "train", stage, player, run),
+            _Scenes(valid, "valid", stage, player, run),
+        )
+        self.train_size = min(len(self.train.data), stage.most_scenes or len(self.train.data))
+        self.held_out = read_targets(stage.held_out) if stage.held_out else set()
+        known = dict(zip(checkpoint.processor.categories, checkpoint.processor.supercategories, strict=True))
+        scripted = ScriptedAnswerer(known or self.train.categories | self.valid.categories)
+        self.answerers: dict[str, Answerer] = {"oracle": player, "scripted": scripted}
+        self.answerers["person"] = _SeeingAnswerer(scripted, player)
+        for name in {stage.answerer, stage.validate_with} - set(_OWN_ANSWERERS):
+            self.answerers[name] = plugins.make(name, Answerer)
+        seen = self._photographed(stage.photographed)
+        trained = set(train["image_id"][:] if seen else ())
+        self.photographed = [scene for scene in seen if len(scene.objects) > 1 and scene.image_id in trained]
+
+    def training_games(self, rows: list[int]) -> Games:
+        """The games of a training step. Those of one scene are adjacent."""
+        stage, scenes = self.stage, self.train.at(rows)
+        if seen := self.photographed:
+            draws = zip(scenes, torch.rand(len(rows), 2).tolist(), strict=True)
+            scenes = [seen[int(which * len(seen))] if x < stage.photo_share else scene for scene, (x, which) in draws]
+        setups = [each for each in self._setups(scenes, self.held_out) for _ in range(stage.games_per_scene)]
+        return self._games(setups, "sampling", stage.answerer, stage.error_rate)
+
+    def validate(self, rows: list[int]) -> Sequence[Any]:
+        """The outcome of a game on each of these validation scenes."""
+        setups = self._setups(self.valid.at(rows), set())
+        games: GameRollout = self.learner.roll_out(self._games(setups, self.stage.decoder, self.stage.validate_with))
+        return outcomes_of(success=games.won, questions=games.asked.sum(1))
+
+    def _learner(self, run: Run) -> Learner:
+        stage, player = self.stage, self.player
+        if player.forms and not stage.policy:
+            return FormLearner(player.forms, player)
+        if stage.kinds or "person" in (stage.answerer, stage.validate_with):
+            raise InputError(f"stage {run.stage}: kinds and the answerer `person` need a Questioner like game-vision's")
+        if player.recurrent and not stage.policy:
+            return RecurrentLearner(player.recurrent, player)
+        return PolicyLearner(policy_of(run.checkpoint), player)
+
+    def _photographed(self, photos: Photos | None) -> list[Scene]:
+        if photos is None:
+            return []
+        if self.player.grounder is None:
+            raise InputError("photographed is for a checkpoint that sees appearance; give `photos` instead")
+        return photos.read(self.player.grounder)
+
+    def _games(self, setups: Sequence[GameSetup], decoder: str, answerer: str, error_rate: float = 0) -> Games:
+        strategy = Strategy(decoder, self.stage.max_questions)
+        return Games(setups, strategy, self.answerers[answerer], self.guesser, error_rate, answerer == "person")
+
+    def _setups(self, scenes: Sequence[Scene], held_out: set[tuple[str, str]]) -> list[GameSetup]:
+        setups, kinds = [], self.stage.kinds
+        for scene, chance in zip(scenes, torch.rand(len(scenes)).tolist(), strict=True):
+            if not (allowed := allowed_targets(scene, held_out)):
+                raise InputError(f"every object of image {scene.image_id} is held out, so it can't be trained on")
+            target = allowed[int(chance * len(allowed))]
+            setups.append(GameSetup(scene.image_id, scene, target, scene, (target,)))
+        return [each._replace(kinds=kinds[int(torch.randint(len(kinds), ()))]) for each in setups] if kinds else setups
+
+
+class _Scenes:
+    """One split's scenes, with the features, photos and appearance that the stage asks for."""
+
+    def __init__(self, scenes: Dataset | None, name: str, stage: GamesStage, player: Player, run: Run) -> None:
+        self._seen: dict[str, Scene] = {}
+        self._album = PhotoFolder(stage.photos) if stage.photos and stage.has_plugins else None
+        if scenes and stage.photos:
+            every = map(Scene.from_row, scenes)
+            if player.grounder:
+                seen = seen_by(player.grounder, every, stage.photos, run.folder / f"appearance-{name}.safetensors")
+            else:
+                seen = [scene for scene, _ in photographed(every, stage.photos).values()]
+            self._seen = {scene.image_id: scene for scene in seen}
+        features, image_ids = load_features(stage.features, run), self._seen if stage.photos else None
+        self.data = GameData([scenes] if scenes else [], features, run, image_ids=image_ids)
+        self.categories = categories_of(scenes) if scenes else {}
+
+    def at(self, rows: list[int]) -> list[Scene]:
+        scenes = [self._seen.get(row["image_id"]) or Scene.from_row(row) for row in self.data.rows(rows)]
+        if self._album:
+            scenes = [replace(scene, image=self._album.attach(scene).image) for scene in scenes]
+        return self.data.with_features(scenes)
+
+
+@dataclass(frozen=True)
+class _SeeingAnswerer:
+    """The annotations answer what they settle. The Oracle answers the rest, where it has the object's appearance."""
+
+    scripted: ScriptedAnswerer
+    oracle: Answerer
+
+    def answer(self, scenes: Sequence[Scene], questions: Sequence[str], targets: Sequence[int]) -> list[Answer]:
+        answers = self.scripted.answer(scenes, questions, targets)
+        rows = [n for n, scene in enumerate(scenes) if answers[n] == "n/a" and scene.objects[0].appearance is not None]
+        seen = (
+            self.oracle.answer(*([each[row] for row in rows] for each in (scenes, questions, targets))) if rows else ()
+        )
+        for row, answer in zip(rows, seen, strict=True):
+            answers[row] = answer
+        return answers

@@ -1,0 +1,173 @@
+"""The belief about one scene, and how a request, an answer or a description changes it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import compress
+from typing import Self
+
+import torch
+from torch import Tensor
+
+from askwell.core.records import Scene
+from askwell.core.regions import REGIONS
+from askwell.data.replies import content_words
+from askwell.game.english.nouns import words_of
+from askwell.game.state import AnsweredQuestion
+from askwell.game.visual.choices import choice_likelihoods, question_of
+from askwell.game.visual.grounder import EncodedScene, TextGrounder
+from askwell.game.visual.questions import QuestionSet, sayable_labels
+from askwell.models.pretrained.game.guesser import VisionGuesserModel
+from askwell.models.pretrained.game.reader import Meanings
+from askwell.vision.boxes import corners_of, overlaps
+from askwell.writers.proposals import GameProposal
+
+POINTING_ERROR_RATE = 0.005
+_NO_ERRORS = 1e-3
+_UNSURE_ODDS = 0.25
+"""Of an unsure reply against a yes or a no, whichever object is meant."""
+
+
+@dataclass(frozen=True)
+class SceneBelief:
+    """Immutable: each update gives a new one. M boxes are the N objects and the imagined ones, with L + 1 labels each.
+
+    Attributes:
+        joint: [M, L + 1], which box is meant and what it really shows.
+        noise_free: The same, were every answer right.
+        described: The descriptions so far. Saying one again is no new evidence.
+        topics: The topic of each turn's question.
+        predicted: [M] for each yes/no question so far, the probability of a yes about each box.
+    """
+
+    grounder: TextGrounder
+    guesser: VisionGuesserModel
+    scene: Scene
+    view: EncodedScene
+    joint: Tensor
+    noise_free: Tensor
+    described: tuple[str, ...] = ()
+    turns: tuple[AnsweredQuestion, ...] = ()
+    topics: tuple[str, ...] = ()
+    predicted: tuple[Tensor, ...] = ()
+    _question_sets: dict[tuple[int, ...], QuestionSet] = field(default_factory=dict)
+
+    @classmethod
+    def start(cls, grounder: TextGrounder, guesser: VisionGuesserModel, scene: Scene) -> Self:
+        """The belief before any word."""
+        view = grounder.encode(scene)
+        prior = guesser.prior(view.objects, view.detected)
+        return cls(grounder, guesser, scene, view, prior, prior)
+
+    @cached_property
+    def objects(self) -> Tensor:
+        """[N + 1]: the probability of each object, then that none of them is meant."""
+        boxes, count = self.joint.sum(-1), len(self.view.objects)
+        return torch.cat([boxes[:count], boxes[count:].sum(0, keepdim=True)])
+
+    @cached_property
+    def questions(self) -> QuestionSet:
+        """The yes/no questions that suit the scene. They are judged once for all turns of a game."""
+        labels = sayable_labels(self.view, self.joint)
+        if labels not in self._question_sets:
+            self._question_sets[labels] = QuestionSet.of(self.view, labels, self.grounder)
+        return self._question_sets[labels]
+
+    def with_description(self, text: str, is_request: bool = False) -> Self:
+        """After a request, or a later description. What a person describes unasked tends to stand out."""
+        if not (words := " ".join(words_of(text))) or words in self.described:
+            return self
+        objects = self.view.objects
+        meanings, judged = self.grounder.judge([text], self.view, describe=True)
+        people = objects.names[: len(objects)] @ self.view.people
+        weights = self.guesser.hint_weights(self.joint, meanings, judged, objects, people, is_request)
+        return replace(self._weighted(weights, weights), described=(*self.described, words))
+
+    def with_turn(self, turn: AnsweredQuestion) -> Self:
+        """After a reply to a question of any kind, and the description that came with it."""
+        asked, after = turn.asked, self
+        topic: str = asked.kind
+        if asked.kind == "yes_no":
+            yes, topic, is_answerable = self.yes_by_label(asked)
+            after = self._answered(yes, turn, self.guesser.config.error_rate) if is_answerable else self
+            after = replace(after, predicted=(*self.predicted, (yes * self.view.objects.names).sum(-1)))
+        elif asked.kind == "point":
+            after = self._answered(self.yes_to_pointing(asked.points_at or 0)[:, None], turn, POINTING_ERROR_RATE)
+        elif asked.kind == "choice" and (turn.choice is not None or turn.answer == "no"):
+            after = self._chosen(asked.choices or (), turn.choice)
+        after = replace(after, turns=(*self.turns, turn), topics=(*self.topics, topic))
+        if turn.chosen and content_words(turn.description) <= content_words(turn.chosen):
+            return after
+        return after.with_description(turn.description)
+
+    def yes_by_label(self, asked: GameProposal) -> tuple[Tensor, str, bool]:
+        """[M, L + 1]: P(yes) to a yes/no question; and its topic, and whether it can be answered at all."""
+        meanings, judged = self.grounder.judge([asked.question], self.view)
+        yes, topic = judged.by_label()[0], _topic_of(meanings)
+        if asked.yes is None:
+            return yes, topic, bool(judged.unanswerable[0] < 0.5)
+        own = yes.new_tensor(asked.yes)
+        elsewhere = own.mean().clamp(0.2, 0.8).expand(len(yes) - len(own))
+        return torch.cat([own, elsewhere])[:, None].expand_as(yes), topic, True
+
+    def yes_to_pointing(self, index: int) -> Tensor:
+        """[M]: P(yes) to "this one?". A box that mostly covers the one shown may pass for it."""
+        corners = corners_of(self.scene)
+        same = ((overlaps(corners[index : index + 1], corners)[0] - 0.6) / 0.05).sigmoid()
+        same[index] = 1
+        return torch.nn.functional.pad(same, (0, len(self.joint) - len(same))).to(self.joint.device)
+
+    def per_object(self, yes: Tensor) -> Tensor:
+        """[K, N + 1] from `yes` [K, M]: the imagined boxes become one column, weighted by their belief."""
+        count, boxes = len(self.view.objects), self.joint.sum(-1).clamp(min=1e-30)
+        return torch.cat([yes[:, :count], yes[:, count:] @ normalised(boxes[count:, None])], dim=1).clamp(0, 1)
+
+    @cached_property
+    def labels(self) -> Tensor:
+        """[M, L + 1]: the probability of each label, given that a box is meant."""
+        return self.joint / self.joint.sum(-1, keepdim=True).clamp(min=1e-30)
+
+    def _answered(self, yes: Tensor, turn: AnsweredQuestion, error_rate: float) -> Self:
+        """p(reply | o) ~ p(yes) P(yes | o) + p(no) P(no | o) + p(unsure) odds, so a doubtful reply counts little."""
+        said_yes, said_no, unsure = turn.chances
+        if unsure == 1:
+            return self
+
+        def likelihood(errors: float) -> Tensor:
+            chance = errors + (1 - 2 * errors) * yes
+            return said_yes * chance + said_no * (1 - chance) + unsure * _UNSURE_ODDS
+
+        return self._weighted(likelihood(error_rate), likelihood(_NO_ERRORS))
+
+    def _chosen(self, choices: tuple[str, ...], index: int | None) -> Self:
+        """After one of `choices`, or with None, after "neither"."""
+        texts = [question_of(phrase, self.view.labels) for phrase in choices]
+        yes, row = self.grounder.judge(texts, self.view)[1].by_label(), -1 if index is None else index
+        rates = (self.guesser.config.error_rate, _NO_ERRORS)
+        return self._weighted(*(choice_likelihoods(yes, rate)[row] for rate in rates))
+
+    def _weighted(self, likelihood: Tensor, noise_free: Tensor) -> Self:
+        joint, exact = normalised(self.joint * likelihood), normalised(self.noise_free * noise_free)
+        return replace(self, joint=joint, noise_free=exact)
+
+
+def normalised(weights: Tensor) -> Tensor:
+    """The weights, scaled to sum to 1."""
+    return weights / weights.sum()
+
+
+def _topic_of(meanings: Meanings) -> str:
+    """The one of `TOPICS` that a question belongs to, whoever worded it."""
+    slots = ("side", "position", "relation", "needs")
+    side, position, relation, needs = (int(meanings.slot(name).argmax()) for name in slots)
+    regions = set(compress(REGIONS, (meanings.slot("regions")[0] > 0.5).tolist()))
+    if needs == 1:
+        return "colour"
+    if relation:
+        return "landmark"
+    if side:
+        return ("extreme", "second", "third")[min(position, 2)]
+    if regions & {"front", "back", "middle", "big", "small"}:
+        return "depth"
+    if regions:
+        return "side" if len(regions) == 1 and regions <= {"left", "right", "top", "bottom"} else "zone"
+    return "kind"
