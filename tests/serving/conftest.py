@@ -27,15 +27,17 @@ def pipelines(folders):
 def start():
     """Runs the real server on loopback, and gives a client of it."""
     server = pytest.importorskip("askwell.serving.server")
+    http = pytest.importorskip("askwell.serving.http")
 
     @contextmanager
-    def running(pipelines, queue_size=32, max_body_bytes=2**20):
-        with server.listen("127.0.0.1", 0) as listener:
-            runner = server.server_for(server.build_app(pipelines, queue_size, max_body_bytes))
+    def running(pipelines, queue_size=32, max_body_bytes=2**22, **options):
+        with http.listen("127.0.0.1", 0) as listener:
+            runner = http.server_for(server.build_app(pipelines, queue_size, max_body_bytes, **options))
             port = listener.getsockname()[1]
             (thread := Thread(target=runner.run, args=([listener],))).start()
             try:
                 with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=120) as client:
+                    client.server = runner
                     yield client
             finally:
                 runner.should_exit = True

@@ -24,6 +24,7 @@ PLACES = {
     "scene": lambda name: {"scene": name},
     "image of a scene": lambda name: [{"scene": {"image": name}, "history": []}],
 }
+SETTINGS = ["writer", "base_url", "detector", "model", "companions", "cache_dir", "token", "batch_size", "num_workers"]
 
 
 @pytest.fixture(scope="module")
@@ -73,15 +74,18 @@ def test_a_name_that_the_pipeline_would_open_is_refused(client, handler, mock, p
     assert [client.post("/game", json=body).text for body in bodies] == [reply.text for reply in replies]
 
 
-@pytest.mark.parametrize("name", ["detector", "model", "companions", "batch_size", "num_workers", "inputs"])
+@pytest.mark.parametrize("name", SETTINGS)
 def test_no_parameter_chooses_a_model_or_how_the_server_works(client, handler, folders, photo, name):
     detector = str(Path(folders["game"]).with_name("detector"))
     body = {"inputs": SCENE, "parameters": {name: detector}}
+    misplaced = {name: detector, "options": {name: detector}}
     for route in ("/ask", "/game"):
         as_bytes = client.post(route, params={name: detector}, content=photo, headers={"Content-Type": "image/jpeg"})
-        for reply in (client.post(route, json=body), as_bytes):
-            assert reply.status_code == 400 and f"parameters.{name}" in reply.json()["error"]
-    with pytest.raises(InputError, match=f"parameters.{name}"):
+        as_form = client.post(route, files={"file": photo}, data={name: detector})
+        beside = [client.post(route, json={"inputs": SCENE, key: value}) for key, value in misplaced.items()]
+        for reply in (client.post(route, json=body), as_bytes, as_form, *beside):
+            assert reply.status_code == 400 and f"has no key '{name}'" in reply.json()["error"]
+    with pytest.raises(InputError, match=f"has no key '{name}'"):
         handler(body)
 
 

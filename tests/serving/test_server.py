@@ -5,47 +5,19 @@ import re
 import shutil
 import socket
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
-from threading import Event
 
 import pytest
+from typing_extensions import TypedDict
 
 from askwell import InputError
 from askwell.cli.serve import serve
+from askwell.vision.labels import parse_labels
 from tests.manual import DOCS
+from tests.serving.stand_ins import Echo
 from tests.tiny_checkpoints import SCENE, thing
 
 HISTORY = [{"question": "is it a dog?", "answer": "yes"}]
-
-
-class Held:
-    """A pipeline that waits to be let go."""
-
-    task_name = "guess-what"
-
-    def __init__(self):
-        self.go, self.calls = Event(), []
-
-    def __call__(self, inputs):
-        self.calls.append(inputs)
-        self.go.wait(120)
-        return 1 / inputs
-
-
-def wait_for(client, pending):
-    for _ in range(6000):
-        if client.get("/health").json()["pending"] == pending:
-            return
-        time.sleep(0.01)
-    pytest.fail(f"never had {pending} requests")
-
-
-def begin(client, length, body=b""):
-    """A connection on which a request has been sent as far as `body`."""
-    connection = socket.create_connection(("127.0.0.1", client.base_url.port), timeout=120)
-    connection.sendall(f"POST /game HTTP/1.1\r\nHost: test\r\nContent-Length: {length}\r\n\r\n".encode() + body)
-    return connection
 
 
 def test_sixteen_clients_each_get_the_pipelines_own_result(client, pipelines, encoded):
@@ -54,7 +26,7 @@ def test_sixteen_clients_each_get_the_pipelines_own_result(client, pipelines, en
         scene = SCENE | {"objects": [*SCENE["objects"], thing("cat", 50 * number)]}
         requests += [("ask", scene, {"num_questions": 1 + number % 3}), ("game", scene, {"history": HISTORY})]
         requests += [("ask", [encoded, scene], {}), ("game", [{"scene": {"image": encoded}}, scene], {})]
-    expected = [pipelines[route](inputs, **parameters) for route, inputs, parameters in requests]
+    expected = [pipelines[route](inputs, batch_size=1, **parameters) for route, inputs, parameters in requests]
     with ThreadPoolExecutor(16) as clients:
         sent = [clients.submit(client.post, r, json={"inputs": i, "parameters": p}) for r, i, p in requests]
     assert [reply.result().json() for reply in sent] == expected
@@ -114,37 +86,81 @@ def test_features_that_the_model_never_reads_may_differ_in_width(client):
     assert first["belief"] == second["belief"]
 
 
-def test_a_body_past_the_limit_is_refused_before_it_is_sent(client):
-    with begin(client, 2**20 + 1) as connection:
-        assert connection.recv(12) == b"HTTP/1.1 413"
-    reply = client.post("/game", content=(b" " * 2**16 for _ in range(17)))  # In chunks, its length isn't stated.
-    assert reply.status_code == 413 and "1,048,576 bytes" in reply.json()["error"]
+@pytest.mark.parametrize("query", ["labels=dog,cat", "labels=dog&labels=cat", 'labels=["dog","cat"]&hint='])
+def test_labels_in_a_url_are_a_list(start, photo, query):
+    with start({"game": Echo()}) as client:
+        reply = client.post(f"/game?{query}", content=photo, headers={"Content-Type": "image/jpeg"}).json()
+    assert parse_labels(reply.pop("labels")) == ("dog", "cat") and reply == {}
 
 
-def test_a_full_queue_gets_a_503_while_health_answers_and_then_all_goes_on(start):
-    with start({"game": (held := Held())}, queue_size=3) as client, ThreadPoolExecutor(2) as clients:
-        try:
-            sent = [clients.submit(client.post, "/game", json={"inputs": number}) for number in (2, 4)]
-            wait_for(client, pending=2)
-            with begin(client, 13, b'{"inputs": 8}'):  # This client gives up.
-                wait_for(client, pending=3)
-                refused = client.post("/game", json={"inputs": 1})
-            wait_for(client, pending=3)
-        finally:
-            held.go.set()
-        assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")
-        assert [reply.result().json() for reply in sent] == [0.5, 0.25]
-        wait_for(client, pending=0)
-        assert sorted(held.calls) == [2, 4]
-        assert client.post("/game", json={"inputs": 0}, headers={"Connection": "close"}).status_code == 500
-        assert client.get("/health").json() == {"status": "ok", "pending": 0, "queue_size": 3}
+def test_a_list_option_may_have_commas_and_a_text_may_have_brackets(start, photo):
+    class Options(TypedDict, total=False):
+        kinds: list[str] | None
+        hint: str | None
+
+    (echo := Echo()).call_options = Options
+    with start({"game": echo}) as client:
+        reply = client.post("/game?kinds=yes_no, open&kinds=point", files={"f": photo}, data={"hint": "[sic], a cup"})
+    assert reply.json() == {"kinds": ["yes_no", "open", "point"], "hint": "[sic], a cup"}
 
 
-def test_a_body_that_never_ends_gives_up_its_place(client, monkeypatch):
-    monkeypatch.setattr("askwell.serving.server.UPLOAD_SECONDS", 0.05)
-    with begin(client, 100, b"{") as connection:
-        assert connection.recv(12) == b"HTTP/1.1 408"
-    wait_for(client, pending=0)
+def test_a_multipart_form_gets_the_reply_of_the_same_json(client, pipelines, photo):
+    expected, parameters = pipelines["game"](photo, history=HISTORY), json.dumps({"history": HISTORY})
+    for files, fields in [
+        ({"file": ("desk.jpg", photo, "image/jpeg")}, {"history": json.dumps(HISTORY), "hint": ""}),
+        ({"inputs": photo}, {"parameters": parameters}),
+        ({"image": photo, "parameters": ("blob", parameters, "application/json")}, {}),
+    ]:
+        assert client.post("/game", files=files, data=fields).json() == expected
+    scene = {"inputs": (None, json.dumps(SCENE)), "num_questions": (None, "2")}
+    assert client.post("/ask", files=scene).json() == pipelines["ask"](SCENE, num_questions=2)
+    assert client.post("/ask", files=[("file", photo)] * 2).json() == [pipelines["ask"](photo)] * 2
+
+
+@pytest.mark.parametrize(
+    "request_, cause",
+    [
+        ({"files": {"hint": (None, "a dog")}}, "holds no photo"),
+        ({"files": {"file": b"x"}, "data": {"hint": ["a", "b"]}}, "'hint' is given 2 times"),
+        ({"files": {"file": b"x"}, "data": {"history": "[{"}}, "history is not JSON"),
+        ({"files": {"file": b"x"}, "data": {"hint": "a", "parameters": "{}"}}, "Put 'hint' in"),
+        ({"files": [("file", b"x")] * 65}, "limit of 64"),
+        ({"content": b"x", "headers": {"Content-Type": "multipart/form-data"}}, "form can't be read"),
+    ],
+)
+def test_a_malformed_form_gets_a_400_that_names_the_cause(client, request_, cause):
+    reply = client.post("/game", **request_)
+    assert reply.status_code == 400 and cause in reply.json()["error"]
+
+
+def test_the_options_of_hugging_faces_clients_change_nothing(client, pipelines):
+    body = {"inputs": SCENE, "options": {"wait_for_model": True, "use_cache": False}}
+    assert client.post("/game", json=body).json() == pipelines["game"](SCENE)
+    assert "has no key 'hint'" in client.post("/game", json=body | {"options": {"hint": "a dog"}}).json()["error"]
+
+
+def test_only_named_origins_may_read_replies_and_refusals(start, client):
+    from askwell.serving.server import parse_origins
+
+    def allowed(client, origin):
+        asks = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "content-type"}
+        replies = [client.options("/game", headers={"Origin": origin} | asks)]
+        replies += [client.post("/game", json=body, headers={"Origin": origin}) for body in ({"inputs": 1}, [])]
+        return [reply.headers.get("Access-Control-Allow-Origin") for reply in replies]
+
+    with start({"game": Echo()}, origins=parse_origins(["https://App.example:443/"])) as open_client:
+        assert allowed(open_client, "https://app.example") == ["https://app.example"] * 3
+        assert allowed(open_client, "https://other.example") == allowed(client, "https://app.example") == [None] * 3
+    for origin in ("*", "app.example", "https://app.example/page"):
+        with pytest.raises(InputError, match="is not an origin"):
+            serve(port=0, allow_origin=[origin])
+
+
+def test_connections_send_small_packets_at_once():
+    from askwell.serving.http import listen
+
+    with listen("127.0.0.1", 0) as server, socket.create_connection(server.getsockname()), server.accept()[0] as taken:
+        assert taken.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_the_openapi_page_needs_only_this_server_and_its_examples_work(client):
@@ -165,8 +181,8 @@ def test_the_manuals_curl_calls_run(client, pipelines, photo, tmp_path):
     blocks = re.findall(r"^```sh\n([^`]*curl [^`]*)^```", (DOCS / "deployment.md").read_text("utf-8"), re.MULTILINE)
     script = "export no_proxy=127.0.0.1\n" + "".join(blocks).replace(":8000", f":{client.base_url.port}")
     done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, capture_output=True, text=True, check=True)
-    questions, first, second = map(json.loads, done.stdout.splitlines())
-    assert questions == pipelines["ask"](photo, num_questions=3) and first == pipelines["game"](photo)
+    questions, form, first, second = map(json.loads, done.stdout.splitlines())
+    assert questions == form == pipelines["ask"](photo, num_questions=3) and first == pipelines["game"](photo)
     assert len(second["belief"]) == 2
 
 

@@ -1,6 +1,5 @@
 """`askwell serve`: both pipelines over HTTP."""
 
-from contextlib import suppress
 from importlib.util import find_spec
 from typing import Annotated, Any
 
@@ -9,6 +8,7 @@ import typer
 from askwell.cli.ask import DetectorId
 from askwell.cli.placement import Backend, Device, Precision, placement
 from askwell.core.errors import InputError
+from askwell.core.limits import MAX_REQUEST_COST
 
 
 def serve(
@@ -23,24 +23,30 @@ def serve(
     queue_size: Annotated[int, typer.Option(min=1, help="Requests taken on at a time. One more gets a 503.")] = 32,
     max_body_mb: Annotated[int, typer.Option(min=1, help="The largest body, in MiB. A larger gets a 413.")] = 32,
     preload: Annotated[bool, typer.Option("--preload", help="Load the vision models now, not at need.")] = False,
+    max_cost: Annotated[
+        int, typer.Option(min=200, help="Of a request's inputs, pixels and text together. One input may cost a tenth.")
+    ] = MAX_REQUEST_COST,
+    allow_origin: Annotated[
+        list[str] | None, typer.Option(help="A site whose pages may call the server (CORS). May be repeated.")
+    ] = None,
 ) -> None:
     """Serve both pipelines over HTTP, at POST /ask and POST /game."""
-    if not all(map(find_spec, ("fastapi", "fastapi_offline", "uvicorn"))):
+    if not all(map(find_spec, ("fastapi", "fastapi_offline", "python_multipart", "uvicorn"))):
         raise InputError('the server needs the `serve` extra: run `pip install ".[serve]"` in your clone of askwell')
     from askwell.pipelines.guess_what import GuessWhatPipeline
     from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
-    from askwell.serving import server
+    from askwell.serving import http, server
 
+    origins = server.parse_origins(allow_origin or ())
     options: dict[str, Any] = placement(device, dtype) | {"detector": detector, "backend": backend}
-    with server.listen(host, port) as listener:
+    with http.listen(host, port) as listener:
         pipelines = {
             "ask": VisualQuestionGenerationPipeline.load(natural_model, **options),
             "game": GuessWhatPipeline.load(game_model, **options),
         }
         for pipeline in pipelines.values() if preload else ():
             server.preload(pipeline)
-        app = server.build_app(pipelines, queue_size, max_body_mb * 2**20)
-        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        app = server.build_app(pipelines, queue_size, max_body_mb * 2**20, max_cost, origins)
+        url = http.url_of(listener)
         print(f"askwell is at {url}, and describes itself at {url}/docs (Ctrl+C stops it)", flush=True)
-        with suppress(KeyboardInterrupt):
-            server.server_for(app).run([listener])
+        http.run(app, listener)

@@ -26,3 +26,9 @@ MAX_NAME_CHARACTERS = 1_000
 MAX_QUESTION_CHARACTERS = 1_000
 MAX_TURNS = 100
 """In one game or history."""
+MAX_REQUEST_INPUTS = 64
+"""In one request to the server."""
+MAX_REQUEST_COST = 5_000
+"""Of one request to the server, unless it is started with another. `serving/cost.py` has the prices."""
+MAX_JSON_VALUES = 300_000
+"""In one request to the server. 64 scenes with 4,096 features each fit."""

@@ -67,6 +67,12 @@ def measure(name: str, source: Source) -> tuple[int, int, int]:
         return *_upright_size(image, orientation), orientation
 
 
+def count_pixels(name: str, source: Source) -> int:
+    """The number of pixels that the photo's header states. None of them is decoded."""
+    with _opened(name, source) as image:
+        return image.width * image.height
+
+
 def full_size(image: Image.Image) -> tuple[int, int]:
     """The size that boxes on a loaded photo refer to: its own, unless it is a huge one that was reduced."""
     reduced, full = image.info.get(_SIZES, (None, None))

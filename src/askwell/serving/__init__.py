@@ -1,4 +1,4 @@
-"""The pipelines for callers in any language: `askwell serve`, and the handler of Inference Endpoints."""
+"""The pipelines for callers in any language: `askwell serve`, and a handler for other hosts."""
 
 from askwell.serving.handler import EndpointHandler
 

@@ -1,73 +1,77 @@
-"""What a client may send, and the pipeline's reply to it. A client names no path, URL or model."""
+"""What a client may send, and the call of a pipeline that it makes. A client names no path, URL or model."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, NotRequired
+import reprlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
-from pydantic import ConfigDict, Field, TypeAdapter, with_config
-from typing_extensions import TypedDict
+from pydantic import TypeAdapter
 
 from askwell.core.errors import InputError
 from askwell.data.fields import validate
-from askwell.data.photo_sources import only_sent_photos
 from askwell.pipelines.base import AskwellPipeline
-from askwell.pipelines.guess_what import GuessWhatPipeline
-from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
+from askwell.serving.cost import check_cost
 
-MAX_INPUTS = 64
-"""In one request."""
-_Inputs = Annotated[Any, Field(description="A photo in base64 or as a data URI, a scene dict, or a list of them.")]
-_CLOSED = ConfigDict(extra="forbid")
+_HOSTING_OPTIONS = ("wait_for_model", "use_cache", "use_gpu", "dont_load_model")
+"""What Hugging Face's clients send under `options`. Nothing here depends on them."""
 
 
-@with_config(_CLOSED)
-class AskParameters(TypedDict, total=False):
-    """The options of `visual-question-generation`."""
+@dataclass(frozen=True)
+class Call:
+    """A checked request to a pipeline."""
 
-    num_questions: int | None
-    about: str | dict[str, Any] | None
-    history: list[dict[str, Any]] | None
+    pipeline: AskwellPipeline
+    inputs: Any
+    options: Mapping[str, Any]
 
+    @property
+    def size(self) -> int:
+        """The number of inputs."""
+        return len(self.inputs) if isinstance(self.inputs, list) else 1
 
-@with_config(_CLOSED)
-class GameParameters(TypedDict, total=False):
-    """The options of `guess-what`."""
+    def results(self) -> Iterator[Any]:
+        """The result for each input, computed when it is asked for. Read it within `only_sent_photos`."""
+        if isinstance(self.inputs, list):
+            yield from self.pipeline(iter(self.inputs), batch_size=1, **self.options)
+        else:
+            yield self.pipeline(self.inputs, **self.options)
 
-    history: list[dict[str, Any]] | None
-    hint: str | None
-    labels: list[str] | str | None
-    max_questions: int | None
-    confidence: float | None
-    num_candidates: int | None
-
-
-@with_config(_CLOSED)
-class AskBody(TypedDict):
-    """A request for natural questions."""
-
-    inputs: _Inputs
-    parameters: NotRequired[AskParameters | None]
+    def reply(self, results: list[Any]) -> Any:
+        """A list for a list of inputs, and else the one result."""
+        return results if isinstance(self.inputs, list) else results[0]
 
 
-@with_config(_CLOSED)
-class GameBody(TypedDict):
-    """A request for the next move of a game."""
-
-    inputs: _Inputs
-    parameters: NotRequired[GameParameters | None]
-
-
-BODIES: dict[str, TypeAdapter[Any]] = {
-    VisualQuestionGenerationPipeline.task_name: TypeAdapter(AskBody),
-    GuessWhatPipeline.task_name: TypeAdapter(GameBody),
-}
-
-
-def reply_to(body: Any, pipeline: AskwellPipeline) -> Any:
-    """The pipeline's result for `{"inputs": ..., "parameters": {...}}`."""
+def parse_call(body: Any, pipeline: AskwellPipeline, max_cost: int) -> Call:
+    """Check `{"inputs": ..., "parameters": {...}}`, and what it would cost."""
     if not isinstance(body, Mapping):
         raise InputError('the body should be {"inputs": ..., "parameters": {...}}')
-    request = validate(BODIES[pipeline.task_name], body, "the body")
-    if isinstance(inputs := request["inputs"], list) and len(inputs) > MAX_INPUTS:
-        raise InputError(f"the body: {len(inputs):,} inputs are more than the limit of {MAX_INPUTS} a request")
-    with only_sent_photos():
-        return pipeline(inputs, **request.get("parameters") or {})
+    _known(body, "the body", ["inputs", "parameters", "options"])
+    if "inputs" not in body:
+        raise InputError("the body: inputs is missing")
+    _known(body.get("options"), "options", list(_HOSTING_OPTIONS))
+    parameters = _known(body.get("parameters"), "parameters", list(pipeline.call_options.__annotations__))
+    options = validate(_adapter(pipeline.call_options), parameters, "parameters")
+    inputs = body["inputs"]
+    check_cost(inputs if isinstance(inputs, list) else [inputs], options, max_cost)
+    return Call(pipeline, inputs, options)
+
+
+def options_schema(pipeline: AskwellPipeline) -> dict[str, Any]:
+    """The JSON schema of a body's `parameters`."""
+    return _adapter(pipeline.call_options).json_schema()
+
+
+@cache
+def _adapter(options: type) -> TypeAdapter[dict[str, Any]]:
+    return TypeAdapter(options)
+
+
+def _known(given: Any, place: str, keys: list[str]) -> Mapping[str, Any]:
+    """`given` as a dict that has no other than these keys."""
+    if not isinstance(given := {} if given is None else given, Mapping):
+        raise InputError(f"{place}: should be a dict, not {reprlib.repr(given)}")
+    for key in given:
+        if key not in keys:
+            raise InputError(f"{place}: has no key {reprlib.repr(key)}; it takes {', '.join(keys)}")
+    return given
