@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from typing_extensions import TypedDict
 
-from askwell import InputError
+from askwell import ChatError, InputError
 from askwell.cli.serve import serve
 from askwell.vision.labels import parse_labels
 from tests.manual import DOCS
@@ -154,6 +154,16 @@ def test_only_named_origins_may_read_replies_and_refusals(start, client):
     for origin in ("*", "app.example", "https://app.example/page"):
         with pytest.raises(InputError, match="is not an origin"):
             serve(port=0, allow_origin=[origin])
+
+
+def test_a_writer_that_gives_no_reply_gets_a_502_with_its_cause(start):
+    class Unanswered(Echo):
+        def reply(self, *_):
+            raise ChatError("the chat server refused the connection")
+
+    with start({"game": Unanswered()}) as client:
+        reply = client.post("/game", json={"inputs": SCENE})
+    assert (reply.status_code, reply.json()) == (502, {"error": "the chat server refused the connection"})
 
 
 def test_connections_send_small_packets_at_once():

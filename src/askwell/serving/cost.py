@@ -16,7 +16,7 @@ INPUT_SHARE = 10
 """One input may cost a tenth of a request's limit, since other clients wait while it runs."""
 _INPUT_COST, _PIXELS_PER_UNIT, _BYTES_PER_UNIT = 10, 1_000_000, 100
 _ITEM_COSTS = {"labels": 2, "objects": 1, "history": 1}
-_PHOTO_KEYS = ("inputs", "scene", "image", "bytes", "path")
+_PHOTO_KEYS = ("inputs", "scene", "image", "bytes", "path", "memory", "photo")
 _LONGEST_TEXT = 4_000
 """No model reads more characters of one text. The pipeline refuses a longer one, and names it."""
 

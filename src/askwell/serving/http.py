@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from askwell.core.errors import InputError
+from askwell.core.errors import ChatError, InputError
 
 UPLOAD_SECONDS = 60
 """A body must arrive within this time."""
@@ -48,15 +48,16 @@ def run(app: FastAPI, listener: socket.socket) -> None:
 
 
 def add_error_replies(app: FastAPI) -> None:
-    """Have `app` refuse with `{"error": ...}`. An `InputError` gets a 400."""
+    """Have `app` refuse with `{"error": ...}`. An `InputError` gets a 400, and a `ChatError` a 502."""
 
     @app.exception_handler(HTTPException)
     async def refuse(_: Request, error: HTTPException) -> Response:
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
 
     @app.exception_handler(InputError)
-    async def refuse_input(_: Request, error: InputError) -> Response:
-        return JSONResponse({"error": str(error)}, 400)
+    @app.exception_handler(ChatError)
+    async def explain(_: Request, error: Exception) -> Response:
+        return JSONResponse({"error": str(error)}, 400 if isinstance(error, InputError) else 502)
 
     @app.exception_handler(ClientDisconnect)
     async def tell_nobody(*_: object) -> Response:
