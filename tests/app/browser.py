@@ -8,14 +8,15 @@ from contextlib import contextmanager
 import pytest
 
 playwright = pytest.importorskip("playwright.sync_api")
-pytest.importorskip("gradio")
+pytest.importorskip("fastapi")
 
-from askwell.app.page import build_page, launch  # noqa: E402
-from askwell.app.screens import View  # noqa: E402
+from askwell.app.site import build_site  # noqa: E402
+from askwell.serving.http import listen, server_for, url_of  # noqa: E402
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
+SMALL_PHONE = {"width": 320, "height": 568}
 MARKUP = "<img src=x class=injected>{{value}}${1+1}`"
 
 expect = playwright.expect
@@ -26,9 +27,24 @@ both_speeds = pytest.mark.parametrize("delay", [0, 0.7], ids=["fast", "slow"])
 class Site:
     """One server and one browser. Each reply waits `delay` seconds, and `hold` keeps one back for as long as needed."""
 
-    def __init__(self, context, address):
-        self.context, self.address, self.delay, self.requested, self._gates = context, address, 0, [], {}
+    def __init__(self, context):
+        self.context, self.delay, self.requested, self.errors, self._gates = context, 0, [], [], {}
+        self._port, self._server = 0, None
         context.on("request", lambda request: self.requested.append(request.url))
+        context.on("weberror", lambda error: self.errors.append(error.error))
+
+    def start(self, app):
+        """Serve `app` on loopback. After the first time, this is a restart on the same port."""
+        self.stop()
+        listener = listen("127.0.0.1", self._port)
+        self.address, self._port, self._server = f"{url_of(listener)}/", listener.getsockname()[1], server_for(app)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],))
+        self._thread.start()
+
+    def stop(self):
+        if self._server:
+            self._server.should_exit = True
+            self._thread.join()
 
     def visit(self, path="", size=DESKTOP):
         page = self.context.new_page()
@@ -65,25 +81,35 @@ class Site:
 
 
 @contextmanager
-def serving(*parts):
-    """The `Site` of `build_page(*parts)`."""
+def browsing():
+    """A `Site` whose server is yet to be started. Its browser takes taps as well as clicks."""
     if CHROMIUM is None:
         pytest.skip("needs Chromium on the PATH")
-    page, reply = build_page(*parts), View.reply
+    with playwright.sync_playwright() as driver:
+        site = Site(driver.chromium.launch(executable_path=CHROMIUM, args=FLAGS).new_context(has_touch=True))
+        try:
+            yield site
+        finally:
+            site.stop()
 
-    def late_reply(view, request):
+
+@contextmanager
+def serving(*parts):
+    """The `Site` of `build_page(*parts)`."""
+    pytest.importorskip("gradio")
+    from askwell.app.page import build_page, mount
+    from askwell.app.screens import View
+
+    def late_reply(view, request, reply=View.reply):
         result = reply(view, request)
         site.slow_down(request["do"])
         return result
 
-    address = launch(page, "127.0.0.1", None)
-    try:
-        with pytest.MonkeyPatch.context() as patch, playwright.sync_playwright() as driver:
-            site = Site(driver.chromium.launch(executable_path=CHROMIUM, args=FLAGS).new_context(), address)
-            patch.setattr(View, "reply", late_reply)
-            yield site
-    finally:
-        page.close(verbose=False)
+    mount(build_page(*parts), app := build_site([], front_page=False))
+    with pytest.MonkeyPatch.context() as patch, browsing() as site:
+        patch.setattr(View, "reply", late_reply)
+        site.start(app)
+        yield site
 
 
 def button(page, name):

@@ -1,8 +1,6 @@
-import json
 import runpy
 import socket
 from pathlib import Path
-from urllib.request import urlopen
 
 import pytest
 
@@ -10,7 +8,8 @@ from askwell.cli.app import app
 from askwell.core.errors import InputError
 from tests.tiny_checkpoints import save_game, save_natural
 
-gradio = pytest.importorskip("gradio")
+pytest.importorskip("gradio")
+TestClient = pytest.importorskip("starlette.testclient").TestClient
 
 
 @pytest.fixture(scope="module")
@@ -25,21 +24,20 @@ def served(monkeypatch, shipped):
     """The shipped names mean tiny models, and a server reads its own configuration and stops."""
     seen = {}
 
-    def look_and_stop(page):
-        with urlopen(f"{page.local_url}config") as response:
-            config = json.load(response)
+    def look_and_stop(site, listener):
+        with TestClient(site) as client:
+            config = client.get("/config").json()
         tabs = [part["props"]["label"] for part in config["components"] if part["type"] == "tabitem"]
-        seen.update(host=page.server_name, link=page.share_url, analytics=config["analytics_enabled"], tabs=tabs)
-        page.close(verbose=False)
+        seen.update(host=listener.getsockname()[0], analytics=config["analytics_enabled"], tabs=tabs)
 
     monkeypatch.setattr("askwell.models.checkpoint.checkpoint", shipped.get)
-    monkeypatch.setattr(gradio.Blocks, "block_thread", look_and_stop)
+    monkeypatch.setattr("askwell.serving.http.run", look_and_stop)
     return seen
 
 
-def test_the_command_serves_on_loopback_without_a_link_or_analytics(served, capsys):
+def test_the_command_serves_on_loopback_without_analytics(served, capsys):
     app()
-    assert served == {"host": "127.0.0.1", "link": None, "analytics": False, "tabs": ["Play", "Ask"]}
+    assert served == {"host": "127.0.0.1", "analytics": False, "tabs": ["Play", "Ask"]}
     assert "http://127.0.0.1:" in capsys.readouterr().out
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import ANY
 
 import openpyxl
 import pytest
@@ -15,6 +16,7 @@ from askwell.app.studies.design import create_guessing_study, create_rating_stud
 from askwell.app.studies.export import export_responses
 from askwell.app.studies.report import summarise
 from askwell.app.studies.responses import Responses
+from askwell.app.studies.screens import Action, StudyScreens
 from askwell.app.studies.study import Study
 from askwell.cli import study as commands
 from askwell.cli.naming import named_paths
@@ -178,8 +180,60 @@ def test_a_workbook_keeps_codes_and_formulas_as_text(rating, tmp_path):
     assert {cell.data_type for row in rows for cell in row[:5]} == {"s"}
     with pytest.warns(UserWarning, match="'000' as a number"):
         commands.report(rating.folder, export=tmp_path / "r.csv")
-    with pytest.raises(InputError, match=r"\.xlsx or \.csv"):
-        commands.report(rating.folder, export=tmp_path / "r.xls")
+
+
+def test_an_export_is_in_the_format_of_its_name_or_is_refused(rating, tmp_path):
+    respond(rating, {[item.question for item in rating.items].index("why?"): [2]})
+    commands.report(rating.folder, export=tmp_path / "out.json")
+    [row] = json.loads((tmp_path / "out.json").read_bytes())
+    assert row == {"participant": "+p0", "system": "@b", "image_id": "2", "question": "why?", "grade": 2, "time": ANY}
+    for name in ("out.xls", "out.tsv", "out.csv.gz", "out"):
+        with pytest.raises(InputError, match=r"\.xlsx or \.csv"):
+            commands.report(rating.folder, export=tmp_path / name)
+
+
+@pytest.mark.parametrize("empty", ["", " ? ", "..."])
+def test_an_empty_prediction_is_counted_but_shown_to_nobody(rating, tmp_path, capsys, empty):
+    write_predictions({"1": empty, "2": "Who?"}, tmp_path / "a.jsonl")
+    study = create_rating_study(
+        tmp_path / "new", {name: tmp_path / f"{name}.jsonl" for name in "ab"}, tmp_path / "photos"
+    )
+    assert sorted(study.items[item].question for item in take_part(study, "P01")) == ["isn't it old?", "who?", "why?"]
+    summary = summarise(study, Responses(study).all())
+    figures = [(own["items"], own["empty"], own["uncovered"]) for own in summary["systems"].values()]
+    assert (figures, summary["finished"]) == ([(1, 1, 0), (2, 0, 0)], 1)
+    commands.report(study.folder)
+    assert "no mean includes: a 1." in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(path.read_bytes()[:100])])
+@pytest.mark.parametrize("kind", ["guessing", "rating"])
+def test_missing_or_damaged_photos_are_named_before_anyone_joins(rating, transcripts, tmp_path, kind, damage):
+    study = rating if kind == "rating" else create_guessing_study(tmp_path / "new", transcripts, tmp_path / "photos")
+    for photo in (study.folder / "photos").iterdir():
+        damage(photo)
+    with pytest.raises(InputError, match=r"0\.jpg"):
+        StudyScreens(Study.load(study.folder), "address")
+
+
+@pytest.mark.parametrize("loss", [Path.unlink, lambda path: path.write_bytes(b"")])
+def test_a_lost_database_is_never_replaced_unasked(guessing, loss):
+    take_part(guessing, "first")
+    loss(Responses(guessing).path)
+    for use in (lambda: take_part(guessing, "second"), lambda: commands.report(guessing.folder)):
+        with pytest.raises(InputError, match=r"put it back, or delete served\.txt"):
+            use()
+    (guessing.folder / "served.txt").unlink()
+    assert len(take_part(guessing, "first")) == 4
+
+
+def test_a_tab_left_open_cannot_take_back_a_response_of_someone_who_has_finished(guessing):
+    screens = StudyScreens(guessing, "address")
+    screen = screens.after(Action("join", "P01"))
+    while screen.item:
+        screen = screens.after(Action("respond", "P01", token := screen.item["token"], 1))
+    assert screens.after(Action("take_back", "P01", token)).finished
+    assert len(Responses(guessing).all()) == 4
 
 
 @pytest.mark.parametrize(
@@ -187,6 +241,11 @@ def test_a_workbook_keeps_codes_and_formulas_as_text(rating, tmp_path):
     [
         ("Ada L", " ada  l "),
         ("Jos\u00e9", "Jose\u0301"),
+        ("O'Brien", "O\u2019Brien"),
+        ("O\u00b4Brien", "o`brien"),
+        ("P01", "P 01"),
+        ("P-01", "p_\u0660\u0661\uffff"),
+        ("Anne\u2013Marie 1-2", "annemarie 1 2"),
         ("P01", "\u200e\uff50\uff10\uff11"),
         ("\u0639\u0644\u06cc\u200c\u0631\u0636\u0627", "\u0639\u0644\u06cc\u0631\u0636\u0627"),
     ],
@@ -197,7 +256,12 @@ def test_spellings_of_a_code_are_one_participant_who_keeps_the_first(guessing, f
     assert {response.participant for response in Responses(guessing).all()} == {first}
 
 
-@pytest.mark.parametrize("code", ["", " \u200c ", "x" * 61, "a\x00b", "\ud800"])
+@pytest.mark.parametrize("first, other", [("1-11", "11-1"), ("P1 2", "P12"), ("P1", "P01"), ("Rene", "Ren\u00e9")])
+def test_codes_that_differ_in_more_than_spelling_are_two_participants(guessing, first, other):
+    assert [len(take_part(guessing, code)) for code in (first, other)] == [4, 4]
+
+
+@pytest.mark.parametrize("code", ["", "\uffff", " \u200c ", "x" * 61, "a\x00b", "\ud800"])
 def test_an_unusable_code_is_refused(guessing, code):
     with pytest.raises(InputError, match="name or code"):
         take_part(guessing, code)
@@ -239,6 +303,25 @@ def test_two_spellings_in_a_released_study_stay_two_participants(released):
     assert [len(take_part(responses.study, name.title())) for name in names] == [0, 2]
 
 
+@pytest.mark.parametrize("names", [("P01", "P 01"), ("O'Brien", "O\u2019Brien"), ("Al", "Al\uffff")])
+def test_spellings_that_version_2_told_apart_stay_two_participants(tmp_path, names):
+    stored = Path(__file__).parents[1] / "released/stored/pretrained/rating"
+    responses = Responses(study := Study.load(shutil.copytree(stored, tmp_path / "rating")))
+    with closing(sqlite3.connect(responses.path)) as database, database:
+        numbers = [number for (number,) in database.execute("SELECT DISTINCT participant FROM responses")][:2]
+        database.executemany("UPDATE participants SET name = ? WHERE number = ?", zip(names, numbers, strict=True))
+    before = responses.all()
+    for name, number in zip(names, numbers, strict=True):
+        with responses.participant(name.lower()) as person:
+            assert (person.number, person.code) == (number, name)
+    with pytest.raises(InputError, match="exactly as you did"):
+        take_part(study, f"{names[0][0]}-{names[0][1:]}")
+    assert responses.all() == before
+    export_responses(study, before, tmp_path / "out.xlsx")
+    exported = {row[0].value for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active.iter_rows()}
+    assert {name.replace("\uffff", "\\uffff") for name in names} <= exported
+
+
 def test_a_released_study_with_anothers_responses_is_named(released):
     shutil.copy(released["guessing"].folder / "responses.sqlite", released["rating"].folder)
     with pytest.raises(InputError, match="responses to another study"):
@@ -247,8 +330,8 @@ def test_a_released_study_with_anothers_responses_is_named(released):
 
 def test_a_study_from_a_later_version_is_refused(guessing):
     path = guessing.folder / "study.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 3}))
-    with pytest.raises(InputError, match=r"3 is newer than this askwell reads \(2\)"):
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 4}))
+    with pytest.raises(InputError, match=r"4 is newer than this askwell reads \(3\)"):
         Study.load(guessing.folder)
 
 

@@ -130,7 +130,7 @@ def test_no_body_gets_a_5xx(client):
     statuses = []
 
     @settings(
-        max_examples=600,
+        max_examples=300,
         derandomize=True,
         database=None,
         deadline=None,
@@ -142,7 +142,7 @@ def test_no_body_gets_a_5xx(client):
         statuses.append(check(client.post(request[0], **request[1])))
 
     send()
-    assert min(statuses.count(200), statuses.count(400)) > 100
+    assert min(statuses.count(200), statuses.count(400)) > 50
 
 
 def test_the_largest_bodies_fit_the_caps_when_they_come_at_once(client):

@@ -47,7 +47,7 @@ def rating(
 
 def report(
     folder: Annotated[Path, typer.Argument(help="A study's folder.")],
-    export: Annotated[Path | None, typer.Option(help="Also write every response to this .xlsx or .csv file.")] = None,
+    export: Annotated[Path | None, typer.Option(help="Write every response to a .xlsx, .csv or .json file.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
     """Print each system's figures, with 95% intervals and the participants' agreement, and then every item's votes."""
@@ -75,6 +75,8 @@ def _print_systems(summary: dict[str, Any]) -> None:
     print_table([{"system": name} | _cells(own) | {"uncovered": own["uncovered"]} for name, own in systems.items()])
     print(f"Participants: {summary['participants']}. Intervals are 95%; agreement is Krippendorff's alpha.")
     print(f"Finished: {summary['finished']}. Nobody has responded to what is uncovered, and it counts for nothing.")
+    if empty := [f"{name} {own['empty']}" for name, own in systems.items() if own["empty"]]:
+        print(f"Empty predictions, which nobody is shown and no mean includes: {', '.join(empty)}.")
     if any(own["common"]["items"] != own["items"] for own in systems.values()):
         print("\nThe systems were judged on different images. On those that all have a response for:")
         print_table([{"system": name} | _cells(own["common"]) for name, own in systems.items()])
@@ -99,7 +101,8 @@ def _print_votes(summary: dict[str, Any]) -> None:
             if guessing
             else " ".join(map(str, item["grades"]))
         )
-        images[item["image_id"]] |= dict.fromkeys(item["systems"], cell if item["responses"] else "uncovered")
+        without_votes = "empty" if item.get("question") == "" else "uncovered"
+        images[item["image_id"]] |= dict.fromkeys(item["systems"], cell if item["responses"] else without_votes)
     print("\nRight votes of all, for each dialogue:" if guessing else "\nThe grades of each question:")
     print_table(
         [{"": image_id} | {name: cells[name] for name in summary["systems"]} for image_id, cells in images.items()]

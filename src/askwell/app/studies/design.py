@@ -80,6 +80,8 @@ def create_rating_study(
             authors[_uniform(asked[image_id])].append(system)
         items += [Item(subject, image_id, names, question) for question, names in authors.items()]
         jpegs.append(to_jpeg(load_photo(album.get(image_id))))
+    if not any(item.question for item in items):
+        raise InputError(f"{', '.join(questions)}: every question is empty, so there is nothing to rate")
     return _save(folder, "rating", list(questions), items, jpegs, seed)
 
 
@@ -91,8 +93,12 @@ def _outlines(scene: Scene) -> dict[str, Any]:
 
 
 def _uniform(question: str) -> str:
-    """The question in one style of case, spacing and final mark, any of which could tell a rater who wrote it."""
-    return re.sub(r" (?=[,']|n't)", "", " ".join(question.lower().split())).rstrip(" ?.!") + "?"
+    """The question in one style of case, spacing and final mark, any of which could tell a rater who wrote it.
+
+    One without a letter or a digit is empty.
+    """
+    text = re.sub(r" (?=[,']|n't)", "", " ".join(question.lower().split())).rstrip(" ?.!") + "?"
+    return text if any(map(str.isalnum, text)) else ""
 
 
 def _shared(systems: Mapping[str, Mapping[Key, object]], seed: int, has_photo: Callable[[Key], bool]) -> list[Key]:
@@ -117,9 +123,10 @@ def _save(
     folder: AnyPath, kind: Kind, systems: list[str], items: Sequence[Item], jpegs: Sequence[bytes], seed: int
 ) -> Study:
     document = {"format_version": STUDY_VERSION, "id": uuid.uuid4().hex, "kind": kind, "systems": systems, "seed": seed}
+    document |= {"has_photos": bool(jpegs), "items": list(map(asdict, items))}
     with atomic_path(folder) as draft:
         photo_path(draft, 0).parent.mkdir(parents=True)
         for subject, jpeg in enumerate(jpegs):
             photo_path(draft, subject).write_bytes(jpeg)
-        (draft / "study.json").write_text(json.dumps(document | {"items": list(map(asdict, items))}), encoding="utf-8")
+        (draft / "study.json").write_text(json.dumps(document), encoding="utf-8")
     return Study.load(folder)

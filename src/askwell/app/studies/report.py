@@ -32,7 +32,9 @@ def summarise(study: Study, responses: Sequence[Response]) -> dict[str, Any]:
         own = [(item, given) for item, given in everything if system in item.systems]
         judged = [(item, given) for item, given in own if given]
         common = [(item, given) for item, given in own if item.subject not in incomplete]
-        systems[system] = figures(judged) | {"uncovered": len(own) - len(judged), "common": figures(common)}
+        shown = sum(study.shows(item) for item, _ in own)
+        left_out = {"uncovered": shown - len(judged), "empty": len(own) - shown}
+        systems[system] = figures(judged) | left_out | {"common": figures(common)}
     given_by = Counter(response.participant for response in responses)
     return {
         "format_version": FORMAT_VERSION,

@@ -7,11 +7,12 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from askwell.app.studies.assignment import latin_square, next_item
-from askwell.app.studies.codes import clean_code, code_key
-from askwell.app.studies.study import STUDY_VERSION, Study
+from askwell.app.studies.codes import clean_code, find_code
+from askwell.app.studies.study import Study
 from askwell.core.errors import InputError
-from askwell.core.files import check_format_version
+from askwell.core.files import atomic_path, check_format_version
 
+_DATABASE_VERSION = 2
 _VERSION_1 = (
     "CREATE TABLE IF NOT EXISTS participants (number INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE)",
     """CREATE TABLE IF NOT EXISTS responses (
@@ -22,12 +23,13 @@ _VERSION_1 = (
 _VERSION_2 = (
     "CREATE TABLE study (fingerprint TEXT NOT NULL)",
     "CREATE TABLE shown (participant INTEGER NOT NULL, item INTEGER NOT NULL, PRIMARY KEY (participant, item))",
-    f"PRAGMA user_version = {STUDY_VERSION}",
+    f"PRAGMA user_version = {_DATABASE_VERSION}",
 )
 _OPEN_ITEMS = """
 SELECT item, max(shown.rowid) FROM shown LEFT JOIN responses USING (participant, item) WHERE value IS NULL GROUP BY item
 """
 _ANOTHER_STUDY = "holds responses to another study than the study.json beside it; put each back in its own folder"
+_MARKER_TEXT = "This study has been served. While this file exists, askwell won't start a new responses.sqlite.\n"
 
 
 class Response(NamedTuple):
@@ -43,12 +45,15 @@ class Participant:
     """One person's part in a study, during one transaction. Case and spelling don't make a new participant."""
 
     def __init__(self, study: Study, database: sqlite3.Connection, typed: str) -> None:
-        self._study, self._run, code = study, database.execute, clean_code(typed)
-        known = self._run("SELECT number, name FROM participants ORDER BY number").fetchall()
-        same = [(number, name) for number, name in known if code_key(name) == code_key(code)]
-        same = same or self._run("INSERT INTO participants (name) VALUES (?) RETURNING *", (code,)).fetchall()
-        # Version 1 kept names case-folded, and may hold one in two Unicode spellings. Each still finds its own.
-        self.number, self.code = min(same, key=lambda row: row[1] != " ".join(typed.split()).casefold())
+        self._study, self._run = study, database.execute
+        insert = "INSERT INTO participants (name) VALUES (?) RETURNING *"
+        self.number, self.code = self.find(database, typed) or self._run(insert, (clean_code(typed),)).fetchall()[0]
+
+    @staticmethod
+    def find(database: sqlite3.Connection, typed: str) -> tuple[int, str] | None:
+        """The number and the first spelling of the participant with that code, unless it is new."""
+        numbers = dict(database.execute("SELECT name, number FROM participants"))
+        return None if (code := find_code(typed, list(numbers))) is None else (numbers[code], code)
 
     def answered(self) -> list[int]:
         """The items that they have responded to, oldest first."""
@@ -68,9 +73,11 @@ class Participant:
         return item
 
     def respond(self, item: int, value: int) -> bool:
-        """Save a response, unless they have given one to that item already."""
+        """Save a response, unless they have given one to that item already. Returns whether theirs is `value`."""
         row = (self.number, item, value, datetime.now(UTC).isoformat(timespec="seconds"))
-        return self._run("INSERT OR IGNORE INTO responses VALUES (?, ?, ?, ?)", row).rowcount == 1
+        self._run("INSERT OR IGNORE INTO responses VALUES (?, ?, ?, ?)", row)
+        query = "SELECT value FROM responses WHERE participant = ? AND item = ?"
+        return self._run(query, (self.number, item)).fetchall() == [(value,)]
 
     def take_back(self, item: int) -> None:
         """Delete their response to the item."""
@@ -86,10 +93,12 @@ class Responses:
 
     def __init__(self, study: Study) -> None:
         self.study, self.path = study, study.folder / "responses.sqlite"
+        self._marker = study.folder / "served.txt"
         self._checked: tuple[int, ...] = ()
 
     def all(self) -> list[Response]:
         """Every response, oldest first. Reading changes nothing in the folder."""
+        self._check_database()
         if not self.path.exists():
             return []
         with self._connected() as database:
@@ -102,12 +111,16 @@ class Responses:
         It is refused, or undone, if the folder has come to hold another study.
         """
         self._check_folder()
+        self._check_database()
         with self._connected() as database:
             database.execute("BEGIN IMMEDIATE")
-            if self._version(database) < STUDY_VERSION:
+            if self._version(database) < _DATABASE_VERSION:
                 self._upgrade(database)
             yield database
             self._check_folder()
+        if not self._marker.exists():
+            with atomic_path(self._marker) as draft:
+                draft.write_text(_MARKER_TEXT, encoding="utf-8")
 
     @contextmanager
     def participant(self, code: str) -> Iterator[Participant]:
@@ -123,6 +136,12 @@ class Responses:
         except sqlite3.Error as error:
             raise InputError(f"{self.path}: the responses can't be read or saved: {error}") from None
 
+    def _check_database(self) -> None:
+        """SQLite would start an empty database in place of one that has been moved away or emptied."""
+        if self._marker.exists() and not (self.path.is_file() and self.path.stat().st_size):
+            remedy = f"put it back, or delete {self._marker.name} beside it to start without its responses"
+            raise InputError(f"{self.path}: is missing or empty, but the study has been served; {remedy}")
+
     def _check_folder(self) -> None:
         """Reading `study.json` again is slow for a large study, so that waits until the file has been touched."""
         try:
@@ -137,7 +156,7 @@ class Responses:
     def _version(self, database: sqlite3.Connection) -> int:
         """The database's version, once it is known to be this study's. A new one, like version 1, states none."""
         version = database.execute("PRAGMA user_version").fetchone()[0] or 1
-        check_format_version(version, self.path, STUDY_VERSION)
+        check_format_version(version, self.path, _DATABASE_VERSION)
         if version > 1 and database.execute("SELECT * FROM study").fetchall() != [(self.study.fingerprint,)]:
             raise InputError(f"{self.path}: {_ANOTHER_STUDY}")
         return version

@@ -11,15 +11,16 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, TypeAdapter
 
 from askwell.core.errors import InputError
-from askwell.core.files import AnyPath, check_format_version, user_path
+from askwell.core.files import AnyPath, check_format_version, progress, user_path
 from askwell.data.fields import validate
+from askwell.data.photos import load_photo
 from askwell.data.text import read_json
 
-STUDY_VERSION = 2
-"""Of `study.json` and `responses.sqlite`. Version 1 has no `id` and no `also_correct`, and is read as it is."""
+STUDY_VERSION = 3
+"""Of `study.json`. Older ones are read as they are: 2 has no `has_photos`, and 1 also no `id` and no `also_correct`."""
 
 Kind = Literal["guessing", "rating"]
-GRADES = {1: "Poor", 2: "Fair", 3: "Good"}
+GRADES = (1, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Item:
     """What one screen shows: a dialogue about `scene` with its `target`, or a `question` to rate.
 
     Items of one `subject` are about the same picture. A question that several `systems` wrote is one item.
+    An empty question is shown to nobody.
     A detector may put several boxes on the target: `target` is the best, and the others are `also_correct`.
     """
 
@@ -54,6 +56,7 @@ class Study:
     items: Annotated[list[Item], Field(min_length=1)]
     seed: int
     id: str = ""
+    has_photos: bool = True
 
     @classmethod
     def load(cls, folder: AnyPath) -> Self:
@@ -63,7 +66,8 @@ class Study:
         if not isinstance(document, dict):
             raise InputError(f"{path}: is not a study")
         check_format_version(document.get("format_version"), path, STUDY_VERSION)
-        return validate(TypeAdapter(cls), document | {"folder": path.parent}, path)
+        has_photos = document.get("kind") == "rating" or any(path.parent.glob("photos/*.jpg"))  # before version 3
+        return validate(TypeAdapter(cls), {"has_photos": has_photos} | document | {"folder": path.parent}, path)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -79,8 +83,18 @@ class Study:
         """
         screens = defaultdict(list)
         for position, item in enumerate(self.items):
-            screens[item.subject if self.kind == "guessing" else position].append(position)
+            if self.shows(item):
+                screens[item.subject if self.kind == "guessing" else position].append(position)
         return list(screens.values())
+
+    @cached_property
+    def subjects(self) -> set[int]:
+        """The numbers of its pictures."""
+        return {item.subject for item in self.items}
+
+    def shows(self, item: Item) -> bool:
+        """Whether the item is for participants. An empty prediction leaves nothing to rate."""
+        return self.kind == "guessing" or bool(item.question)
 
     def accepts(self, item: int, value: int) -> bool:
         """Whether the study has that item, and `value` is one of its objects or a grade."""
@@ -88,15 +102,17 @@ class Study:
             return False
         return value in (GRADES if self.kind == "rating" else range(len(self.items[item].scene["objects"])))
 
-    def photo(self, item: Item) -> bytes | None:
-        """The item's photo as JPEG. A guessing study may have been made without any."""
-        path = photo_path(self.folder, item.subject)
-        if self.kind == "guessing" and not any(path.parent.glob("*.jpg")):
+    def photo(self, subject: int) -> Path | None:
+        """The subject's photo, once it is known to be whole. A guessing study may have been made without any."""
+        if not self.has_photos:
             return None
-        try:
-            return path.read_bytes()
-        except OSError as error:
-            raise InputError(f"{path}: can't be read: {error.strerror}") from None
+        load_photo(path := photo_path(self.folder, subject))
+        return path
+
+    def check_photos(self) -> None:
+        """Refuse a study of which a photo is missing or damaged."""
+        for subject in progress(sorted(self.subjects), "Checking photos"):
+            self.photo(subject)
 
 
 def photo_path(folder: Path, subject: int) -> Path:

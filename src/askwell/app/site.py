@@ -1,0 +1,32 @@
+"""The FastAPI app that `askwell app` runs, and the socket that it listens on."""
+
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+
+from fastapi import FastAPI
+
+from askwell.app.files import WebFiles
+from askwell.app.studies.routes import study_routes
+from askwell.app.studies.study import Study
+from askwell.core.errors import InputError
+from askwell.serving.http import add_error_replies, listen
+
+_PORTS = range(7860, 7960)
+
+
+def build_site(studies: Sequence[Study], front_page: bool) -> FastAPI:
+    """The pages' files and each study's routes. With `front_page`, `/` lists the studies."""
+    app = FastAPI(openapi_url=None)
+    add_error_replies(app)
+    app.mount("/web", WebFiles())
+    app.include_router(study_routes(studies, front_page))
+    return app
+
+
+def listen_on(host: str, port: int | None) -> socket.socket:
+    """A socket on `port`, or without one on the first free port from 7860."""
+    for candidate in _PORTS[:-1] if port is None else ():
+        with suppress(InputError):
+            return listen(host, candidate)
+    return listen(host, _PORTS[-1] if port is None else port)
