@@ -19,6 +19,7 @@ from PIL import Image
 
 from askwell.pipelines.options import GameOptions, QuestionOptions
 from tests.tiny_checkpoints import SCENE, thing
+from tests.tiny_vision import tiny_owl
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="caps a process with prlimit")]
 MEMORY_CAP, CPU_SECONDS_CAP, REPLY_SECONDS_CAP = 2**30, 120, 60
@@ -92,7 +93,7 @@ def requests(draw):
 
 
 @pytest.fixture(scope="module")
-def client(folders):
+def client(folders, tmp_path_factory):
     """It listens on loopback, whatever the container does, and must end on SIGTERM."""
     import resource
 
@@ -100,7 +101,8 @@ def client(folders):
     command = json.loads(re.search("^ENTRYPOINT (.*)", dockerfile, re.MULTILINE)[1])
     command += ["--host", "127.0.0.1", "--port", "0", "--queue-size", "4"]
     command += ["--game-model", folders["game"], "--natural-model", folders["ask"]]
-    environment = os.environ | {"OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
+    command += ["--detector", tiny_owl(tmp_path_factory.mktemp("owl"))["id"]]
+    environment = os.environ | {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
     with subprocess.Popen(
         [sys.executable, "-m", *command], stdout=subprocess.PIPE, text=True, env=environment
     ) as server:
@@ -147,6 +149,7 @@ def test_no_body_gets_a_5xx(client):
 
 def test_the_largest_bodies_fit_the_caps_when_they_come_at_once(client):
     size, scene = 2**25 - 1000, json.dumps(SCENE).encode()
+    huge = base64.b64encode(photo_file("P", (8900, 8900), "PNG")).decode()
     bodies = [
         b'{"inputs": %b, "parameters": {"labels": [%b1]}}' % (scene, b"1," * (size // 2)),
         b'{"inputs": [%b{}]}' % (b"{}," * (size // 3)),
@@ -154,7 +157,7 @@ def test_the_largest_bodies_fit_the_caps_when_they_come_at_once(client):
         b'{"inputs": %b, "parameters": {"hint": "%b"}}' % (scene, b"ab " * (size // 3)),
         b'{"inputs": "%b"}' % (b"ab " * (size // 3)),
         json.dumps({"inputs": SCENE | {"objects": [{"names": dict.fromkeys(range(700), "")}] * 400}}).encode(),
-        json.dumps({"inputs": base64.b64encode(photo_file("P", (8900, 8900), "PNG")).decode()}).encode(),
+        json.dumps({"inputs": {"image": huge, "objects": SCENE["objects"]}}).encode(),
     ]
     with ThreadPoolExecutor(4) as clients:
         statuses = list(clients.map(lambda body: check(client.post("/game", content=body)), bodies))

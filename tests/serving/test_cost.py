@@ -35,6 +35,7 @@ def test_the_parts_of_a_cost_add_up():
     assert cost_of(png_header(3000)) == cost_of({"scene": {"image": {"bytes": png_header(3000)}}}) == 10 + 9
     assert cost_of(SCENE) == 10 + 3 + 1
     assert cost_of(SCENE, labels="dog, cat") == cost_of(SCENE, labels=["dog", "cat"]) == 14 + 2 * 2
+    assert cost_of(SCENE, labels=["dog; cat"]) == 14 + 2 * 2
     assert cost_of(SCENE, history=[CHINESE]) == cost_of({"scene": SCENE, "history": [CHINESE]}) == 14 + 1 + 120
     assert cost_of(png_header(3000), labels=["x" * 100], hint="y" * 200) == 19 + 2 + 1 + 2
 

@@ -49,6 +49,8 @@ def _costs(request: Mapping[str, Any]) -> Iterator[tuple[str, float]]:
     waiting = list(request.items())
     while waiting:
         key, value = waiting.pop()
+        if key in _ITEM_COSTS and isinstance(value, str | list):
+            yield key, _ITEM_COSTS[key] * _count(key, value)
         if isinstance(value, Mapping):
             if len(value) > MAX_LABELS:  # An object's `names` is the largest dict that a pipeline reads.
                 raise InputError(f"the body: a dict of {len(value):,} keys is past the limit of {MAX_LABELS:,}")
@@ -56,16 +58,18 @@ def _costs(request: Mapping[str, Any]) -> Iterator[tuple[str, float]]:
                 yield "text", sum(map(_text_cost, value))
             waiting += value.items()
         elif isinstance(value, list):
-            if key in _ITEM_COSTS:
-                yield key, _ITEM_COSTS[key] * len(value)
             waiting += [("", item) for item in value if not isinstance(item, int | float)]
         elif key in _PHOTO_KEYS and isinstance(value, str | bytes | Image):
             yield "pixels", max(_pixels(value) / _PIXELS_PER_UNIT, 1)
-        elif key == "labels" and isinstance(value, str):
-            yield "text", _text_cost(value)
-            yield key, _ITEM_COSTS[key] * len(parse_labels(value) or ())
         elif isinstance(value, str) and key != "appearance":
             yield "text", _text_cost(value[:_LONGEST_TEXT])
+
+
+def _count(key: str, items: str | list[Any]) -> int:
+    """One text, even as a list's only item, may hold many labels."""
+    if key == "labels" and (isinstance(items, str) or len(items) == 1):
+        return len(parse_labels(items) or ())
+    return len(items) if isinstance(items, list) else 0
 
 
 def _text_cost(text: object) -> float:
