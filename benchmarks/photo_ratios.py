@@ -3,6 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -16,9 +17,7 @@ from askwell import GuessWhatPipeline, VisualQuestionGenerationPipeline
 from askwell.data.photos import load_photo
 from askwell.models._kernels.hardware import cpu_has_bf16
 from askwell.models._kernels.int8 import has_int8
-from askwell.models.pretrained.natural.prompts import Prompt
-from askwell.natural.vlm.selection import Selection, ask
-from askwell.natural.vlm.writer import prompt_of
+from askwell.models.pretrained.natural.prompts import DescribedState
 from askwell.vision.detector import sized
 from askwell.vision.detr import load_detr
 
@@ -88,12 +87,12 @@ def game_seconds(game: GuessWhatPipeline, photos: Sequence[Image], scenes: list[
     return {"first": first, "turn": later_turns(game, scenes, False), "turn_with_hint": later_turns(game, scenes, True)}
 
 
-def plain_questions(pipeline: VisualQuestionGenerationPipeline, prompt: Prompt) -> None:
+def plain_questions(pipeline: VisualQuestionGenerationPipeline, state: DescribedState) -> None:
     """`generate` draws as many candidates from the adapted model, each up to its question mark. Nothing judges them."""
-    base, count = pipeline.model.base, Selection.of(pipeline.checkpoint).width
+    base, count = pipeline.model.base, pipeline.asker.own_writer.count
     ends = [base.question_ids("why?")[-1], base.tokenizer.eos_token_id]
     options = {"do_sample": True, "num_return_sequences": count, "eos_token_id": ends, "pad_token_id": ends[-1]}
-    ids = torch.tensor([base.prompt_ids(prompt)])
+    ids = torch.tensor([base.prompt_ids(replace(state, message=None).prompt(1))])
     base.model.generate(
         ids, attention_mask=torch.ones_like(ids), max_new_tokens=base.config.max_question_length, **options
     )
@@ -110,11 +109,11 @@ def ratios(paths: Sequence[Path]) -> dict[str, Any]:
     plain = {"first": median_seconds(plain_sight(game.reader.finder.config), zip(photos, scenes, strict=True))}
     for name, options in SETTINGS.items():
         asker = VisualQuestionGenerationPipeline.load("natural-vlm", device="cpu", **options)
-        prompts: list[Prompt] = []
+        prompts: list[DescribedState] = []
         seconds[name]["look"] = median_seconds(
-            lambda x, a=asker, p=prompts: p.append(prompt_of(a.checkpoint, a.preprocess(x))), photos
+            lambda x, a=asker, p=prompts: p.extend(a.asker.own_writer.described([a.preprocess(x)])), photos
         )
-        seconds[name]["write"] = median_seconds(partial(ask, asker.checkpoint, count=3), prompts)
+        seconds[name]["write"] = median_seconds(lambda x, a=asker: a.asker.ask([x], 3), prompts)
         if name == "float32":
             plain["write"] = median_seconds(partial(plain_questions, asker), prompts)
     found = {

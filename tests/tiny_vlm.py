@@ -18,8 +18,10 @@ from transformers import (
 )
 
 import askwell
+from askwell.core.records import Scene
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.pretrained.natural.language_model import describe_base
+from askwell.models.pretrained.natural.prompts import DescribedState
 from tests.tiny_text import tiny_listening
 from tests.tiny_vision import FEATURE_SIZE, tiny_detector, tiny_image_text
 
@@ -54,17 +56,17 @@ _LLAMA = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 2, "n
 _CHAT = "{% for part in messages[0].content %}{{ part.text if part.text else '<image>' }} {% endfor %}"
 
 
-def _tokenizer():
+def tiny_tokenizer(**settings):
     backend = Tokenizer(WordLevel({word: number for number, word in enumerate(WORDS)}, unk_token="<unk>"))
     backend.normalizer, backend.pre_tokenizer = normalizers.NFC(), pre_tokenizers.Whitespace()
     backend.decoder = decoders.WordPiece(cleanup=True)
-    return PreTrainedTokenizerFast(tokenizer_object=backend, pad_token="<unk>")
+    return PreTrainedTokenizerFast(tokenizer_object=backend, pad_token="<unk>", **settings)
 
 
 def tiny_language_model(folder, kind="llama"):
     """A `llama`, a `gpt2`, whose layers are transposed and whose positions are absolute, or a model of `images`."""
     torch.manual_seed(0)
-    tokenizer, sizes = _tokenizer(), {"vocab_size": len(WORDS) + 8, "bos_token_id": None, "eos_token_id": None}
+    tokenizer, sizes = tiny_tokenizer(), {"vocab_size": len(WORDS) + 8, "bos_token_id": None, "eos_token_id": None}
     text = LlamaConfig(**_LLAMA, **sizes, initializer_range=0.2)
     if kind == "images":
         side = {"longest_edge": 16}
@@ -86,7 +88,7 @@ def tiny_language_model(folder, kind="llama"):
 def tiny_encoder(folder):
     torch.manual_seed(0)
     BertModel(BertConfig(**_LLAMA, vocab_size=len(WORDS), initializer_range=0.2)).save_pretrained(folder)
-    _tokenizer().save_pretrained(folder)
+    tiny_tokenizer().save_pretrained(folder)
     return str(folder)
 
 
@@ -109,6 +111,20 @@ def tiny_namer(image_text="", groups=("animal: dog, dog, cat", ": mug"), **setti
         image_text_model=image_text, feature_size=FEATURE_SIZE, groups=list(groups), **settings
     )
     return askwell.NamerModel(config).eval()
+
+
+def seeing(*words, **known):
+    """A state whose photo is known by these words."""
+    return DescribedState(Scene(1, 1), seen=words, **known)
+
+
+def save_seeing_vlm(folder):
+    """Like the shipped checkpoint, it has a base that sees the pixels, and neither a namer nor a detector."""
+    checkpoint = Checkpoint.load(save_vlm(folder, "images"))
+    del checkpoint.models["namer"]
+    checkpoint.processor.detector, checkpoint.models["questioner"].config.description_length = None, 4
+    checkpoint.save(folder / "seeing")
+    return str(folder / "seeing")
 
 
 def save_vlm(folder, kind="llama"):

@@ -8,6 +8,7 @@ from pydantic import Field
 from askwell.core.files import AnyPath
 from askwell.game import migration as game_migration
 from askwell.game.stages import GameStage
+from askwell.natural import migration as natural_migration
 from askwell.natural.stages import NaturalStage
 from askwell.training import recipe
 from askwell.training.text_classifier import TextClassifierStage
@@ -25,9 +26,8 @@ class Recipe(recipe.Recipe):
     @staticmethod
     def upgraded(stored: dict[str, Any]) -> dict[str, Any]:
         """The recipe that an earlier release stored in a run, with today's kinds of stage."""
-        return stored | {
-            "stages": {name: game_migration.migrate_stage(stage) for name, stage in stored["stages"].items()}
-        }
+        stages = {name: game_migration.migrate_stage(stage) for name, stage in stored["stages"].items()}
+        return stored | {"stages": {name: natural_migration.migrate_stage(stage) for name, stage in stages.items()}}
 
 
 def read_recipe(name: AnyPath, overrides: Sequence[str] = ()) -> Recipe:

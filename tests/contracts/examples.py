@@ -18,12 +18,11 @@ from askwell.models.building import build_model
 from askwell.models.finder.modeling import NUM_CUES, NUM_RELATIONS, NUM_VOTES
 from askwell.models.pretrained.game.places import Objects
 from askwell.models.pretrained.game.reader import Words
-from askwell.models.pretrained.natural.prompts import Prompt
 from tests.tiny import LISTENER, QUESTIONER, QUESTIONS, RELATIONAL, random_scenes
 from tests.tiny_checkpoints import save_game, save_natural
 from tests.tiny_text import tiny_classifier
 from tests.tiny_visual import SIZES, TEXT_SIZE, save_visual
-from tests.tiny_vlm import save_vlm, tiny_adapter, tiny_encoder, tiny_judge, tiny_language_model, tiny_namer
+from tests.tiny_vlm import save_vlm, seeing, tiny_adapter, tiny_encoder, tiny_judge, tiny_language_model, tiny_namer
 
 SCENES = random_scenes(4)
 TURNS = [Turn(question, answer) for question, answer in zip(QUESTIONS, ["yes", "no", "n/a", "no", "yes"], strict=True)]
@@ -103,7 +102,7 @@ def adapter_questioner(_):
 
 def text_judge(_):
     model = tiny_judge(tiny_encoder(Path(_home().name, "encoder")), reads_prompt=True, gamma=2)
-    return model, model.inputs(QUESTIONS[:4], [Prompt(("dog",))] * 4) | {"labels": torch.tensor([0, 1, 1, 0])}
+    return model, model.inputs(QUESTIONS[:4], [seeing("dog")] * 4) | {"labels": torch.tensor([0, 1, 1, 0])}
 
 
 def text_classifier(_):

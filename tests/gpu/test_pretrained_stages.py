@@ -43,8 +43,8 @@ def test_natural_vlm(tmp_path, survives):
     judge = {"config": {"changes": {"encoder": str(home / "encoder"), "hidden_size": 8}}}
     rewards = {"dynamic_discriminator": {}, "static_discriminator": {}, "fit_judge": {}, "kl": {"weight": 0.01}}
     stages = {
-        "likelihood": {"kind": "vlm_likelihood"},
-        "fit": {"kind": "vlm_fit_judge", **judge},
-        "reinforce": {"kind": "vlm_reinforce", "rewards": rewards},
+        "likelihood": {"kind": "likelihood"},
+        "fit": {"kind": "judge", **judge},
+        "reinforce": {"kind": "reinforce", "turns": {"warmup": 1}, "rewards": rewards},
     }
     survives({name: stage | {"train": [{"questions": str(questions)}]} for name, stage in stages.items()}, init=vlm)

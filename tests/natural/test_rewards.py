@@ -67,7 +67,7 @@ def test_mixer_hands_over_two_more_tokens_every_ten_steps(step, forced):
 @pytest.mark.parametrize(("metric", "perfect"), [(bleu_score, 1), (cider_score, 10)])
 def test_a_metric_scores_a_question_against_its_own_image_even_in_a_batch_of_one(metric, perfect):
     processor = tiny_processor()
-    score = metric(processor, [["Where the person going?"], ["Is it a dog?"]])
+    score = metric(processor.decode_questions, [["Where the person going?"], ["Is it a dog?"]])
     question = processor.encode_questions(["is it a dog?"])
 
     assert [score(question, torch.tensor([image])).item() for image in (0, 1)] == pytest.approx([0, perfect])
@@ -75,4 +75,4 @@ def test_a_metric_scores_a_question_against_its_own_image_even_in_a_batch_of_one
 
 def test_the_cider_reward_says_when_it_can_only_be_zero():
     with pytest.warns(UserWarning, match="always 0 on a single image. The cider reward"):
-        cider_score(tiny_processor(), [["is it a dog?", "is it red?"]])
+        cider_score(tiny_processor().decode_questions, [["is it a dog?", "is it red?"]])

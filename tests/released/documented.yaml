@@ -129,7 +129,6 @@ stage_keys:
   visual_colours: ""
   visual_answers: ""
   visual_hints: ""
-  vlm_namer: teaching.words
 
 training_stages: supervised self_play finder likelihood static_discriminator reinforce
 training_keys: >

@@ -27,6 +27,9 @@ TASKS = {"game-vision-copy": "guess-what", "natural-vlm-copy": "visual-question-
 RENAMED_KINDS = {
     "visual_imitation": "imitation",
     "visual_self_play": "self_play",
+    "vlm_likelihood": "likelihood",
+    "vlm_reinforce": "reinforce",
+    "vlm_selection": "selection",
 }
 """The changelog's upgrade step, which a user applies to their own recipe file. A run's records get no such help."""
 
@@ -107,6 +110,9 @@ def test_a_run_stopped_at_step_6_of_8_goes_on_from_there(name):
     recipe, before = yaml.safe_load(path.read_bytes()), log_of(output, "learn")
     for stage in recipe["stages"].values():
         stage["kind"] = RENAMED_KINDS.get(stage["kind"], stage["kind"])
+        if stage.pop("teaching", None):
+            stage["train"] = [{"questions": source["questions"]} for source in stage["train"]]
+            stage |= {"samples": 4, "turns": {"warmup": 0}} if stage["kind"] == "reinforce" else {}
     path.write_text(yaml.safe_dump(recipe, sort_keys=False))
     askwell.train(path)
     log = log_of(output, "learn")

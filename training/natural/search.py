@@ -55,7 +55,9 @@ def choices(seed: int) -> dict[str, float]:
     scenes = im2seq.processor.encode_scenes([example.scene for example in examples])
     beams, likelihood = beam_search(questioner, questioner.start(scenes), BEAMS)
     questions, images = beams.flatten(0, 1), torch.arange(len(examples)).repeat_interleave(BEAMS)
-    ciders = cider_score(im2seq.processor, [example.questions for example in examples])(questions, images)
+    ciders = cider_score(im2seq.processor.decode_questions, [example.questions for example in examples])(
+        questions, images
+    )
     ciders = ciders.view_as(likelihood)
     scores = {"likelihood": likelihood}
     scores |= {role: judge(model, questions, scenes[images]) for role, model in discriminators_of(judges).items()}

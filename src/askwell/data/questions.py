@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -20,12 +21,14 @@ from askwell.data.formats import detect_format
 from askwell.data.report import Report
 from askwell.data.rows import DATASET, QUESTION_COLUMNS, Row, from_rows, is_dataset
 from askwell.data.tables import LONE_QUESTIONS, Entry, read_table
-from askwell.data.text import existing_file, read_json, read_lines
+from askwell.data.text import existing_file, read_json, read_lines, read_start
 
 if TYPE_CHECKING:
     from datasets import Dataset
 
 _PLAIN_CHARACTERS = str.maketrans("\u2018\u2019\u201c\u201d\u201e", '\'\'"""', "\0\u200b\ufeff")
+_LIST_OF_TEXTS = re.compile(r'\s*\[\s*"')
+_LIST_MARK = re.compile(r"^(\(?\d{1,4}[.):]|[-*+\u2022\u2013]) ")
 
 
 class _VqaQuestion(TypedDict):
@@ -55,13 +58,19 @@ def read_questions(path: AnyPath | Dataset) -> Dataset:
 
 
 def read_lone_questions(path: AnyPath) -> list[str]:
-    """Questions without images: the lines of a .txt file, or a table's column of questions."""
+    """Questions without images: the lines of a .txt file, a JSON list of texts, or a table's column of questions.
+
+    The marks of a list, such as "1. " and "- ", are dropped.
+    """
     file, report = existing_file(path), Report(format="questions")
-    if file.suffix.lower() == ".txt":
+    if file.name.lower().removesuffix(".gz").endswith(".txt"):
         entries = [Entry(f"line {number}", "", [line], []) for number, line in read_lines(file) if line.strip()]
+    elif _LIST_OF_TEXTS.match(read_start(file)):
+        entries = [Entry(f"item {number}", "", [text], []) for number, text in enumerate(read_json(file), 1)]
     else:
         entries = list(read_table(file, report, LONE_QUESTIONS))
     texts = (text for entry in entries for text in tidy_questions(entry.texts, path, entry.place, report))
+    texts = (_LIST_MARK.sub("", text) for text in texts)
     if not (questions := [text for text in texts if any(map(str.isalnum, text))]):  # Not a rule or a code fence.
         raise InputError(f"{path}: holds no question")
     report.log(file)

@@ -31,13 +31,14 @@ def load_examples(
     annotations: AnyPath | None = None,
     detections: Mapping[str, Scene] | None = None,
     features: Mapping[str, np.ndarray] | None = None,
+    photos: AnyPath | None = None,
 ) -> list[Example]:
     """Join a file of questions to its images. Detected objects, where there are any, replace annotated ones.
 
     A row is left out, and counted in the log, if it lacks annotations or, when none are given, is in neither cache.
     With no source at all, every scene is empty.
     """
-    rows = join_scenes(read_questions(questions), read_scenes(annotations) if annotations else None).to_list()
+    rows = join_scenes(read_questions(questions), read_scenes(annotations) if annotations else None, photos).to_list()
     scenes = [Scene.from_row(row) for row in rows]
     needs_cache = annotations is None and (detections is not None or features is not None)
     examples, report = [], Report(format="questions")

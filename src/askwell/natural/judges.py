@@ -10,7 +10,8 @@ from askwell.core.errors import InputError
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
 
-DYNAMIC, STATIC = "dynamic_discriminator", "static_discriminator"
+DYNAMIC, STATIC, FIT, SCREEN = "dynamic_discriminator", "static_discriminator", "fit_judge", "screen"
+"""Roles in a checkpoint. The first two are the paper's D1 and D2."""
 
 
 def discriminators_of(checkpoint: Checkpoint) -> dict[str, nn.Module]:

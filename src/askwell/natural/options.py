@@ -7,9 +7,8 @@ from pydantic import StringConstraints, TypeAdapter
 from typing_extensions import TypedDict
 
 from askwell.core.errors import InputError
-from askwell.core.records import Box, Scene
+from askwell.core.records import Box
 from askwell.core.writer import Audience, Exchange
-from askwell.data.boxes import are_fractions
 from askwell.data.fields import Corners, Question, validate
 from askwell.data.histories import as_turns
 
@@ -41,12 +40,6 @@ def parse_about(about: Any) -> str | Box:
     if box["xmax"] <= box["xmin"] or box["ymax"] <= box["ymin"]:
         raise InputError(f"about: the box has no area: {box}")
     return Box(box["xmin"], box["ymin"], box["xmax"] - box["xmin"], box["ymax"] - box["ymin"])
-
-
-def check_box(box: Box, scene: Scene) -> None:
-    """Refuse a box that is given in fractions of the photo."""
-    if are_fractions([box], scene.width, scene.height):
-        raise InputError(f"about: the box should be in pixels of the {scene.width:g} x {scene.height:g} image")
 
 
 def parse_context(context: Any) -> str:

@@ -13,7 +13,7 @@ from askwell.core.tokens import PAD
 from askwell.core.writer import DialogueState, Proposal
 from askwell.models.checkpoint import Checkpoint
 from askwell.natural.interfaces import Choice
-from askwell.natural.selection import Drafts, Selection, draft_questions, rank_drafts
+from askwell.natural.selection import AgreementSelection, Drafts, draft_questions, rank_drafts
 from askwell.natural.spelling import as_typed
 from askwell.vision.scene_reader import SceneReader
 
@@ -26,13 +26,13 @@ class _Drafted(Proposal):
     row: int
 
 
-class RecurrentWriter:
+class SamplingWriter:
     """Proposes opening questions by beam search and by sampling."""
 
     converses = False
 
     def __init__(self, checkpoint: Checkpoint) -> None:
-        self._checkpoint, self.count = checkpoint, Selection.of(checkpoint).beams
+        self._checkpoint, self.count = checkpoint, AgreementSelection.of(checkpoint).beams
 
     def prepare(self, given: Any, reader: SceneReader, about: str | Box = "") -> DialogueState:
         """The detector runs only for models that look at objects."""

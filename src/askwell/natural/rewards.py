@@ -12,10 +12,11 @@ from askwell.core.tokens import PAD, UNKNOWN
 from askwell.metrics.bleu import BleuReferences, sentence_bleu
 from askwell.metrics.cider import CiderD
 from askwell.metrics.tokens import tokenize
-from askwell.models.processor import AskwellProcessor
+from askwell.models.pretrained.natural.prompts import Prompt
 from askwell.models.recurrent.decoding import sample
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
 
+Decode = Callable[[Tensor], list[str]]
 Score = Callable[[Tensor, Tensor], Tensor]
 """Gives questions [n, L] about the training images [n] a number each."""
 
@@ -25,6 +26,7 @@ class NaturalRollout(Rollout):
     """B episodes of one question."""
 
     images: Tensor  # [B]: each scene's place in the training data
+    prompts: Sequence[Prompt] | None = None  # [B]: what an adapter read before each question
     completions: Tensor | None = None  # [B, L, M, L]: M ways to go on after each token but the last
 
     @property
@@ -70,24 +72,24 @@ def mixer_prefix(questions: Tensor, step: int, tokens: int, every: int) -> Tenso
     return questions.masked_fill(torch.arange(questions.shape[1]).to(questions) >= forced, PAD)
 
 
-def bleu_score(processor: AskwellProcessor, references: Sequence[Sequence[str]]) -> Score:
+def bleu_score(decode: Decode, references: Sequence[Sequence[str]]) -> Score:
     """Smoothed sentence BLEU-4 against each image's `references`."""
     counted = cache(lambda image: BleuReferences([tokenize(text) for text in references[image]]))
-    return _of_words(processor, lambda words, image: sentence_bleu(words, counted(image)))
+    return _of_words(decode, lambda words, image: sentence_bleu(words, counted(image)))
 
 
-def cider_score(processor: AskwellProcessor, references: Sequence[Sequence[str]]) -> Score:
+def cider_score(decode: Decode, references: Sequence[Sequence[str]]) -> Score:
     """CIDEr-D against each image's `references`, with the document frequencies of them all."""
     corpus = [[tokenize(text) for text in texts] for texts in references]
     cider = CiderD(corpus)
     cider.warn_if_weightless("The cider reward teaches nothing here: train on more images, or use the bleu reward.")
     prepared = cache(lambda image: cider.prepare(corpus[image]))
-    return _of_words(processor, lambda words, image: cider.score(words, prepared(image)))
+    return _of_words(decode, lambda words, image: cider.score(words, prepared(image)))
 
 
-def _of_words(processor: AskwellProcessor, metric: Callable[[list[str], int], float]) -> Score:
+def _of_words(decode: Decode, metric: Callable[[list[str], int], float]) -> Score:
     def score(questions: Tensor, images: Tensor) -> Tensor:
-        words = map(tokenize, processor.decode_questions(questions))
+        words = map(tokenize, decode(questions))
         return torch.tensor(list(map(metric, words, images.tolist())), device=questions.device)
 
     return score

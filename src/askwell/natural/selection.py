@@ -33,7 +33,7 @@ _FURTHER_FLUENCY = 0.15
 """Added to `fluency` after the first question: few samples agree with the others, so agreement vouches for less."""
 
 
-class Selection(BaseModel):
+class AgreementSelection(BaseModel):
     """The `selection` of a Questioner's config.
 
     A candidate's score is the root of agreement * likelihood^`fluency` * the product of D^exponent over `judges`.
@@ -55,13 +55,13 @@ class Selection(BaseModel):
     judges: dict[str, NonNegativeFloat] = Field(default_factory=dict)
 
     @classmethod
-    def of(cls, checkpoint: Checkpoint) -> "Selection":
+    def of(cls, checkpoint: Checkpoint) -> "AgreementSelection":
         """The checkpoint's own."""
         stored = checkpoint.get("questioner", QuestionerModel).config.selection
         return validate(_SELECTION, stored or {}, f"the selection of {checkpoint.source}")
 
 
-_SELECTION = TypeAdapter(Selection)
+_SELECTION = TypeAdapter(AgreementSelection)
 
 
 class Drafts(NamedTuple):
@@ -125,7 +125,7 @@ def rank_drafts(checkpoint: Checkpoint, scene: Scene, drafts: Drafts, count: int
 
     Each further question is scored on the agreement that it adds, so a near copy of a good one gains little.
     """
-    questioner, selection = checkpoint.get("questioner", QuestionerModel), Selection.of(checkpoint)
+    questioner, selection = checkpoint.get("questioner", QuestionerModel), AgreementSelection.of(checkpoint)
     seen, (candidates, log_probs, samples) = _seen(checkpoint, questioner, scene), drafts
     scenes = seen[candidates.new_zeros(len(candidates))]
     surprisals, weights = log_probs.max() - log_probs, torch.ones_like(log_probs)
@@ -177,7 +177,7 @@ def _is_mirage(processor: AskwellProcessor, questioner: QuestionerModel, scene: 
 
 def draft_questions(checkpoint: Checkpoint, scene: Scene) -> Drafts:
     """One scene's candidates, from beam search and from samples."""
-    questioner, selection = checkpoint.get("questioner", QuestionerModel), Selection.of(checkpoint)
+    questioner, selection = checkpoint.get("questioner", QuestionerModel), AgreementSelection.of(checkpoint)
     with frozen_weights():
         state = questioner.start(_seen(checkpoint, questioner, scene))
         with seeded_draws(0):

@@ -1,6 +1,7 @@
 """Every kind of stage that trains an asker of natural questions."""
 
 from askwell.natural.listening.training import ListeningStage
+from askwell.natural.training.judge import JudgeStage
 from askwell.natural.training.likelihood import LikelihoodStage
 from askwell.natural.training.preparation import (
     ConceptsStage,
@@ -8,11 +9,10 @@ from askwell.natural.training.preparation import (
     LookStage,
     NewWordsStage,
     RetrievalStage,
-    SelectionStage,
 )
 from askwell.natural.training.reinforce import ReinforceStage
+from askwell.natural.training.selection import SelectionStage
 from askwell.natural.training.static import StaticStage
-from askwell.natural.vlm.training import VlmStage
 
 _Preparation = LookStage | NewWordsStage | ConceptsStage | SelectionStage | DetectorStage | RetrievalStage
-NaturalStage = ListeningStage | _Preparation | LikelihoodStage | StaticStage | ReinforceStage | VlmStage
+NaturalStage = ListeningStage | _Preparation | LikelihoodStage | StaticStage | ReinforceStage | JudgeStage

@@ -4,7 +4,6 @@ from torch import nn
 
 from askwell import InputError, VisualQuestionGenerationPipeline
 from askwell.models._kernels import int8
-from askwell.models.pretrained.natural.prompts import Prompt
 from tests.tiny_vision import noise_photo
 from tests.tiny_vlm import save_vlm, tiny_adapter, tiny_language_model
 
@@ -29,21 +28,18 @@ def test_the_adapter_is_in_the_quantized_weights(tmp_path, any_size, kind):
     model = tiny_adapter(tiny_language_model(tmp_path, kind))
     model.config.alpha = 40
 
-    @torch.no_grad()
-    def logits(base):
-        return base.model(**base.inputs([Prompt(("dog", "mug"))])).logits
-
-    adapted = logits(model.base)
-    with model.base.adapter_off():
-        unadapted = logits(model.base)
-    assert (logits(model._base_in(torch.int8, shared=True)) - adapted).norm() < 0.2 * (unadapted - adapted).norm()
+    ids = torch.tensor([[2, 3, 18, 4, 20, 5, 3]])
+    with torch.no_grad():
+        adapted, unadapted = model(ids).logits, model.base.frozen(ids).logits
+        model.base_dtype = torch.int8
+        assert (model(ids).logits - adapted).norm() < 0.2 * (unadapted - adapted).norm()
 
 
 def test_the_backend_reaches_the_frozen_models_and_saves_the_same_checkpoint(tmp_path, any_size):
     plain = VisualQuestionGenerationPipeline.load(folder := save_vlm(tmp_path), device="cpu")
     fast = VisualQuestionGenerationPipeline.load(folder, device="cpu", backend="int8")
     assert fast(noise_photo())[0]["score"] == pytest.approx(plain(noise_photo())[0]["score"], abs=0.03)
-    assert isinstance(fast.model._bases[True].model.lm_head, int8.Int8Linear)
+    assert isinstance(fast.model.base.model.lm_head, int8.Int8Linear)
     assert (fast.reader.detector.dtype, fast.checkpoint.digest()) == (torch.int8, plain.checkpoint.digest())
 
 

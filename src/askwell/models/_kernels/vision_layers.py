@@ -52,6 +52,8 @@ class _SigmoidGELU(nn.Module):
     """GELU's tanh form, by 1 + tanh(u) = 2 sigmoid(2u). torch's own kernel for it is slow."""
 
     def forward(self, values: Tensor) -> Tensor:
+        if values.requires_grad:  # An adapter learns through it.
+            return nn.functional.gelu(values, approximate="tanh")
         slopes = torch.addcmul(values.new_tensor(_GELU_SLOPE), values, values, value=_GELU_SLOPE * _GELU_CUBIC)
         return slopes.mul_(values).sigmoid_().mul_(values)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +12,16 @@ import torch
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath, progress
 from askwell.core.records import Scene
+from askwell.core.writer import DialogueState
 from askwell.data.photo_folder import PhotoFolder
 from askwell.data.questions import read_questions
-from askwell.models.checkpoint import Checkpoint
-from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
+from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
+from askwell.natural.asker import Asker
 from askwell.natural.examples import load_examples
 from askwell.natural.generation import default_decoder, generate_questions
+from askwell.natural.loading import has_adapter
 from askwell.natural.spelling import as_typed
-from askwell.natural.vlm.evaluation import first_questions
 from askwell.vision.detections import DetectionCache
 from askwell.vision.detector import DEFAULT_THRESHOLD
 from askwell.vision.features import FeatureCache, check_features
@@ -27,6 +29,7 @@ from askwell.vision.scene_reader import SceneReader
 
 Detections = Mapping[str, Scene] | None
 Features = Mapping[str, np.ndarray] | None
+_BATCH = 12
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,10 @@ def ask_about(
     checkpoint: Checkpoint, data: AnyPath, sources: ImageSources, decoder: str | None = None, seed: int = 0
 ) -> tuple[dict[str, str], dict[str, Any]]:
     """A question by image id for each image of `data` that the sources have, and the protocol of how they were made."""
-    if isinstance(checkpoint.models.get("questioner"), AdapterQuestionerModel):
+    if has_adapter(checkpoint):
         if decoder or sources.detections or sources.features:
             raise InputError(f"{checkpoint.source} takes no --decoder, --detections or --features")
-        return first_questions(checkpoint, data, sources.photos, sources.annotations)
+        return _first_questions(checkpoint, data, sources)
     if checkpoint.frozen_dtype == torch.int8:
         raise InputError(f"{checkpoint.source} is evaluated without --backend")
     views = checkpoint.get("questioner", QuestionerModel).config.views
@@ -83,6 +86,39 @@ def ask_about(
     return {scene.image_id: as_typed(text) for scene, text in zip(scenes, questions, strict=True)}, protocol
 
 
+def _first_questions(
+    checkpoint: Checkpoint, data: AnyPath, sources: ImageSources
+) -> tuple[dict[str, str], dict[str, Any]]:
+    """What the pipeline would ask first. An image that gets no question has the empty one, which scores 0."""
+    asker, root = Asker(checkpoint), checkpoint.models[ROOT_MODEL]
+    if bool(sources.photos) == bool(sources.annotations):
+        raise InputError(f"{checkpoint.source} needs either --photos or --annotations")
+    if sources.photos:
+        reader = SceneReader(checkpoint, device=root.device, dtype=checkpoint.frozen_dtype or root.dtype)
+        paths = progress(_photos_of(data, sources.photos).items(), "Asking")
+        states = ((name, asker.own_writer.prepare(path, reader)) for name, path in paths)
+    else:
+        examples = progress(load_examples(data, sources.annotations), "Asking")
+        states = ((example.scene.image_id, DialogueState(example.scene)) for example in examples)
+    questions: dict[str, str] = {}
+    while batch := dict(islice(states, _BATCH)):
+        asked = asker.ask(list(batch.values()))
+        questions |= {name: "".join(x.question for x in each) for name, each in zip(batch, asked, strict=True)}
+    objects = "annotated" if sources.annotations else "detected" if checkpoint.processor.detector else None
+    protocol = {"model": checkpoint.source, "views": ["words"], "objects": objects, "decoder": "ranked"}
+    return questions, protocol | {
+        name: (path := getattr(sources, name)) and str(path) for name in ("photos", "annotations")
+    }
+
+
+def _photos_of(data: AnyPath, folder: AnyPath) -> dict[str, Path]:
+    """The photos in `folder` that `data` is about, by image id."""
+    album = PhotoFolder(folder)
+    if not (paths := {name: path for name in read_questions(data)["image_id"] if (path := album.find(name))}):
+        raise InputError(f"{folder}: has no photo of any image in {data}")
+    return paths
+
+
 def _cached(checkpoint: Checkpoint, views: list[str], sources: ImageSources) -> tuple[Detections, Features]:
     """Those of the caches that the views read. Detections are kept above the checkpoint's own threshold."""
     detections = features = None
@@ -97,9 +133,6 @@ def _cached(checkpoint: Checkpoint, views: list[str], sources: ImageSources) -> 
 
 def _from_photos(checkpoint: Checkpoint, data: AnyPath, folder: AnyPath, detect: bool, embed: bool) -> dict[str, Scene]:
     """The scenes that the pipeline would make of the photos in `folder` that `data` is about."""
-    album, questioner = PhotoFolder(folder), checkpoint.get("questioner", QuestionerModel)
-    paths = {image_id: path for image_id in read_questions(data)["image_id"] if (path := album.find(image_id))}
-    if not paths:
-        raise InputError(f"{folder}: has no photo of any image in {data}")
+    paths, questioner = _photos_of(data, folder), checkpoint.get("questioner", QuestionerModel)
     reader = SceneReader(checkpoint, device=questioner.device, dtype=questioner.dtype)
     return {name: reader.read(path, detect, embed) for name, path in progress(paths.items(), "Looking at photos")}

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Annotated
 
 import numpy as np
 import torch
@@ -17,34 +20,46 @@ from askwell.data.report import Report
 from askwell.models.processor import words_of
 from askwell.models.recurrent.questioner.views import ConceptsView
 from askwell.natural.concepts import imagine
+from askwell.natural.conversations import holds_conversations, read_conversations
 from askwell.natural.examples import Example, load_examples
 from askwell.training.inputs import (
     DetectionsFile,
     FeaturesFile,
+    PhotoFolder,
     QuestionsFile,
+    ReadBy,
     ScenesFile,
 )
 from askwell.training.run import Run
-from askwell.training.settings import Settings, Share
+from askwell.training.settings import Location, Settings, Share
 from askwell.vision.detections import DetectionCache
 from askwell.vision.features import FeatureCache
+
+
+def _read(path: Path) -> object:
+    return read_conversations(path) if holds_conversations(path) else read_questions(path)
 
 
 class Source(Settings):
     """A file of questions, and what is known of their images.
 
     Args:
+        questions: For an adapter, it may be a file of conversations.
         detections: A file from `askwell detect`. Where it has an image, it replaces the annotations.
         threshold: The score above which a detection counts; by default, the file's.
+        photos: A folder of the photos, for a model that sees pixels. The recurrent one needs a `look` stage's caches.
+        count: The most images to take, at random.
         leave_out: Files of questions whose images are dropped, such as those of validation and test.
         repeat: How often each image comes in an epoch.
     """
 
-    questions: QuestionsFile
+    questions: Annotated[Location, ReadBy(_read)]
     annotations: ScenesFile | None = None
     detections: DetectionsFile | None = None
     threshold: Share | None = None
     features: FeaturesFile | None = None
+    photos: PhotoFolder | None = None
+    count: PositiveInt | None = None
     leave_out: list[QuestionsFile] = Field(default_factory=list)
     repeat: PositiveInt = 1
 
@@ -59,8 +74,11 @@ class Source(Settings):
         if run.held is not None and detections is not None:
             run.held.processor.detector = detections.detector
         unwanted = {name for path in self.leave_out for name in read_questions(path)["image_id"][:]}
-        examples = load_examples(self.questions, self.annotations, detections, features)
-        return [example for example in examples if example.scene.image_id not in unwanted] * self.repeat
+        examples = load_examples(self.questions, self.annotations, detections, features, self.photos)
+        examples = [example for example in examples if example.scene.image_id not in unwanted]
+        if self.count is not None and self.count < len(examples):
+            examples = Random(run.seed).sample(examples, self.count)
+        return examples * self.repeat
 
 
 def examples_of(sources: Sequence[Source], run: Run) -> list[Example]:

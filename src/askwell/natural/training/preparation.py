@@ -16,10 +16,8 @@ from askwell.models.processor import words_of
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.natural.concepts import directions_of, embed_words, visual_words
 from askwell.natural.generation import sample_questions
-from askwell.natural.judges import discriminator_in
 from askwell.natural.new_words import with_words
 from askwell.natural.retrieval import retrieve
-from askwell.natural.selection import Selection
 from askwell.natural.training.data import Source, examples_of, feature_size
 from askwell.training.inputs import (
     PhotoFolder,
@@ -102,22 +100,6 @@ class ConceptsStage(Stage):
         view.words.copy_(torch.tensor([processor.word_ids[word] for word in words]))
         view.directions.copy_(directions_of(texts, torch.stack(photos)))
         return {"concepts": len(words), "photos": len(photos)}
-
-
-class SelectionStage(Stage):
-    """Store how the Questioner's natural questions are chosen among candidates."""
-
-    kind: Literal["selection"]
-    selection: Selection = Selection()
-
-    def check(self, plan: Plan) -> None:
-        plan.needs("questioner", *self.selection.judges)
-
-    def perform(self, run: Run) -> dict[str, Any]:
-        for role in self.selection.judges:
-            discriminator_in(run.checkpoint, role)
-        run.checkpoint.get("questioner", QuestionerModel).config.selection = self.selection.model_dump()
-        return {}
 
 
 class DetectorStage(Stage):

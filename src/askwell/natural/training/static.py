@@ -1,6 +1,7 @@
 """Train the static discriminator, D2, to tell natural questions from descriptive ones."""
 
 from collections.abc import Mapping, Sequence
+from random import Random
 from typing import Any, Literal
 
 import torch
@@ -8,11 +9,16 @@ from pydantic import Field, PositiveInt
 from torch import Tensor
 
 from askwell.core.errors import InputError
+from askwell.models.pretrained.natural.judge import TextJudgeModel
 from askwell.models.recurrent.discriminator.modeling import StaticDiscriminatorModel
 from askwell.natural.examples import Example
 from askwell.natural.judges import STATIC, auc
+from askwell.natural.loading import has_adapter
 from askwell.natural.retrieval import nearest
 from askwell.natural.training.data import QuestionData, Source, examples_of, feature_size
+from askwell.natural.training.dialogues import Dialogue, DialogueReader, DialogueSources, Step
+from askwell.natural.training.judge import Judging, Verdict, liked, text_judge
+from askwell.natural.training.loading import plan_judge
 from askwell.training.loop import fit
 from askwell.training.plan import Plan
 from askwell.training.run import Run
@@ -24,11 +30,12 @@ _HELD_OUT_EVERY = 5
 _BLIND_EVERY = 4
 
 
-class StaticStage(TrainingStage):
+class StaticStage(TrainingStage, DialogueSources):
     """Train D2 with focal loss. An epoch visits each natural question once.
 
     Each natural question is set against a descriptive one about a similar image, and both are shown with the natural
     question's image. So the two classes have the very same images, and only the question can tell them apart.
+    Beside an adapter, D2 is a judge of text, and an image is its description.
 
     Args:
         train: The natural questions. `valid` has the held-out ones.
@@ -40,7 +47,7 @@ class StaticStage(TrainingStage):
 
     kind: Literal["static_discriminator"]
     config: ModelSettings | None = None
-    train: list[Source] = Field(min_length=1)
+    train: list[Source] = Field(default_factory=list)
     valid: list[Source] = Field(default_factory=list)
     descriptive: list[Source] = Field(min_length=1)
     neighbours: PositiveInt = 20
@@ -48,11 +55,41 @@ class StaticStage(TrainingStage):
     role: str = Field(STATIC, pattern=r"^\w+_discriminator$")
 
     def check(self, plan: Plan) -> None:
-        plan.model(self.role, StaticDiscriminatorModel, self.config)
-        self.optimizer.check_parts(["discriminator"])
+        plan_judge(plan, self.role, (StaticDiscriminatorModel, TextJudgeModel), self.config)
+        self.optimizer.check_parts(["discriminator", "judge"])
 
     def perform(self, run: Run) -> dict[str, Any]:
-        return fit(_NaturalOrDescriptive(self, run), self, run)
+        task = _text_task(self, run) if has_adapter(run.checkpoint) else _NaturalOrDescriptive(self, run)
+        return fit(task, self, run)
+
+
+def _text_task(stage: StaticStage, run: Run) -> Task:
+    judge, reader = text_judge(stage.role, stage.config, run), DialogueReader(stage, run)
+    others, random = (
+        [step for dialogue in reader.questions(stage.descriptive) for step in dialogue],
+        Random(run.seed_for()),
+    )
+
+    def verdicts(dialogues: Sequence[Dialogue], pool: Sequence[Step]) -> list[Verdict]:
+        if not (natural := liked([step for dialogue in dialogues for step in dialogue])):
+            return []
+        if not (texts := [text for step in pool for text in step.questions]):
+            raise InputError(f"stage {run.stage} needs descriptive questions about at least two images")
+        with run.accelerator.autocast():
+            keys, photos = map(judge.encoder.meanings, (texts, [", ".join(x.state.seen) for x in natural]))
+        near = torch.cat(
+            [(some @ keys.T).topk(min(stage.neighbours, len(texts))).indices for some in photos.split(512)]
+        )
+        return natural + [
+            x._replace(question=random.choice(natural).question, label=0, kind="mismatched")
+            if random.random() < stage.mismatched
+            else x._replace(question=texts[random.choice(rows)], label=0, kind="descriptive")
+            for x, rows in zip(natural, near.tolist(), strict=True)
+        ]
+
+    if valid := verdicts(reader.validation(stage.valid), others[::_HELD_OUT_EVERY]):
+        del others[::_HELD_OUT_EVERY]
+    return Judging(judge, verdicts(reader.training(stage.train), others), valid, run)
 
 
 class _Pairs:

@@ -1,56 +1,116 @@
-"""Writes questions: drawn at random for REINFORCE, and searched for when a user asks."""
+"""Writes text: greedily for a description, at random for REINFORCE, and by search for a user's questions."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
 from askwell.models.pretrained.natural.language_model import LanguageModel
-from askwell.models.pretrained.natural.passes import Continuation
 from askwell.models.pretrained.natural.prompts import Prompt
+from askwell.models.pretrained.natural.token_tree import TokenTree, masked_inputs
+
+_PROMPTS_AT_ONCE, _DRAFTS_AT_ONCE = 12, 96
 
 
 class Draft(NamedTuple):
-    """A question, or its beginning."""
+    """A text, or its beginning."""
 
     tokens: tuple[int, ...] = ()
     log_prob: float = 0.0
 
 
-@torch.no_grad()
-def sample(base: LanguageModel, prompts: Sequence[Prompt]) -> list[Draft]:
-    """One question for each prompt, from the model's own distribution. Equal prompts are read once."""
-    keys = [(prompt, id(prompt.image)) for prompt in prompts]
-    different = list(dict.fromkeys(keys))
-    going = Continuation(base, [prompt for prompt, _ in different])
-    rows = [different.index(key) for key in keys]
-    return _finish(base, going, rows, [Draft()] * len(rows), _draw)
+class _Continuation:
+    """Texts that go on from one prompt, as a batch. `logits` [texts, vocabulary] are for the next token of each."""
+
+    def __init__(self, base: LanguageModel, model: Any, prompts: Sequence[Prompt]) -> None:
+        [prompt] = prompts
+        self.base, self._model = base, model
+        output = model(**base.inputs(prompt), use_cache=True, logits_to_keep=1)
+        self._cache, self.logits = output.cache, output.logits[:, -1].float()
+
+    def advance(self, rows: Tensor, tokens: Tensor) -> None:
+        """Keep the texts at `rows` [n], which may repeat, and append `tokens` [n]."""
+        self._cache.reorder_cache(rows)
+        self.logits = self._model(input_ids=tokens[:, None], cache=self._cache, use_cache=True).logits[:, -1].float()
+
+
+class _TreeContinuation(_Continuation):
+    """The same for any number of prompts, as branches of one sequence, so that no cache is copied."""
+
+    def __init__(self, base: LanguageModel, model: Any, prompts: Sequence[Prompt]) -> None:
+        self.base, self._model, tree = base, model, TokenTree(base)
+        ends, sees = torch.tensor([tree.add_prompt(x) for x in prompts], device=base.device), tree.visibility()
+        output = model(**masked_inputs(tree.embeddings()[None], sees[None]), use_cache=True, logits_to_keep=ends)
+        self._sees, self._cache, self.logits = sees[ends], output.cache, output.logits[0].float()
+
+    def advance(self, rows: Tensor, tokens: Tensor) -> None:
+        self._sees = torch.cat([self._sees[rows], torch.eye(len(rows), dtype=torch.bool, device=rows.device)], 1)
+        inputs = masked_inputs(self._model.get_input_embeddings()(tokens[None]), self._sees[None])
+        self.logits = self._model(**inputs, cache=self._cache, use_cache=True).logits[0].float()
 
 
 @torch.no_grad()
-def search(base: LanguageModel, prompt: Prompt, width: int, depth: int) -> list[Draft]:
-    """The `width` likeliest openings of `depth` tokens, each finished greedily.
+def reply(base: LanguageModel, prompts: Sequence[Prompt], length: int) -> list[str]:
+    """The frozen base's likeliest sentence after each prompt, of at most `length` tokens."""
+    ends = (".", "\n", *base.tokenizer.all_special_tokens)
+    drafts = []
+    for going in _continuations(base, base.frozen, prompts, 1):
+        rows = list(range(len(going.logits)))
+        drafts += _finish(going, rows, [Draft()] * len(rows), _likeliest, length, ends)
+    return [base.tokenizer.decode(draft.tokens, skip_special_tokens=True).strip() for draft in drafts]
+
+
+@torch.no_grad()
+def sample(base: LanguageModel, prompts: Sequence[Prompt], count: int = 1, greedy: bool = False) -> list[Draft]:
+    """`count` questions for each prompt in turn, from the model's own distribution, or else its `greedy` one."""
+    drafts = []
+    for going in _continuations(base, base.model, prompts, count):
+        rows = [row for row in range(len(going.logits)) for _ in range(count)]
+        pick = _likeliest if greedy else _draw
+        drafts += _finish(going, rows, [Draft()] * len(rows), pick, base.config.max_question_length, ("?",))
+    return drafts
+
+
+@torch.no_grad()
+def search(base: LanguageModel, prompts: Sequence[Prompt], width: int, depth: int) -> list[list[Draft]]:
+    """For each prompt, the `width` likeliest openings of `depth` tokens, each finished greedily.
 
     Beam search to the end would give many wordings of one question, and sampling gives nonsense now and then.
     """
-    going, drafts = Continuation(base, [prompt]), [Draft()]
-    for _ in range(depth):
-        so_far = torch.tensor([draft.log_prob for draft in drafts], device=base.device)
-        totals = so_far[:, None] + going.logits.log_softmax(-1)
-        places = _best(totals, width)
-        rows, tokens = places // totals.shape[1], places % totals.shape[1]
-        chosen = zip(rows.tolist(), tokens.tolist(), totals[rows, tokens].tolist(), strict=True)
-        drafts = [Draft((*drafts[row].tokens, token), total) for row, token, total in chosen]
-        going.advance(rows, tokens[:, None])
-    return _finish(base, going, list(range(len(drafts))), drafts, lambda log_probs: log_probs.argmax(-1))
+    found = []
+    for going in _continuations(base, base.model, prompts, width):
+        count = len(going.logits)
+        drafts = [Draft()] * count
+        for _ in range(depth):
+            drafts = _widen(going, drafts, count, width)
+        rows, each = list(range(len(drafts))), len(drafts) // count
+        drafts = _finish(going, rows, drafts, _likeliest, base.config.max_question_length, ("?",))
+        found += [drafts[start : start + each] for start in rows[::each]]
+    return found
 
 
-def _best(totals: Tensor, count: int) -> Tensor:
-    """The flat places of the `count` largest. The first row's own rule out most others, which spares sorting them."""
-    floor = totals[0].topk(count).values[-1] if count <= totals.shape[1] else -torch.inf
-    places = (totals.flatten() >= floor).nonzero()[:, 0]
-    return places[totals.flatten()[places].topk(min(count, len(places))).indices]
+def _continuations(base: LanguageModel, model: Any, prompts: Sequence[Prompt], drafts: int) -> Iterator[_Continuation]:
+    size = max(1, min(_PROMPTS_AT_ONCE, _DRAFTS_AT_ONCE // drafts)) if base.can_pack else 1
+    for start in range(0, len(prompts), size):
+        yield (_TreeContinuation if base.can_pack else _Continuation)(base, model, prompts[start : start + size])
+
+
+def _widen(going: _Continuation, drafts: list[Draft], prompts: int, width: int) -> list[Draft]:
+    """One step of beam search. Each of the `prompts` has equally many drafts."""
+    so_far = going.logits.new_tensor([draft.log_prob for draft in drafts])
+    log_probs, tokens = going.logits.log_softmax(-1).topk(min(width, going.logits.shape[1]))
+    totals = (so_far[:, None] + log_probs).view(prompts, -1)
+    best, places = totals.topk(min(width, totals.shape[1]))
+    places = (places + totals.shape[1] * torch.arange(prompts, device=places.device)[:, None]).flatten()
+    rows, tokens = places // tokens.shape[1], tokens.flatten()[places]
+    going.advance(rows, tokens)
+    chosen = zip(rows.tolist(), tokens.tolist(), best.flatten().tolist(), strict=True)
+    return [Draft((*drafts[row].tokens, token), total) for row, token, total in chosen]
+
+
+def _likeliest(log_probs: Tensor) -> Tensor:
+    return log_probs.argmax(-1)
 
 
 def _draw(log_probs: Tensor) -> Tensor:
@@ -61,12 +121,18 @@ def _draw(log_probs: Tensor) -> Tensor:
 
 
 def _finish(
-    base: LanguageModel, going: Continuation, rows: list[int], drafts: list[Draft], pick: Callable[[Tensor], Tensor]
+    going: _Continuation,
+    rows: list[int],
+    drafts: list[Draft],
+    pick: Callable[[Tensor], Tensor],
+    length: int,
+    ends: Sequence[str],
 ) -> list[Draft]:
-    """Write each draft, which is at its row of `going`, up to a question mark or the length limit."""
+    """Write each draft, which is at its row of `going`, until it holds one of `ends` or has `length` tokens."""
 
     def is_open(draft: Draft) -> bool:
-        return len(draft.tokens) < base.config.max_question_length and "?" not in base.text_of(draft.tokens)
+        text = going.base.tokenizer.decode(draft.tokens)
+        return len(draft.tokens) < length and not any(end in text for end in ends)
 
     drafts = list(drafts)
     open_rows = {place: row for place, row in enumerate(rows) if is_open(drafts[place])}
@@ -77,7 +143,7 @@ def _finish(
         for place, token, gain in zip(open_rows, tokens.tolist(), gains.tolist(), strict=True):
             drafts[place] = Draft((*drafts[place].tokens, token), drafts[place].log_prob + gain)
         if kept := {place: row for place, row in open_rows.items() if is_open(drafts[place])}:
-            last = [drafts[place].tokens[-1:] for place in kept]
+            last = [drafts[place].tokens[-1] for place in kept]
             going.advance(tokens.new_tensor(list(kept.values())), tokens.new_tensor(last))
         open_rows = {place: row for row, place in enumerate(kept)}
     return drafts

@@ -12,12 +12,13 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers.modeling_outputs import SequenceClassifierOutput
 from transformers.utils import can_return_tuple
 
+from askwell.models._kernels.prepared_weights import compute_dtype
 from askwell.models.base import AskwellConfig, AskwellModel
 from askwell.models.frozen.text_encoder import TEXT_ENCODER, Encoded, TextEncoder
-from askwell.models.pretrained.natural.prompts import Prompt
+from askwell.models.pretrained.natural.prompts import DescribedState
 
 PARTS = 5
-"""Of a prompt: its subject, its other words, its topic, the last question and the last answer."""
+"""Of a prompt: the description, what else is known, the topic, the last question and the last answer."""
 _AT_ONCE = 256
 _KIND_SCALE = 10
 """Lets the kinds, which start near zero, keep pace with the layers."""
@@ -29,8 +30,8 @@ class TextJudgeConfig(AskwellConfig):
 
     Args:
         reads_prompt: Whether it sees what the Questioner was told, or the question alone.
-        kinds: Words of one kind of thing, each kind as `word, word, ...`. The encoder hardly knows that a stocking
-            isn't eaten, so a judge that reads the prompt learns what is asked of each kind.
+        kinds: Only in a checkpoint that knows a photo by a namer's words: words of one kind of thing, each kind as
+            `word, word, ...`. The judge has learned what is asked of each kind.
         gamma: The exponent of the focal loss; 0 gives cross-entropy.
     """
 
@@ -51,7 +52,6 @@ class TextJudgeModel(AskwellModel):
 
     config_class = TextJudgeConfig
     config: TextJudgeConfig
-    uses_processor = False
     main_input_name = "states"
 
     def __init__(self, config: TextJudgeConfig) -> None:
@@ -100,14 +100,13 @@ class TextJudgeModel(AskwellModel):
     @property
     def encoder(self) -> TextEncoder:
         """The encoder, which all judges share. It runs in the head's precision, or in that of autocast."""
-        kind = self.device.type
-        dtype = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else self.dtype
+        dtype = compute_dtype(self.token.weight)
         with torch.inference_mode(False):
             return TextEncoder.shared(
                 self.config.encoder, self.config.encoder_revision, device=self.device, dtype=dtype, **self.hub_options
             )
 
-    def inputs(self, questions: Sequence[str], prompts: Sequence[Prompt] = ()) -> dict[str, Tensor]:
+    def inputs(self, questions: Sequence[str], prompts: Sequence[DescribedState] = ()) -> dict[str, Tensor]:
         """The arguments of `forward`. Each question has its own prompt, if the judge reads those."""
         encoder = self.encoder
         ids, states, mask = _padded(encoder.encode(questions))
@@ -118,18 +117,18 @@ class TextJudgeModel(AskwellModel):
             inputs["kinds"] = torch.tensor(list(map(self._kind_asked_about, questions, prompts)))
         return {name: value.to(self.device) for name, value in inputs.items()}
 
-    def _kind_asked_about(self, question: str, prompt: Prompt) -> int:
+    def _kind_asked_about(self, question: str, prompt: DescribedState) -> int:
         """The kind of the prompt's word that the question names, or 0."""
         topic = prompt.about.lower().split()
         words = [
-            *prompt.words,
+            *prompt.seen,
             *(" ".join(topic[start:end]) for start, end in combinations(range(len(topic[:8]) + 1), 2)),
         ]
         named = [word for word in words if word in self._kind_of and word.removesuffix("s") in question.lower()]
         return self._kind_of[max(named, key=len)] if named else 0
 
     @torch.no_grad()
-    def judge(self, questions: Sequence[str], prompts: Sequence[Prompt] = ()) -> Tensor:
+    def judge(self, questions: Sequence[str], prompts: Sequence[DescribedState] = ()) -> Tensor:
         """The probability [n], on the CPU, that each question is of the kind that the judge was taught to like."""
         self.encoder.encode(questions)
         cuts = [slice(start, start + _AT_ONCE) for start in range(0, len(questions), _AT_ONCE)]
@@ -137,10 +136,11 @@ class TextJudgeModel(AskwellModel):
         return torch.cat([torch.empty(0), *logits]).sigmoid()
 
 
-def texts_in(prompt: Prompt) -> list[tuple[int, str]]:
+def texts_in(prompt: DescribedState) -> list[tuple[int, str]]:
     """The texts of a prompt, each after the number of its part."""
-    last = prompt.answered[-1] if prompt.answered else ()
-    parts = [*((min(place, 1), word) for place, word in enumerate(prompt.words)), *enumerate([prompt.about, *last], 2)]
+    known = [*prompt.seen, prompt.context, f"asking a {prompt.audience}" if prompt.audience else ""]
+    last = [text for turn in prompt.recent_turns(1) for text in turn]
+    parts = [*((min(place, 1), text) for place, text in enumerate(known)), *enumerate([prompt.about, *last], 2)]
     return [(part, text) for part, text in parts if text] or [(0, "photo")]
 
 
@@ -149,7 +149,7 @@ def _padded(readings: Sequence[Encoded]) -> tuple[Tensor, Tensor, Tensor]:
     return ids, pad_sequence([reading.states for reading in readings], batch_first=True).float(), ids >= 0
 
 
-def _matched(encoder: TextEncoder, ids: Tensor, states: Tensor, prompts: Sequence[Prompt]) -> dict[str, Tensor]:
+def _matched(encoder: TextEncoder, ids: Tensor, states: Tensor, prompts: Sequence[DescribedState]) -> dict[str, Tensor]:
     """For each token and each part of the prompt: is the part there, is the token in it, and how near does it come?
 
     Unlike the states, these mean the same for a noun that the judge has never met.

@@ -1,29 +1,25 @@
-"""A frozen Hub language model, which may also see images, with an adapter's layers put into it by peft."""
+"""A frozen Hub language model, which may also see images, with an adapter's layers and its tokenizer."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import (
-    AutoConfig,
-    AutoModelForCausalLM,
-    AutoModelForImageTextToText,
-    AutoProcessor,
-)
+from torch.nn.functional import pad
+from transformers import AutoConfig, AutoModelForImageTextToText
 from transformers.pytorch_utils import Conv1D
 
-from askwell.core.errors import InputError
 from askwell.models.frozen.access import hub_options
-from askwell.models.frozen.downloads import announce
 from askwell.models.frozen.hub_model import load_tokenizer, loading, not_too_thin, pinned
-from askwell.models.pretrained.natural.prompts import Prompt
+from askwell.models.pretrained.natural.image_processing import load_processor
+from askwell.models.pretrained.natural.prompts import EncodedMessage, ImageMessage, Prompt
 from askwell.models.pretrained.natural.shared_base import SharedBase, auto_class_of
 
 _KIND = SharedBase.kind
 _LAYER_NUMBER = re.compile(r"\.(\d+)\.")
+_PACKABLE = ("gpt2", "idefics3", "llama", "smolvlm")
+"""Families in which a mask alone decides what a token sees, and the logits are a product of the last states."""
 
 
 def describe_base(id: str, revision: str | None, layers: int | None) -> dict[str, Any]:
@@ -50,76 +46,30 @@ def describe_base(id: str, revision: str | None, layers: int | None) -> dict[str
 
 
 class LanguageModel:
-    """The base of an `AdapterQuestionerConfig`. Its LoRA layers are the very modules of `adapter`, not copies.
+    """The base of an `AdapterQuestionerConfig`. It is no `nn.Module`, so its holder neither saves nor trains it.
 
-    It is no `nn.Module`, so that whoever holds it neither saves nor trains the base. One that is `shared` can only
-    write, and `dtype` may then be `torch.int8`.
+    Attributes:
+        model: The base with the adapter. Its LoRA layers are the very modules of `adapter`, not copies.
+        frozen: The base alone.
+        can_pack: Whether many sequences can be read as one `TokenTree`.
     """
 
-    def __init__(
-        self, config: Any, adapter: nn.ModuleList, device: torch.device, dtype: torch.dtype, shared: bool = False
-    ) -> None:
-        self.config, self.device, self.dtype = config, device, dtype
-        source = {"revision": config.base_revision, "trust_remote_code": False, **hub_options()}
+    def __init__(self, config: Any, adapter: nn.ModuleList, device: torch.device, dtype: torch.dtype) -> None:
+        self.config, self.device = config, device
+        self._shared = SharedBase(config.base_model, config.base_revision, device=device, dtype=dtype)
         layers = dict(zip((target.split()[0] for target in config.targets), adapter, strict=True))
-        if shared:
-            self._shared = SharedBase(config.base_model, config.base_revision, device=device, dtype=dtype)
-            self.model = self._shared.adapted(layers, config.alpha / config.rank)
-        else:
-            self.model = self._load(source)
-            self._layers = self._adapt(layers)
-        self.model.eval()
-        with loading(config.base_model, _KIND):
-            self.tokenizer: Any = load_tokenizer(config.base_model, config.base_revision)
-            if config.sees_images:
-                self.processor = AutoProcessor.from_pretrained(config.base_model, **source, **config.image_options)
-
-    def _load(self, source: Mapping[str, Any]) -> Any:
-        name, revision = self.config.base_model, self.config.base_revision
-        auto_class: Any = AutoModelForImageTextToText if self.config.sees_images else AutoModelForCausalLM
-        with loading(name, _KIND):
-            pinned(name, revision)
-            announce(name, revision)
-            model = auto_class.from_pretrained(name, dtype=self.dtype, use_safetensors=True, **source)
-        return model.requires_grad_(False).to(self.device)
-
-    def _adapt(self, adapter: Mapping[str, nn.Module]) -> list[Any]:
-        from peft import LoraConfig, inject_adapter_in_model
-
-        names = list(adapter)
-        transposed = isinstance(self.model.get_submodule(names[0]), Conv1D)
-        lora = LoraConfig(
-            r=self.config.rank, lora_alpha=self.config.alpha, target_modules=names, fan_in_fan_out=transposed
-        )
-        inject_adapter_in_model(lora, self.model, low_cpu_mem_usage=True)  # Empty layers draw no random numbers.
-        layers = [self.model.get_submodule(name) for name in names]
-        for layer, pair in zip(layers, adapter.values(), strict=True):
-            layer.lora_A["default"], layer.lora_B["default"] = pair.children()
-            layer.cast_input_dtype_enabled = False  # Under autocast it would cast up, only to be cast down again.
-        return layers
-
-    @contextmanager
-    def adapter_off(self) -> Iterator[None]:
-        """Be the base model for a while."""
-        for layer in self._layers:
-            layer.enable_adapters(False)
-        try:
-            yield
-        finally:
-            for layer in self._layers:
-                layer.enable_adapters(True)
-
-    @property
-    def can_pack(self) -> bool:
-        """Whether a mask alone decides what each token sees. It doesn't with images, windows or recurrent layers."""
-        config = self.model.config
-        plain = set(getattr(config, "layer_types", None) or ()) <= {"full_attention"}
-        plain = plain and not getattr(config, "sliding_window", None)
-        return plain and not self.config.sees_images and self.model.is_backend_compatible()
+        self.model, self.frozen = self._shared.adapted(layers, config.alpha / config.rank), self._shared.view({})
+        self.dtype, source = self._shared.float_dtype, self._shared._source
+        self.can_pack = {self.model.config.model_type, self.model.config.get_text_config().model_type} <= set(_PACKABLE)
+        self.tokenizer = load_tokenizer(config.base_model, self._shared.revision)
+        if config.sees_images:
+            with loading(config.base_model, _KIND):
+                self.processor = load_processor(config.base_model, self.model.config, source | config.image_options)
 
     def prompt_ids(self, prompt: Prompt) -> list[int]:
-        """The tokens of a prompt without an image. A user's text is never read as a special token."""
-        return self.tokenizer(prompt.text(self.config.remembered_turns), split_special_tokens=True)["input_ids"]
+        """The tokens of a prompt's text. A user's text is never read as a special token."""
+        is_start = prompt.message is None
+        return self.tokenizer(prompt.text, add_special_tokens=is_start, split_special_tokens=True)["input_ids"]
 
     def question_ids(self, question: str) -> list[int]:
         """The tokens with which the model would write `question` after a prompt."""
@@ -129,27 +79,34 @@ class LanguageModel:
         """The inverse of `question_ids`."""
         return self.tokenizer.decode(tokens).strip()
 
-    def inputs(self, prompts: Sequence[Prompt]) -> dict[str, Tensor]:
-        """The model's inputs for `prompts`, padded left."""
-        if self.config.sees_images:
-            return self._with_images(prompts)
-        rows = [self.prompt_ids(prompt) for prompt in prompts]
-        width = max(map(len, rows))
-        ids = torch.tensor([[0] * (width - len(row)) + row for row in rows], device=self.device)
-        mask = torch.tensor([[0] * (width - len(row)) + [1] * len(row) for row in rows], device=self.device)
-        return {"input_ids": ids, "attention_mask": mask, "position_ids": (mask.cumsum(1) - 1).clamp(min=0)}
+    def inputs(self, prompt: Prompt, after: Sequence[int] = ()) -> dict[str, Tensor]:
+        """The model's inputs for a batch of one: `prompt`, and then the tokens `after`."""
+        ids = torch.tensor([[*self.prompt_ids(prompt), *after]], dtype=torch.long, device=self.device)
+        if prompt.message is None:
+            return {"input_ids": ids}
+        inputs = self._processed(prompt.message)
+        inputs |= {name: pad(value, (0, ids.shape[1])) for name, value in inputs.items() if name.endswith("type_ids")}
+        return inputs | {"input_ids": torch.cat([inputs["input_ids"], ids], 1)}
 
-    def _with_images(self, prompts: Sequence[Prompt]) -> dict[str, Tensor]:
-        texts, images = [], []
-        for prompt in prompts:
-            if prompt.image is None:
-                raise InputError(f"{self.config.base_model} looks at the photo itself, so it needs one")
-            text = prompt.text(self.config.remembered_turns)
-            for special in self.tokenizer.get_added_vocab():
-                text = text.replace(special, " ") if special.strip() else text
-            chat = [{"role": "user", "content": [{"type": "image"}, {"type": "text", "text": text}]}]
-            texts.append(self.processor.apply_chat_template(chat, add_generation_prompt=True))
-            images.append([not_too_thin(prompt.image)])
-        padding = {"padding": True, "padding_side": "left", "add_special_tokens": False}
-        inputs = self.processor(text=texts, images=images, return_tensors="pt", **padding)
-        return dict(inputs.to(device=self.device, dtype=self.model.dtype))
+    def encode(self, message: ImageMessage) -> EncodedMessage:
+        """Run the vision tower, unless the message has been encoded before. Only a base that `can_pack` needs this."""
+        if message.encoded is None:
+            inputs = self._processed(message)
+            with torch.no_grad():
+                features = self.frozen.get_image_features(inputs["pixel_values"], inputs.get("pixel_attention_mask"))
+            message.encoded = EncodedMessage(inputs["input_ids"][0], torch.cat(features.pooler_output))
+        return message.encoded
+
+    def _processed(self, message: ImageMessage) -> dict[str, Tensor]:
+        text = message.instruction
+        for special in filter(str.strip, self.tokenizer.get_added_vocab()):
+            text = text.replace(special, " ")
+        chat = [{"role": "user", "content": [{"type": "image"}, {"type": "text", "text": text}]}]
+        inputs = self.processor(
+            text=[self.processor.apply_chat_template(chat, add_generation_prompt=True)],
+            images=[[not_too_thin(message.image)]],
+            add_special_tokens=False,
+            return_tensors="pt",
+        )
+        inputs.pop("attention_mask", None)
+        return dict(inputs.to(device=self.device, dtype=self.dtype))

@@ -1,32 +1,38 @@
-"""A Questioner that is a LoRA adapter on a pretrained language model."""
+"""A Questioner that is a LoRA adapter on a pretrained language or vision-language model."""
 
 from collections.abc import Sequence
-from dataclasses import field
+from dataclasses import field, replace
 from itertools import groupby
-from threading import Lock
+from pathlib import Path
+from threading import RLock
 from typing import Any
 
 import torch
 from huggingface_hub.dataclasses import strict
+from PIL.Image import Image, Resampling
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 from transformers import initialization as init
 from transformers.modeling_outputs import CausalLMOutput
 from transformers.utils import can_return_tuple
 
-from askwell.core.records import Scene, Turn
+from askwell.core.records import ANSWERS, Scene, Turn
 from askwell.core.rollout import Rollout, TokenScores
 from askwell.core.tokens import PAD, SPECIAL_TOKENS
+from askwell.core.writer import DialogueState
+from askwell.models._kernels.hardware import cpu_has_bf16
+from askwell.models._kernels.prepared_weights import compute_dtype
 from askwell.models.base import AskwellConfig, AskwellModel
 from askwell.models.frozen.access import using_hub_options
 from askwell.models.pretrained.natural import decoding
+from askwell.models.pretrained.natural.descriptions import Describer, is_blank, labels_of, sentence_of
 from askwell.models.pretrained.natural.language_model import LanguageModel
 from askwell.models.pretrained.natural.passes import predict
-from askwell.models.pretrained.natural.prompts import Exchange, Prompt
+from askwell.models.pretrained.natural.prompts import DescribedState, ImageMessage, Prompt
 
 _SHIFT = len(SPECIAL_TOKENS)
 """A rollout reserves its lowest ids, so the base's ids are moved up by this much there."""
-_LOADING = Lock()
+_LOCK = RLock()
 
 
 @strict
@@ -36,11 +42,15 @@ class AdapterQuestionerConfig(AskwellConfig):
     Args:
         base_model: The Hub id or folder of a causal language model, or of an image-text-to-text model.
         layers: How many of its last layers are adapted; by default, all.
-        image_options: Settings for the processor of a base that sees images.
+        prefers_bfloat16: Run the base in bfloat16 in place of float32 on a CPU that has those instructions.
+        image_size: A photo is resized to a square of this side before the base's processor gets it.
+        image_options: Settings for that processor.
+        instruction: What the base is told with a photo. Its reply, of at most `description_length` tokens, is the
+            description that the questions follow.
         remembered_turns: How many of the latest turns of a conversation are in the prompt.
         targets: Each adapted layer as `name inputs outputs`. Like `state_size` and `sees_images`, it follows from the
             base.
-        selection: How questions are chosen, as the `vlm_selection` stage sets it.
+        selection: How questions are chosen, as the `selection` stage sets it.
     """
 
     model_type = "askwell_adapter_questioner"
@@ -50,7 +60,11 @@ class AdapterQuestionerConfig(AskwellConfig):
     layers: int | None = None
     rank: int = 16
     alpha: int = 32
+    prefers_bfloat16: bool = False
+    image_size: int | None = None
     image_options: dict[str, Any] = field(default_factory=dict)
+    instruction: str = "Describe this photo in one sentence."
+    description_length: int = 24
     max_question_length: int = 20
     remembered_turns: int = 1
     targets: list[str] = field(default_factory=list)
@@ -66,12 +80,13 @@ class _Up(nn.Linear):
 class AdapterQuestionerModel(AskwellModel):
     """Holds the adapter alone, and loads its base when it is first needed. It is an `askwell.Policy`.
 
-    As a policy, it is told the labels of a scene's objects, in their order.
+    Attributes:
+        base_dtype: The base's precision, which may be `torch.int8`. By default it is the adapter's, or autocast's.
     """
 
     config_class = AdapterQuestionerConfig
     config: AdapterQuestionerConfig
-    uses_processor = False
+    is_questioner = True
 
     def __init__(self, config: AdapterQuestionerConfig) -> None:
         super().__init__(config)
@@ -80,8 +95,13 @@ class AdapterQuestionerModel(AskwellModel):
             nn.Sequential(nn.Linear(inputs, config.rank, bias=False), _Up(config.rank, outputs, bias=False))
             for inputs, outputs in sizes
         )
-        self._bases: dict[bool, LanguageModel] = {}
+        self.base_dtype: torch.dtype | None = None
+        self._loaded: dict[tuple[torch.device, torch.dtype], Describer] = {}
         self.post_init()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy puts its own adapter on the shared base."""
+        return super().__getstate__() | {"_loaded": {}}
 
     def _init_weights(self, module: nn.Module) -> None:
         if isinstance(module, _Up):
@@ -91,17 +111,19 @@ class AdapterQuestionerModel(AskwellModel):
 
     @property
     def base(self) -> LanguageModel:
-        """The adapted model, on the adapter's device, and in its precision or that of autocast."""
-        kind = self.device.type
-        return self._base_in(torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else self.dtype)
+        """The adapted model, on the adapter's device."""
+        return self.describer.base
 
-    def _base_in(self, dtype: torch.dtype, shared: bool = False) -> LanguageModel:
-        with _LOADING:
-            base = self._bases.get(shared)
-            if base is None or (base.device, base.dtype) != (self.device, dtype):
-                with torch.inference_mode(False), using_hub_options(self.hub_options):
-                    base = self._bases[shared] = LanguageModel(self.config, self.adapter, self.device, dtype, shared)
-            return base
+    @property
+    def describer(self) -> Describer:
+        """Has the frozen base say what is in photos."""
+        dtype = self.base_dtype or compute_dtype(next(self.parameters()))
+        if dtype == torch.float32 and self.config.prefers_bfloat16 and self.device.type == "cpu" and cpu_has_bf16():
+            dtype = torch.bfloat16
+        with _LOCK, torch.inference_mode(False), using_hub_options(self.hub_options):
+            if (key := (self.device, dtype)) not in self._loaded:
+                self._loaded = {key: Describer(LanguageModel(self.config, self.adapter, *key))}
+            return self._loaded[key]
 
     @property
     def state_size(self) -> int:
@@ -116,66 +138,85 @@ class AdapterQuestionerModel(AskwellModel):
         output = self.base.model(input_ids=input_ids, attention_mask=attention_mask, labels=labels, **inputs)
         return CausalLMOutput(loss=output.loss, logits=output.logits)
 
-    def token_losses(self, lessons: Sequence[tuple[Prompt, Sequence[str]]]) -> Tensor:
-        """-log p of each token [n] of the questions that follow each prompt."""
-        base = self.base
-        groups = [(prompt, [base.question_ids(text) for text in questions]) for prompt, questions in lessons]
-        tokens = [token for _, questions in groups for question in questions for token in question]
-        return cross_entropy(predict(base, groups).logits, torch.tensor(tokens, device=self.device), reduction="none")
+    def message(self, image: Image, instruction: str | None = None) -> ImageMessage:
+        """The chat message that shows `image` to the base."""
+        if side := self.config.image_size:
+            image = image.resize((side, side), Resampling.LANCZOS, reducing_gap=3)
+        return ImageMessage(image, instruction or self.config.instruction)
 
-    def candidates(
-        self, prompt: Prompt, width: int, depth: int, dtype: torch.dtype | None = None
-    ) -> dict[str, decoding.Draft]:
-        """The whole questions that `decoding.search` finds, by their text. With a `dtype`, the base is a shared one."""
-        base = self._base_in(dtype, shared=True) if dtype else self.base
-        found = {base.text_of(draft.tokens): draft for draft in decoding.search(base, prompt, width, depth)}
-        return {text: draft for text, draft in found.items() if text.find("?") == len(text) - 1 > 0}
+    def described(self, states: Sequence[DialogueState], cache: Path | None = None) -> list[DescribedState]:
+        """The states with the base's sentence about each photo. Without pixels, a scene's labels stand in for it."""
+        found = [x if isinstance(x, DescribedState) else DescribedState(**vars(x)) for x in states]
+        messages = {}
+        for row, state in enumerate(found):
+            image = state.scene.image if self.config.sees_images else None
+            if not state.seen and (image is None or is_blank(image)):
+                found[row] = replace(state, seen=labels_of(state.scene))
+            elif not state.seen and image is not None:
+                messages[row] = self.message(image)
+        descriptions = self.describer.describe(list(messages.values()), cache=cache) if messages else []
+        for row, (text, message) in zip(messages, descriptions, strict=True):
+            found[row] = replace(found[row], seen=(sentence_of(text),), message=message)
+        return found
+
+    def prompts(self, states: Sequence[DialogueState]) -> list[Prompt]:
+        """What it reads before each state's question."""
+        return [state.prompt(self.config.remembered_turns) for state in self.described(states)]
+
+    def token_losses(self, groups: Sequence[Sequence[tuple[Prompt, str]]]) -> Sequence[Tensor]:
+        """For each question, -log p of its tokens. The prompts of a group begin alike, and are read together."""
+        base = self.base
+        encoded = [[(prompt, base.question_ids(question)) for prompt, question in group] for group in groups]
+        questions = [ids for group in encoded for _, ids in group]
+        tokens = torch.tensor([token for ids in questions for token in ids], device=self.device)
+        return cross_entropy(predict(base, encoded).logits, tokens, reduction="none").split(list(map(len, questions)))
+
+    def candidates(self, prompts: Sequence[Prompt], width: int, depth: int) -> list[dict[str, float]]:
+        """For each prompt, the whole questions that `decoding.search` finds, with their log-probabilities."""
+        base = self.base
+        found = [
+            {base.text_of(x.tokens): x.log_prob for x in each} for each in decoding.search(base, prompts, width, depth)
+        ]
+        return [{text: each[text] for text in each if text.find("?") == len(text) - 1 > 0} for each in found]
+
+    def draw(self, prompts: Sequence[Prompt], count: int = 1, greedy: bool = False) -> Tensor:
+        """`count` questions [n * count, L] for each prompt in turn, in a rollout's ids."""
+        drafts = decoding.sample(self.base, prompts, count, greedy)
+        rows = [torch.tensor(draft.tokens, device=self.device) + _SHIFT for draft in drafts]
+        return nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=PAD)
 
     def roll_out(self, scenes: Sequence[Scene], histories: Sequence[Sequence[Turn]]) -> Tensor:
         """Draw a question [B, L] about each scene."""
-        drafts = decoding.sample(self.base, list(map(prompt_of, scenes, histories)))
-        rows = [torch.tensor(draft.tokens, device=self.device) + _SHIFT for draft in drafts]
-        return nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=PAD)
+        return self.draw(
+            self.prompts([DialogueState(x, tuple(past)) for x, past in zip(scenes, histories, strict=True)])
+        )
 
     def decode(self, questions: Tensor) -> list[str]:
         """The text of each row of `questions` [n, L]."""
         return [self.base.text_of(_unshifted(row)) for row in questions.tolist()]
 
     def score(self, rollout: Rollout) -> TokenScores:
-        """log pi(A_t | S_t) of each token, with gradients. Neighbouring episodes of one scene share their prompt."""
-        asked = []
-        for scene, turns, histories in zip(rollout.scenes, rollout.questions.tolist(), _pasts(rollout), strict=True):
-            asked += [(prompt_of(scene, past), _unshifted(row)) for row, past in zip(turns, histories, strict=True)]
-        runs = groupby((pair for pair in asked if pair[1]), key=lambda pair: (pair[0], id(pair[0].image)))
-        logits, hidden = predict(self.base, [(prompt, [ids for _, ids in run]) for (prompt, _), run in runs])
+        """log pi(A_t | S_t) of each token, with gradients. Neighbouring episodes with one prompt share it.
+
+        A rollout that has `prompts`, one for each episode, is scored after those.
+        """
+        rows = map(_unshifted, rollout.questions.flatten(0, 1).tolist())
+        prompts = getattr(rollout, "prompts", None) or self.prompts(_states_in(rollout))
+        asked = ((prompt, ids) for prompt, ids in zip(prompts, rows, strict=True) if ids)
+        logits, hidden = predict(self.base, [list(group) for _, group in groupby(asked, key=lambda pair: pair[0])])
         mask, log_probs = rollout.token_mask, logits.log_softmax(-1)
         chosen = log_probs.gather(1, rollout.questions[mask][:, None] - _SHIFT)[:, 0]
         entropy = -(log_probs.exp() * log_probs).sum(-1).mean()
         return TokenScores(chosen.new_zeros(mask.shape).masked_scatter(mask, chosen), entropy, hidden.float())
 
 
-class AdapterOff:
-    """The Questioner's base model as a `Scorer`: the reference of a KL term, which needs no second copy."""
-
-    def __init__(self, questioner: AdapterQuestionerModel) -> None:
-        self._questioner, self.state_size = questioner, questioner.state_size
-
-    def score(self, rollout: Rollout) -> TokenScores:
-        """log pi_ref(A_t | S_t) of each token."""
-        with self._questioner.base.adapter_off(), torch.no_grad():
-            return self._questioner.score(rollout)
-
-
-def prompt_of(scene: Scene, history: Sequence[Turn] = ()) -> Prompt:
-    """What the Questioner is told of a scene."""
-    words = tuple(dict.fromkeys(item.label for item in scene.objects))
-    return Prompt(words, history=tuple(Exchange(*turn) for turn in history), image=scene.image)
-
-
-def _pasts(rollout: Rollout) -> list[list[Sequence[Turn]]]:
-    """[B][J]: what had been said before each turn. Only a game's rollout has histories."""
-    histories = getattr(rollout, "histories", None) or [()] * len(rollout.questions)
-    return [[history[:turn] for turn in range(rollout.questions.shape[1])] for history in histories]
+def _states_in(rollout: Rollout) -> list[DialogueState]:
+    """The state before each turn of each episode."""
+    states = []
+    for scene, texts, answers in zip(rollout.scenes, rollout.texts, rollout.answers.tolist(), strict=True):
+        turns = [Turn(text, ANSWERS[answer]) for text, answer in zip(texts[:-1], answers, strict=False) if text]
+        states += [DialogueState(scene, tuple(turns[:number])) for number in range(len(texts))]
+    return states
 
 
 def _unshifted(row: list[int]) -> list[int]:

@@ -1,0 +1,89 @@
+"""The stage that stores how a checkpoint chooses among candidates, and calibrates its scores."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import torch
+from pydantic import Field, TypeAdapter
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, softplus
+
+from askwell.core.errors import InputError
+from askwell.data.fields import validate
+from askwell.models.checkpoint import ROOT_MODEL
+from askwell.natural.judge_ranker import JudgeSelection, text_judges
+from askwell.natural.judges import discriminator_in
+from askwell.natural.loading import has_adapter
+from askwell.natural.selection import AgreementSelection
+from askwell.natural.training.dialogues import ConversationSource, DialogueReader, DialogueSources
+from askwell.training.plan import Plan
+from askwell.training.run import Run
+from askwell.training.stage import Stage
+
+_SHRINKAGE = 1e-3
+
+
+class SelectionStage(Stage):
+    """Store how natural questions are chosen. An adapter's settings that aren't given stay as they were.
+
+    Args:
+        calibration: For an adapter: graded candidates that its judges haven't learned from. `fluency`, the weights of
+            `judges` and `midpoint` are then fitted to their grades.
+    """
+
+    kind: Literal["selection"]
+    selection: AgreementSelection | JudgeSelection = Field(AgreementSelection(), union_mode="left_to_right")
+    calibration: list[ConversationSource] = Field(default_factory=list)
+
+    def check(self, plan: Plan) -> None:
+        plan.needs(ROOT_MODEL, *self._given().get("judges", ()))
+
+    def perform(self, run: Run) -> dict[str, Any]:
+        config, place = run.checkpoint.models[ROOT_MODEL].config, f"stage {run.stage}: selection"
+        if not has_adapter(run.checkpoint):
+            if self.calibration:
+                raise InputError(f"stage {run.stage}: only an adapter's scores have a `calibration`")
+            config.selection = validate(TypeAdapter(AgreementSelection), self._given(), place).model_dump()
+            for role in self.selection.judges:
+                discriminator_in(run.checkpoint, role)
+            return {}
+        selection = validate(TypeAdapter(JudgeSelection), config.selection | self._given(), place)
+        fitted = self._calibrated(selection, run) if self.calibration else {}
+        config.selection = selection.model_dump() | fitted
+        return fitted
+
+    def _given(self) -> dict[str, Any]:
+        return self.selection.model_dump(exclude_unset=True)
+
+    def _calibrated(self, selection: JudgeSelection, run: Run) -> dict[str, Any]:
+        dialogues = DialogueReader(DialogueSources(), run).conversations(self.calibration)
+        if not (pairs := [(x, step.state) for dialogue in dialogues for step in dialogue for x in step.graded]):
+            raise InputError(f"stage {run.stage}: the calibration holds no graded candidate")
+        judges = {role: x.eval() for role, x in text_judges(run.checkpoint).items() if role in selection.judges}
+        texts, states = [x.question for x, _ in pairs], [state for _, state in pairs]
+        log_probs = torch.tensor([x.log_prob for x, _ in pairs])
+        columns = [log_probs, *(judge.judge(texts, states).clamp_min(1e-6).log() for judge in judges.values())]
+        (fluency, *weights), bias = fit_weights(torch.stack(columns, 1), torch.tensor([x.grade for x, _ in pairs]))
+        return {
+            "fluency": round(fluency, 4),
+            "judges": {role: round(weight, 4) for role, weight in zip(judges, weights, strict=True)},
+            "midpoint": math.exp(-bias),
+            "usual_log_prob": round(float(log_probs.median()), 2),
+        }
+
+
+def fit_weights(features: Tensor, grades: Tensor) -> tuple[Sequence[float], float]:
+    """Logistic regression of `grades` [n] on `features` [n, k], with no negative weight: the weights, and the bias."""
+    values = torch.zeros(features.shape[1] + 1, dtype=torch.float64, requires_grad=True)
+    optimizer = torch.optim.LBFGS([values], max_iter=200, line_search_fn="strong_wolfe")
+
+    def closure() -> Tensor:
+        optimizer.zero_grad()
+        weights = softplus(values[:-1])
+        loss = binary_cross_entropy_with_logits(features.double() @ weights + values[-1], grades.double())
+        (loss := loss + _SHRINKAGE * weights.square().sum()).backward()
+        return loss
+
+    optimizer.step(closure)  # type: ignore[arg-type]
+    return softplus(values[:-1]).tolist(), values[-1].item()

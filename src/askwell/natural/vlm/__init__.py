@@ -1,1 +1,0 @@
-"""Natural questions from pretrained models: what is seen, how questions are chosen, and how both are learned."""

@@ -1,0 +1,157 @@
+"""The stages, with an adapter on a tiny base."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+import torch
+from transformers import pipeline
+
+import askwell
+from askwell import InputError
+from askwell.data.questions import read_lone_questions
+from askwell.models.checkpoint import Checkpoint
+from askwell.natural.migration import KINDS, migrate_stage
+from askwell.natural.training.selection import fit_weights
+from askwell.recipes import Recipe
+from askwell.training.state import TrainingState
+from tests.tiny_vision import noise_photo
+from tests.tiny_vlm import seeing
+from tests.training.recipes import log_of, write_recipe
+
+TASK = "visual-question-generation"
+ASKED = {"dog": "Whose dog is this?", "cat": "Is the cat old?", "person": "Is the person new?"}
+
+
+@pytest.fixture
+def files(tmp_path):
+    (tmp_path / "photos").mkdir()
+    records = [{"sees": word, "questions": [text], "photo": f"{n}.png"} for n, (word, text) in enumerate(ASKED.items())]
+    graded = [{"question": "What is it?", "grade": 0, "log_prob": -3}, {"question": ASKED["dog"], "grade": 1}]
+    for name, lines in {"talk": records * 4, "graded": [{"sees": "dog", "graded": graded}]}.items():
+        (tmp_path / f"{name}.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    (tmp_path / "q.csv").write_text(
+        "\n".join(["image_id,question", *(f"{n},{x}" for n, x in enumerate(ASKED.values()))])
+    )
+    (tmp_path / "vqa.csv").write_text("image_id,question\n50,What is it?\n51,Where is it?\n")
+    for number in range(3):
+        noise_photo(number).save(tmp_path / "photos" / f"{number}.png")
+    return tmp_path
+
+
+def train(folder, stages, name="run", **recipe):
+    return askwell.train(write_recipe(folder, stages, output=str(folder / name), **recipe)), Checkpoint.load(
+        folder / name
+    )
+
+
+def stage(files, kind, **changes):
+    settings = {"conversations": [{"file": str(files / "talk.jsonl")}], "batch_size": 6, "log_every": 10}
+    return {"kind": kind, **settings, "optimizer": {"learning_rate": 0.02}} | changes
+
+
+@pytest.mark.slow
+def test_every_stage_from_nothing_to_a_checkpoint_that_asks_about_what_it_is_told(files, vlm):
+    home, graded = Path(vlm).parent, [{"file": str(files / "graded.jsonl")}]
+    judge = {"changes": {"encoder": str(home / "encoder"), "hidden_size": 16, "reads_prompt": True}}
+    held_out = {"valid_conversations": [{"file": str(files / "talk.jsonl")}]}
+    adapter = {"changes": {"base_model": str(home / "base"), "rank": 8, "max_question_length": 6}}
+    descriptive = [{"questions": str(files / "vqa.csv")}]
+    stages = {
+        "likelihood": stage(files, "likelihood", config=adapter, steps=80, **held_out),
+        "fit": stage(files, "judge", config=judge, misfits=2, steps=60, **held_out),
+        "static": stage(files, "static_discriminator", config=judge, descriptive=descriptive, steps=30),
+        "selection": {
+            "kind": "selection",
+            "selection": {"least": {}, "depth": 1, "width": 1, "good_score": 0},
+            "calibration": graded,
+        },
+    }
+    summaries, checkpoint = train(files, stages)
+    assert summaries["fit"]["validation"]["auc/look_alike"] > 0.9 and summaries["selection"]["midpoint"] > 0
+    assert not list((files / "run").glob("tokenizer*"))
+    ask, box = pipeline(TASK, model=str(files / "run"), device="cpu"), {"xmin": 0, "ymin": 0, "xmax": 9, "ymax": 9}
+    for word in ASKED:
+        assert word in ask({"width": 9, "height": 9, "objects": [{"label": word, "box": box}]})[0]["question"]
+    natural = checkpoint.models["static_discriminator"].judge([ASKED["dog"], "What is it?"], [seeing("dog")] * 2)
+    assert natural[0] > 0.5 > natural[1]
+
+
+def test_calibration_finds_the_weights_behind_the_grades_and_no_negative_one():
+    features = torch.randn(500, 3, generator=torch.Generator().manual_seed(0))
+    weights, bias = fit_weights(features, (features @ torch.tensor([1.0, 0.5, 0.0]) - 1).sigmoid())
+    assert [*weights, bias] == pytest.approx([1, 0.5, 0, -1], abs=0.05)
+    assert fit_weights(features, (-features[:, 0]).sigmoid())[0][0] == pytest.approx(0, abs=0.01)
+
+
+def says_mug(rollout):
+    return rollout.at_last_token([float("mug" in text) for [text] in rollout.texts])
+
+
+def test_reinforce_raises_a_reward(files, vlm):
+    rewards = {"mug": {"use": "tests.natural.adapter.test_training:says_mug"}}
+    settings = {"rewards": rewards, "samples": 4, "baseline": "leave_one_out", "steps": 30}
+    train(files, {"reinforce": stage(files, "reinforce", **settings)}, init=vlm)
+    first, *_, last = (line["reward/mug"] for line in log_of(files / "run", "reinforce"))
+    assert last > max(first + 0.2, 0.7)
+
+
+@pytest.mark.slow
+def test_against_the_judges_only_the_adapter_and_d1_learn_and_resuming_is_exact(files, vlm, monkeypatch):
+    rewards = {name: {} for name in ("dynamic_discriminator", "static_discriminator", "fit_judge", "cider", "kl")}
+    settings = {"steps": 4, "save_every": 2, "likelihood_weight": 1, "turns": {"warmup": 1}}
+    stages = {"reinforce": stage(files, "reinforce", rewards=rewards, **settings)}
+    _, whole = train(files, stages, init=vlm)
+    start = Checkpoint.load(vlm).models
+    moved = {x for x in start if not all(map(torch.equal, start[x].parameters(), whole.models[x].parameters()))}
+    assert moved == {"questioner", "dynamic_discriminator"}
+
+    def save_and_stop(state, path, save=TrainingState.save):
+        save(state, path)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(TrainingState, "save", save_and_stop)
+        train(files, stages, "again", init=vlm)
+    assert train(files, stages, "again", init=vlm)[1].digest() == whole.digest()
+
+
+@pytest.mark.parametrize(("recipe", "file"), [("photos", "q.csv"), ("photos", "talk.jsonl"), ("questions", "q.txt")])
+def test_a_users_style_becomes_likelier(files, seeing_vlm, recipe, file):
+    (files / "q.txt").write_text("\n".join(ASKED.values()))
+    changes = [f"init={seeing_vlm}", f"output={files / 'run'}", f"paths.questions={files / file}"]
+    changes += ["stages.likelihood.steps=8", "stages.likelihood.conversations=[]", f"paths.photos={files / 'photos'}"]
+    askwell.train(f"natural-vlm/own-{recipe}", [*changes, "stages.likelihood.optimizer.learning_rate=0.05"])
+    [before], [after] = (
+        Checkpoint.load(source).models["questioner"].token_losses([[(seeing("dog").prompt(1), ASKED["dog"])]])
+        for source in (seeing_vlm, files / "run")
+    )
+    assert after.sum() < before.sum()
+
+
+@pytest.mark.parametrize("name", ["q.txt", "q.txt.gz", "q.json"])
+def test_own_questions_lose_the_marks_of_a_list(tmp_path, name):
+    lines = ["1. Who came?", "- Was it fun?", "12) Where?", "1990 or 1991?", "3.5 miles?"]
+    content = (json.dumps(lines) if name == "q.json" else "\n".join(lines)).encode()
+    (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+    assert read_lone_questions(tmp_path / name) == ["Who came?", "Was it fun?", "Where?", *lines[3:]]
+
+
+def test_an_unknown_reward_or_base_is_refused_before_anything_runs(files, vlm):
+    with pytest.raises(InputError, match="can't find 'fit'"):
+        train(files, {"reinforce": stage(files, "reinforce", rewards={"fit": {}}, steps=1)}, init=vlm)
+    config = {"changes": {"base_model": str(files / "photos")}}
+    with pytest.raises(InputError, match="can't load this language model"):
+        train(files, {"likelihood": stage(files, "likelihood", config=config, steps=1)})
+    assert not (files / "run").exists()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_stored_kind_becomes_a_valid_stage(kind):
+    old = {"kind": kind, "teaching": {"words": None}}
+    if kind != "vlm_selection":
+        old |= {"steps": 1, "written": {"first": 3}, "train": [{"questions": "q.csv", "false_words": 0.1}]}
+    old |= {"rewards": {"kl": {}}} if kind == "vlm_reinforce" else {}
+    old |= {"descriptive": ["vqa.json"], "count": 5} if kind == "vlm_static_discriminator" else {}
+    assert Recipe(output="run", stages={"stage": migrate_stage(old)}).stages["stage"].kind == KINDS[kind]
