@@ -1,9 +1,10 @@
-"""A tiny text classifier on the encoder of `tiny_vlm`."""
+"""A tiny text classifier and a tiny reply reader, on the encoder of `tiny_vlm`."""
 
 from typing import get_args
 
 import torch
 
+from askwell.models.pretrained.reply_reader import ReplyReaderConfig, ReplyReaderModel
 from askwell.models.pretrained.text_classifier import TextClassifierConfig, TextClassifierModel
 from askwell.natural.listening.reader import Kind
 
@@ -30,3 +31,9 @@ def tiny_listening(encoder):
     for model in models.values():
         model.classifier.bias.data[0] = 20
     return models
+
+
+def tiny_reply_reader(encoder):
+    torch.manual_seed(0)
+    sizes = {"feature_size": 16, "buckets": 64, "embedding_size": 4, "hidden_size": 4}
+    return ReplyReaderModel(ReplyReaderConfig(encoder=encoder, dropout=0, **sizes)).eval()

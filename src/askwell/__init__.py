@@ -23,6 +23,7 @@ from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.models.pretrained.natural.judge import TextJudgeConfig, TextJudgeModel
 from askwell.models.pretrained.natural.namer import NamerConfig, NamerModel
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerConfig, AdapterQuestionerModel
+from askwell.models.pretrained.reply_reader import ReplyReaderConfig, ReplyReaderModel
 from askwell.models.pretrained.text_classifier import TextClassifierConfig, TextClassifierModel
 from askwell.models.processor import AskwellProcessor
 from askwell.models.recurrent.discriminator.configuration import DynamicDiscriminatorConfig, StaticDiscriminatorConfig
@@ -69,6 +70,8 @@ __all__ = [
     "Proposal",
     "QuestionerConfig",
     "QuestionerModel",
+    "ReplyReaderConfig",
+    "ReplyReaderModel",
     "Rollout",
     "StaticDiscriminatorConfig",
     "StaticDiscriminatorModel",

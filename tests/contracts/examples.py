@@ -20,7 +20,7 @@ from askwell.models.pretrained.game.places import Objects
 from askwell.models.pretrained.game.reader import Words
 from tests.tiny import LISTENER, QUESTIONER, QUESTIONS, RELATIONAL, random_scenes
 from tests.tiny_checkpoints import save_game, save_natural
-from tests.tiny_text import tiny_classifier
+from tests.tiny_text import tiny_classifier, tiny_reply_reader
 from tests.tiny_visual import SIZES, TEXT_SIZE, save_visual
 from tests.tiny_vlm import save_vlm, seeing, tiny_adapter, tiny_encoder, tiny_judge, tiny_language_model, tiny_namer
 
@@ -106,12 +106,18 @@ def text_judge(_):
 
 
 def text_classifier(_):
-    model = tiny_classifier(tiny_encoder(Path(_home().name, "encoder")), tags_words=True)
+    model = tiny_classifier(tiny_encoder(Path(_home().name, "encoder")))
     windows = [model.windows(QUESTIONS[0], text)[0] for text in QUESTIONS[:4]]
     return model, model.inputs(windows) | {"labels": torch.tensor([0, 1, 1, 0])}
 
 
+def reply_reader(_):
+    model = tiny_reply_reader(tiny_encoder(Path(_home().name, "encoder")))
+    return model, model.inputs(QUESTIONS[1:5], QUESTIONS[:4]) | {"labels": torch.tensor([0, 1, 1, 0])}
+
+
 MODELS = {
+    "reply reader": reply_reader,
     "text classifier": text_classifier,
     "vision oracle": vision_oracle,
     "vision guesser": vision_guesser,

@@ -30,11 +30,10 @@ def test_untrained_adapters_give_the_encoders_own_states(encoder, layers):
 
 
 def test_a_long_text_is_read_to_its_end_and_as_its_most_telling_window(encoder):
-    model, text = tiny_classifier(encoder, max_tokens=4, tags_words=True), " ".join(KNOWN[:8])
+    model, text = tiny_classifier(encoder, max_tokens=4), " ".join(KNOWN[:8])
     each = [model.predict("", " ".join(KNOWN[start : start + 4])).probabilities["yes"] for start in (0, 2, 4)]
     whole = model.predict("", text)
     assert whole.probabilities["yes"] == pytest.approx(max(each)) and len(set(each)) == 3
-    assert [text[start:end] for start, end in whole.tags] == KNOWN[:8]
 
 
 @pytest.mark.parametrize("text", ["", " ", "\u200d", "\ud83d", "[SEP]", "\N{THUMBS UP SIGN}\U0001f3fe", "a " * 2000])
@@ -48,31 +47,30 @@ def test_the_temperature_turns_sureness_into_the_share_that_is_right():
 
 
 def write_examples(path):
-    """The label is whether the first known word comes before the second, and the first is tagged."""
+    """The label is whether the first known word comes before the second."""
     rows = []
     for other in KNOWN[2:22]:
         for words in permutations([*KNOWN[:2], other]):
-            start = len(" ".join([*words[: words.index(KNOWN[0])], ""]))
             label = "yes" if words.index(KNOWN[0]) < words.index(KNOWN[1]) else "no"
-            rows.append({"text": " ".join(words), "label": label, "group": other, "spans": [[start, start + 1]]})
+            rows.append({"text": " ".join(words), "label": label, "group": other})
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
 
 
 def train(folder, encoder, **changes):
-    config = {"changes": {"encoder": encoder, "tags_words": True, "dropout": 0, "rank": 8} | changes}
+    config = {"changes": {"encoder": encoder, "dropout": 0, "rank": 8} | changes}
     stage = {"kind": "text_classifier", "role": "reader", "config": config, "steps": 120, "held_out": 0.3}
     stage |= {"train": [str(write_examples(folder / "texts.jsonl"))], "optimizer": {"learning_rate": 0.01}}
     (folder / "recipe.yaml").write_text(yaml.safe_dump({"output": str(folder / "run"), "stages": {"read": stage}}))
     return askwell.train(folder / "recipe.yaml")["read"]
 
 
-def test_the_stage_learns_word_order_and_tags(encoder, tmp_path):
+def test_the_stage_learns_word_order(encoder, tmp_path):
     summary = train(tmp_path, encoder)
     model = Checkpoint.load(tmp_path / "run").models["reader"]
     assert summary["validation"]["accuracy"] > 0.9 and model.config.temperature == summary["validation"]["temperature"]
     prediction = model.predict("", f"{KNOWN[1]} {KNOWN[2]} {KNOWN[0]}")
-    assert prediction.label == "no" and [chance > 0.5 for chance in prediction.tags.values()] == [False, False, True]
+    assert prediction.label == "no"
 
 
 def test_a_label_that_the_config_lacks_is_named(encoder, tmp_path):

@@ -1,7 +1,6 @@
 # The reply reader of `game-vision`, alone. docs/replies.md has the method, and benchmarks/replies.py measures it.
 output: runs/game/replies
 half: true
-mixed_precision: auto
 paths:
   data: data
 stages:
@@ -9,9 +8,11 @@ stages:
     kind: reply_reader
     answers: ${data}/requests/replies.jsonl.gz
     requests: ${data}/requests/requests.jsonl.gz
-    config: {changes: {adapted_layers: 4, dropout: 0}}
+    descriptions: ${data}/referring/wording.txt.gz
     held_out: 0.08
-    batch_size: 20
-    steps: 1100
-    validate_every: 550
-    optimizer: {learning_rate: 0.003, clip: 1, warmup: 0.04, decay: 0.6}
+    batch_size: 64
+    steps: 1200
+    validate_every: 600
+    save_every: 300
+    keep: last
+    optimizer: {learning_rate: 0.004, clip: 1, warmup: 0.03, decay: 0.6}

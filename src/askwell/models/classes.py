@@ -4,6 +4,7 @@ from askwell.models.base import AskwellModel
 from askwell.models.finder.modeling import FinderModel
 from askwell.models.pretrained.game.classes import GAME_MODELS
 from askwell.models.pretrained.natural.classes import NATURAL_MODELS
+from askwell.models.pretrained.reply_reader import ReplyReaderModel
 from askwell.models.pretrained.text_classifier import TextClassifierModel
 from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
 from askwell.models.recurrent.guesser.modeling import GuesserModel
@@ -18,6 +19,7 @@ _CLASSES: tuple[type[AskwellModel], ...] = (
     StaticDiscriminatorModel,
     FinderModel,
     TextClassifierModel,
+    ReplyReaderModel,
     *GAME_MODELS,
     *NATURAL_MODELS,
 )

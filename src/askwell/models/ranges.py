@@ -9,6 +9,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(("max_question_length", "max_questions"), (1, _WIDEST)),
     **dict.fromkeys(("vocab_size", "num_categories", "feature_size"), (1, 2**24)),
     **dict.fromkeys(("dropout", "confidence"), (0, 1)),
+    "buckets": (2, 2**24),
     "gamma": (0, 100),
 }
 

@@ -1,21 +1,23 @@
 """The stage that trains a `TextClassifierModel` on labelled texts, and calibrates it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import torch
 from pydantic import Field, PositiveInt, TypeAdapter
 from torch import Tensor
 from torch.nn.functional import cross_entropy
+from transformers import PreTrainedConfig
 
 from askwell.core.errors import InputError
 from askwell.data.lines import read_records
 from askwell.models.building import build_config
 from askwell.models.checkpoint import Checkpoint
-from askwell.models.pretrained.text_classifier import Span, TextClassifierModel, frozen_bert
+from askwell.models.pretrained.reply_reader import Span
+from askwell.models.pretrained.text_classifier import TextClassifierModel, frozen_bert
 from askwell.models.processor import AskwellProcessor
 from askwell.training.inputs import ReadBy
 from askwell.training.loop import fit
@@ -35,7 +37,7 @@ class LabelledText:
     Args:
         question: What the text answers.
         group: Names the original of which this is a variation, so that the two are never split. By default, the text.
-        spans: The characters of the text whose words are tagged. Without any list, its tags aren't trained.
+        spans: For the reply reader, the characters that describe the object. With None, no tag is trained.
     """
 
     text: str
@@ -75,6 +77,7 @@ class TextClassifierStage(TrainingStage):
     validation_copies: PositiveInt = 1
     batch_size: PositiveInt = 32
     optimizer: OptimizerSettings = OptimizerSettings(learning_rate=2e-3, clip=1, warmup=0.06, decay=0.7)
+    classifier_class: ClassVar[Any] = TextClassifierModel
 
     def examples(self) -> list[LabelledText]:
         """All examples, before they are split."""
@@ -88,6 +91,19 @@ class TextClassifierStage(TrainingStage):
         """The fields of the model's config, apart from those that follow from the encoder."""
         return self.config.read()
 
+    def sizes(self, wanted: Any, encoder: PreTrainedConfig) -> dict[str, Any]:
+        """The fields of the `wanted` config that follow from the encoder."""
+        layers = min(wanted.adapted_layers, encoder.num_hidden_layers)
+        return {
+            "feature_size": encoder.hidden_size,
+            "intermediate_size": encoder.intermediate_size,
+            "adapted_layers": layers,
+        }
+
+    def inputs(self, model: Any, examples: Sequence[LabelledText]) -> dict[str, Tensor]:
+        """The model's arguments, but for the labels. Training reads a text's first window."""
+        return model.inputs([model.windows(example.question, example.text)[0] for example in examples])
+
     def split(self) -> tuple[list[LabelledText], list[LabelledText]]:
         """The training and the held-out examples. A group's side depends on its name alone."""
         train: list[LabelledText] = []
@@ -99,12 +115,12 @@ class TextClassifierStage(TrainingStage):
 
     def check(self, plan: Plan) -> None:
         plan.roles = plan.roles or set()
-        plan.model(self.role, TextClassifierModel, ModelSettings(changes=self.model_settings()))
+        plan.model(self.role, self.classifier_class, ModelSettings(changes=self.model_settings()))
         self.optimizer.check_parts(["classifier"])
 
     def perform(self, run: Run) -> dict[str, Any]:
         run.held = run.held or Checkpoint(AskwellProcessor.build([], {}))
-        wanted = build_config(TextClassifierModel, self.model_settings())
+        wanted = build_config(self.classifier_class, self.model_settings())
         train, valid = self.split()
         if unknown := sorted({example.label for example in (*train, *valid)} - set(wanted.labels)):
             raise InputError(f"stage {run.stage}: the label {unknown[0]!r} is not one of {', '.join(wanted.labels)}")
@@ -113,17 +129,9 @@ class TextClassifierStage(TrainingStage):
         random = Random(run.seed_for("validation"))
         valid = [self.vary(example, random) for _ in range(self.validation_copies) for example in valid]
         encoder = frozen_bert(wanted.encoder, wanted.encoder_revision, run.accelerator.device, run.precision)
-        sizes = encoder.model.config
-        model = run.model(
-            self.role,
-            TextClassifierModel,
-            ModelSettings(changes=self.model_settings()),
-            encoder_revision=encoder.revision,
-            feature_size=sizes.hidden_size,
-            intermediate_size=sizes.intermediate_size,
-            adapted_layers=min(wanted.adapted_layers, sizes.num_hidden_layers),
-        )
-        summary = fit(_Classifying(model, train, valid, self.vary), self, run)
+        derived = self.sizes(wanted, encoder.model.config) | {"encoder_revision": encoder.revision}
+        model = run.model(self.role, self.classifier_class, ModelSettings(changes=self.model_settings()), **derived)
+        summary = fit(_Classifying(model, train, valid, self), self, run)
         model.config.temperature = summary["validation"]["temperature"]
         return summary | {"examples": len(train)}
 
@@ -138,18 +146,18 @@ class _Classifying(Task):
 
     def __init__(
         self,
-        classifier: TextClassifierModel,
+        classifier: Any,
         train: list[LabelledText],
         valid: list[LabelledText],
-        vary: Callable[[LabelledText, Random], LabelledText],
+        stage: TextClassifierStage,
     ) -> None:
         super().__init__()
-        self.classifier, self._train, self._valid, self._vary = classifier, train, valid, vary
+        self.classifier, self._train, self._valid, self._stage = classifier, train, valid, stage
         self.train_size, self.validation_size = len(train), len(valid)
 
     def forward(self, rows: list[int], step: int) -> tuple[Tensor, Logs]:
         random = Random(int(torch.randint(2**31, ())))
-        inputs = self._inputs([self._vary(self._train[row], random) for row in rows])
+        inputs = self._inputs([self._stage.vary(self._train[row], random) for row in rows])
         output = self.classifier(**inputs, return_dict=True)
         return output.loss, {"accuracy": (output.logits.argmax(-1) == inputs["labels"]).float().mean()}
 
@@ -170,8 +178,6 @@ class _Classifying(Task):
         }
 
     def _inputs(self, examples: list[LabelledText]) -> dict[str, Tensor]:
-        """Training reads a text's first window."""
         model = self.classifier
-        windows = [model.windows(example.question, example.text)[0] for example in examples]
         labels = torch.tensor([model.config.labels.index(example.label) for example in examples], device=model.device)
-        return model.inputs(windows, [example.spans for example in examples]) | {"labels": labels}
+        return self._stage.inputs(model, examples) | {"labels": labels}

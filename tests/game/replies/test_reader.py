@@ -1,13 +1,14 @@
 import pytest
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from askwell.game.replies import REPLY_ROLE, Reading, ReplyReader
-from askwell.game.replies.reader import LABELS, tagged_text
+from askwell.game.replies.reader import tagged_text
 from askwell.models.checkpoint import Checkpoint
-from askwell.models.pretrained.text_classifier import Prediction
+from askwell.models.pretrained.reply_reader import Prediction, ReplyReaderConfig
 from askwell.models.processor import AskwellProcessor
-from tests.tiny_text import tiny_classifier
+from tests.tiny_text import tiny_reply_reader
 from tests.tiny_vlm import tiny_encoder
 
 COLOURS = ["the red one", "the yellow one", "the dark red one"]
@@ -17,7 +18,7 @@ class Fixed:
     """Stands in for the model, with one prediction for every reply."""
 
     def __init__(self, tags=(), **probabilities):
-        self.prediction = Prediction(dict.fromkeys(LABELS, 0.0) | probabilities, dict(tags))
+        self.prediction = Prediction(dict.fromkeys(ReplyReaderConfig().labels, 0.0) | probabilities, dict(tags))
 
     def predict(self, question, text):
         return self.prediction
@@ -25,7 +26,7 @@ class Fixed:
 
 @pytest.fixture(scope="module")
 def learned(tmp_path_factory):
-    model = tiny_classifier(tiny_encoder(tmp_path_factory.mktemp("encoder")), labels=list(LABELS), tags_words=True)
+    model = tiny_reply_reader(tiny_encoder(tmp_path_factory.mktemp("encoder")))
     return ReplyReader.of(Checkpoint(AskwellProcessor.build([], {}), {REPLY_ROLE: model}))
 
 
@@ -93,3 +94,17 @@ def test_a_checkpoint_without_the_model_reads_by_rules():
 def test_any_text_gets_probabilities(learned, text, kind):
     chances = learned.read("is it red?", text, kind, COLOURS).chances
     assert min(chances) >= 0 and sum(chances) == pytest.approx(1, abs=1e-6)
+
+
+def test_padding_changes_nothing_and_the_question_does(learned):
+    def logits(questions, replies):
+        return learned.model(**learned.model.inputs(questions, replies)).logits[0]
+
+    alone = logits(["dog?"], ["a dog"])
+    torch.testing.assert_close(logits(["dog?", "is it a big red dog?"], ["a dog", "no, the one on the left"]), alone)
+    assert not torch.allclose(logits(["left?"], ["a dog"]), alone)
+
+
+def test_case_accents_and_held_keys_make_no_difference(learned):
+    first, second = (learned.model.predict("dog?", reply).probabilities for reply in ("NOOOO SÉ", "noo se"))
+    assert first == second

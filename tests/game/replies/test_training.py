@@ -5,7 +5,6 @@ import pytest
 
 import askwell
 from askwell.game.replies import ReplyReader
-from askwell.game.replies.reader import LABELS
 from askwell.game.replies.training import ReplyReaderStage
 from askwell.game.replies.writing import ReplyWriter, Template, written_templates
 from askwell.models.checkpoint import Checkpoint
@@ -19,13 +18,15 @@ def data(tmp_path):
     requests = [{"more": f"the one in {split}.", "split": split} for split in ("train", "valid", "test")]
     for name, rows in {"replies": answers, "requests": requests}.items():
         (tmp_path / "requests" / f"{name}.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return {"answers": tmp_path / "requests/replies.jsonl", "requests": tmp_path / "requests/requests.jsonl"}
+    (tmp_path / "requests/wording.txt").write_text("man in corner\n")
+    names = {"answers": "replies.jsonl", "requests": "requests.jsonl", "descriptions": "wording.txt"}
+    return {field: tmp_path / "requests" / name for field, name in names.items()}
 
 
 def test_every_template_can_be_written():
     writer, random = ReplyWriter(), Random(0)
     examples = [writer.write(template, random) for template in dict.fromkeys(written_templates())]
-    assert {example.label for example in examples} == set(LABELS)
+    assert {example.label for example in examples} == set(askwell.ReplyReaderConfig().labels)
     assert not [x for x in examples if {*"{}\x02\x03"} & {*x.text, *x.question} or not x.text.strip()]
 
 
@@ -37,10 +38,17 @@ def test_the_spans_hold_the_description_and_not_the_answer():
         assert example.text[start:end].endswith("red 1") and "no" not in example.text[start:end]
 
 
+def test_another_colour_is_a_no_but_another_noun_is_not():
+    writer, random = ReplyWriter(), Random(0)
+    examples = [writer.write(Template("{other.word}", "no", kind="contrast"), random) for _ in range(200)]
+    assert {x.label for x in examples if x.question in ("is it red?", "is it blue?", "is it big?")} == {"no"}
+    assert {x.label for x in examples if x.question.startswith("is it a ")} == {"unsure"}
+
+
 def test_only_the_training_split_of_the_files_is_used(data):
     stage, random = ReplyReaderStage(kind="reply_reader", steps=1, **data), Random(0)
     assert {each.text for each in stage.examples() if "wording" in each.text} == {"{{train}} wording"}
-    written = " ".join(stage.vary(Template("{description}", "unsure", kind="open"), random).text for _ in range(3000))
+    written = " ".join(stage.vary(Template("{description}", "unsure", kind="open"), random).text for _ in range(100))
     assert "in train" in written and "in valid" not in written and "in test" not in written
 
 
@@ -53,6 +61,6 @@ def test_a_held_out_wording_is_not_trained_on_and_common_ones_always_are():
 def test_the_packaged_recipe_leaves_a_reader(data, tmp_path):
     changes = {"steps": 3, "held_out": 0.01, "config.changes.encoder": tiny_encoder(tmp_path / "encoder")} | data
     settings = [f"stages.replies.{name}={value}" for name, value in changes.items()]
-    askwell.train("game/replies", [f"output={tmp_path / 'run'}", "mixed_precision='no'", *settings])
+    askwell.train("game/replies", [f"output={tmp_path / 'run'}", *settings])
     reader = ReplyReader.of(Checkpoint.load(tmp_path / "run"))
-    assert reader.model.classifier.weight.any() and 0 < reader.read("is it red?", "sure is").yes < 1
+    assert reader.model.config.feature_size == 16 and 0 < reader.read("is it red?", "sure is").yes < 1

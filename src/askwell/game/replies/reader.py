@@ -11,10 +11,9 @@ from askwell.data.answers import spelled_answer
 from askwell.data.replies import content_words, read_reply
 from askwell.game.replies.choices import choice_by_place, choice_by_words
 from askwell.models.checkpoint import Checkpoint
-from askwell.models.pretrained.text_classifier import Span, TextClassifierModel
+from askwell.models.pretrained.reply_reader import ReplyReaderModel, Span
 
 REPLY_ROLE: Final = "reply_reader"
-LABELS = ("unsure", "yes", "no", "probably_yes", "probably_no", "unreadable")
 HEDGE_WEIGHT = 0.75
 """The share of a hedged answer ("I think so") that counts as that answer. The rest counts as unsure."""
 
@@ -67,13 +66,13 @@ class Reading:
 class ReplyReader:
     """Reads replies with a learned model, or without one by the rules of `askwell.data.replies`."""
 
-    def __init__(self, model: TextClassifierModel | None = None) -> None:
+    def __init__(self, model: ReplyReaderModel | None = None) -> None:
         self.model = model
 
     @classmethod
     def of(cls, checkpoint: Checkpoint) -> Self:
         """The reader with the checkpoint's model, if it has one."""
-        return cls(checkpoint.get(REPLY_ROLE, TextClassifierModel) if REPLY_ROLE in checkpoint.models else None)
+        return cls(checkpoint.get(REPLY_ROLE, ReplyReaderModel) if REPLY_ROLE in checkpoint.models else None)
 
     def read(self, question: str, reply: str, kind: str = "yes_no", choices: Sequence[str] | None = None) -> Reading:
         """Read the reply to a question of this `kind`. To a choice or an open question, a yes means nothing."""
@@ -90,12 +89,12 @@ class ReplyReader:
 
 
 @lru_cache(maxsize=4096)
-def _learned_reading(model: TextClassifierModel, question: str, reply: str, expects_description: bool) -> Reading:
+def _learned_reading(model: ReplyReaderModel, question: str, reply: str, expects_description: bool) -> Reading:
     """Cached, because a stateless game is given its whole history at each turn."""
     prediction = model.predict(question, reply)
-    if prediction.label == "unreadable":
-        return Reading(understood=False)
     chances = prediction.probabilities
+    if chances["unreadable"] == max(chances.values()):
+        return Reading(understood=False)
     yes, no = (chances[answer] + HEDGE_WEIGHT * chances[f"probably_{answer}"] for answer in ("yes", "no"))
     return Reading(yes, no, tagged_text(reply, prediction.tags, 0.25 if expects_description else 0.5))
 

@@ -1,18 +1,23 @@
 """The stage that trains the reply reader."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import PositiveInt, TypeAdapter
+from torch import Tensor
+from transformers import PreTrainedConfig
 from typing_extensions import TypedDict
 
 from askwell.core.records import Answer
 from askwell.data.lines import read_records
-from askwell.game.replies.reader import LABELS, REPLY_ROLE
+from askwell.data.text import read_lines
+from askwell.game.replies.reader import REPLY_ROLE
 from askwell.game.replies.writing import ReplyWriter, Template, bare_answer, written_templates
 from askwell.models.frozen.text_encoder import TEXT_ENCODER
+from askwell.models.pretrained.reply_reader import ReplyReaderModel
 from askwell.training.inputs import ReadBy
 from askwell.training.settings import Location
 from askwell.training.text_classifier import LabelledText, TextClassifierStage
@@ -47,18 +52,27 @@ class ReplyReaderStage(TextClassifierStage):
     Args:
         answers: People's ways to answer, as lines of `{"text", "answer", "split"}`.
         requests: Requests whose `more` describes their object.
+        descriptions: People's descriptions of single objects, one a line.
     """
 
     kind: Literal["reply_reader"]  # type: ignore[assignment]
     role: Literal["reply_reader"] = REPLY_ROLE
     answers: Annotated[Location, ReadBy(read_answers)] | None = None
     requests: Annotated[Location, ReadBy(_read_descriptions)] | None = None
-    validation_copies: PositiveInt = 2
+    descriptions: Location | None = None
+    validation_copies: PositiveInt = 3
+    classifier_class: ClassVar[Any] = ReplyReaderModel
 
     def model_settings(self) -> dict[str, Any]:
         given = self.config.read()
         pin = {} if "encoder" in given else {"encoder_revision": TEXT_ENCODER["revision"]}
-        return pin | given | {"labels": list(LABELS), "tags_words": True}
+        return pin | given
+
+    def sizes(self, wanted: Any, encoder: PreTrainedConfig) -> dict[str, Any]:
+        return {"feature_size": encoder.hidden_size}
+
+    def inputs(self, model: ReplyReaderModel, examples: Sequence[LabelledText]) -> dict[str, Tensor]:
+        return model.inputs([x.question for x in examples], [x.text for x in examples], [x.spans for x in examples])
 
     def examples(self) -> list[LabelledText]:
         recorded = read_answers(self.answers) if self.answers else []
@@ -75,4 +89,6 @@ class ReplyReaderStage(TextClassifierStage):
 
     @cached_property
     def _writer(self) -> ReplyWriter:
-        return ReplyWriter(_read_descriptions(self.requests) if self.requests else ())
+        requested = _read_descriptions(self.requests) if self.requests else []
+        described = [line.strip() for _, line in read_lines(self.descriptions)] if self.descriptions else []
+        return ReplyWriter([texts for texts in (requested, described) if texts])

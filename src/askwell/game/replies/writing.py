@@ -17,8 +17,9 @@ _START, _END = "\x02", "\x03"
 """Enclose a description while a reply is put together."""
 _RUNS_ON = re.compile(r"(?:\b(?:not|is|no|but|very|so|be|that)|n't|'s)$")
 """After such an answer only a comma keeps a description apart: "it's not, the red one"."""
-_COMMON_COPIES, _LANGUAGE_COPIES, _TEMPLATE_COPIES = 2, 2, 6
-_UNREADABLE_COPIES = {"{noise}": 50, "{foreign}": 120}
+_ALPHABETS = (string.ascii_lowercase + "  ", "asdfghjkl", "бвгдежзиклмнопрстуя ", "的一有大人上中来否错左右のはですか")
+_COMMON_COPIES, _LANGUAGE_COPIES, _TEMPLATE_COPIES = 3, 2, 6
+_UNREADABLE_COPIES = {"{noise}": 80, "{foreign}": 120}
 
 
 @dataclass(frozen=True)
@@ -104,46 +105,46 @@ def written_templates() -> Iterator[Template]:
 
 
 class ReplyWriter:
-    """Fills templates, and roughens the result as speech and quick typing do. `descriptions` join the written ones."""
+    """Fills templates, and roughens the result as speech and quick typing do.
 
-    def __init__(self, descriptions: Sequence[str] = ()) -> None:
+    Args:
+        descriptions: Lists of descriptions, each drawn from as often as the written ones.
+    """
+
+    def __init__(self, descriptions: Sequence[Sequence[str]] = ()) -> None:
         phrases = _read("phrases")
-        self.families = {name: Family(**fields) for name, fields in phrases["families"].items()}
+        self.families = [Family(**fields) for fields in phrases["families"].values()]
+        self.colours, self.nouns = (Family(**phrases["families"][name]).groups for name in ("colour", "name"))
         self.questions, self.joiners = phrases["questions"], phrases["joiners"]
         self.phrases = {name: _listed(text) for name, text in phrases.items() if isinstance(text, str)}
-        self.descriptions = [*self.phrases["descriptions"] * 3, *descriptions]
-        self.answers = {
-            "yes": ["yes", "yes", "yeah", "yep", "yup", "sure", "correct", "it is"],
-            "no": ["no", "no", "no", "nope", "nah", "not really", "wrong"],
-            "unsure": ["not sure", "i don't know", "no idea", "i can't tell", "dunno"],
-        }
+        self.descriptions = [self.phrases["descriptions"], *descriptions]
 
     def write(self, template: Template, random: Random) -> LabelledText:
         """A question, and a reply to it with the template's label."""
         kinds = ["yes_no"] * 6 + ["point"] + ["choice", "open"] * (template.label in ("unsure", "unreadable"))
         kind = template.kind or random.choice(kinds)
-        slots = self._slots(random, may_name_things=kind != "yes_no" or template.label != "unsure" or not template.kind)
-        text = template.text.format(**slots)
+        family = random.choices(self.families, [each.weight for each in self.families])[0]
+        slots = self._slots(family, random)
+        text = template.text.format_map(slots)
         if template.is_english:
             text = self._padded(text if template.kind else self._extended(text, template.label, slots, random), random)
             text = _roughened(text, random)
         else:
             text += random.choice(["", "", "", ".", "!", f", {slots['foreign']}", f" {slots['foreign']}"])
         fits_any = kind == "yes_no" and not template.kind and random.random() < 0.25
-        question = random.choice(self.phrases["other_questions"] if fits_any else self.questions[kind]).format(**slots)
-        return _with_spans(question, text, template.label)
+        question = random.choice(self.phrases["other_questions"] if fits_any else self.questions[kind]).format_map(
+            slots
+        )
+        return _with_spans(question, text, "unsure" if kind == "contrast" and family.is_noun else template.label)
 
-    def _slots(self, random: Random, may_name_things: bool) -> dict[str, Any]:
-        """Unless it `may_name_things`, the description names none where a kind is asked, since that would be a no."""
-        families = list(self.families.values())
-        family = random.choices(families, [each.weight for each in families])[0]
-        apart = [each for each in families if each is not family and not (each.is_noun and family.is_noun)]
+    def _slots(self, family: Family, random: Random) -> dict[str, Any]:
+        apart = [each for each in self.families if each is not family and not (each.is_noun and family.is_noun)]
         apart = [each for each in apart if not each.words & family.words]
         second = random.choices(apart, [each.weight for each in apart])[0]
         asked = random.choice(family.groups)
         rivals = [group for group in family.groups if not {*group} & {*asked}]
         other, third = random.sample(rivals, 2) if len(rivals) > 1 else rivals * 2
-        noun = "one" if family.is_noun else random.choice(self.families["name"].groups)[0]
+        noun = "one" if family.is_noun else random.choice(self.nouns)[0]
         unrelated = noun if second.is_noun else random.choice(random.choice(second.groups))
         words = {
             "asked": asked[0],
@@ -155,20 +156,18 @@ class ReplyWriter:
         slots["unrelated"] = self._attribute(unrelated, second, noun, random, is_plain=True)
         if third is other:
             slots["third"] = slots["unrelated"]
-        drawn = (x for x in random.sample(self.descriptions, 60) if family.words.isdisjoint(x.lower().split()))
-        fitting = (x for x in drawn if may_name_things or not family.is_noun or x.startswith("the one"))
-        slots["description"] = next(fitting, "the odd one out")
+        drawn = (random.choice(random.choice(self.descriptions)) for _ in range(20))
+        slots["description"] = next((x for x in drawn if family.words.isdisjoint(x.lower().split())), "the odd one")
         slots["right"] = "correct" if family.is_place or "right" in family.words else "right"
-        slots["foreign"] = random.choice(self.phrases["foreign"])
         slots["noun"] = "thing" if family.is_noun else noun
-        slots["noise"] = "".join(random.choices(string.ascii_lowercase + " ", k=random.randint(5, 14)))
-        return slots | {label: random.choice(texts) for label, texts in self.answers.items()}
+        slots["noise"] = "".join(random.choices(random.choice(_ALPHABETS), k=random.randint(4, 12)))
+        return {name: random.choice(texts) for name, texts in self.phrases.items()} | slots
 
     def _attribute(self, word: str, family: Family, noun: str, random: Random, is_plain: bool = False) -> Attribute:
         """An attribute that `is_plain` brings in no colour, which the question might be about."""
         landmark, article = random.choice(self.phrases["landmarks"]), random.choice(["the ", "the ", ""])
         if family.is_noun:
-            colour = random.choice(self.families["colour"].groups)[0]
+            colour = random.choice(self.colours)[0]
             full = f"{word} {landmark}" if is_plain or random.random() < 0.4 else f"{colour} {word}"
             return Attribute(f"{'an' if word[0] in 'aeiou' else 'a'} {word}", word, f"the {word}", article + full)
         predicate, head = random.choice(family.predicate).format(word, noun=noun), random.choice(["one", "one", noun])
@@ -182,7 +181,7 @@ class ReplyWriter:
     def _extended(self, answer: str, label: str, slots: dict[str, Any], random: Random) -> str:
         """A bare answer, at times with a description before or after it, or with a second answer."""
         chance = random.random()
-        if chance < 0.06 and label in self.answers and not _RUNS_ON.search(answer) and len(answer) > 2:
+        if chance < 0.06 and label in ("yes", "no", "unsure") and not _RUNS_ON.search(answer) and len(answer) > 2:
             return f"{answer}, {slots[label]}" if label != "unsure" else f"{slots[label]}, {answer}"
         if chance < 0.68:
             return answer

@@ -1,4 +1,4 @@
-"""A classifier of what a person says to a question: low-rank adapters (LoRA) and two heads on a frozen BERT."""
+"""A classifier of what a person says to a question: low-rank adapters (LoRA) and a head on a frozen BERT."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import torch
 from huggingface_hub.dataclasses import strict
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, scaled_dot_product_attention
+from torch.nn.functional import cross_entropy, scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModel, PreTrainedConfig, PreTrainedModel
 from transformers import initialization as init
@@ -23,11 +23,7 @@ from askwell.models.frozen.downloads import announce
 from askwell.models.frozen.hub_model import PinnedModel, load_tokenizer
 from askwell.models.frozen.text_encoder import TEXT_ENCODER
 
-Span = tuple[int, int]
-"""The start and the end of some characters of a text."""
-UNTAGGED = -1
-"""In `tags`, a token that the loss passes over."""
-_WORD = re.compile(r"[\w\u0300-\u036f]+|[^\s\ufe0f\u200d\U0001f3fb-\U0001f3ff]")
+WORD = re.compile(r"[\w\u0300-\u036f]+|[^\s\ufe0f\u200d\U0001f3fb-\U0001f3ff]")
 """A word or a single mark. The modifiers of emoji, such as skin tones, are left out."""
 _QUESTION_TOKENS = 32
 
@@ -40,7 +36,6 @@ class TextClassifierConfig(AskwellConfig):
         labels: The classes. Put first the one that says least, such as `ordinary`: a text longer than `max_tokens`
             is read in overlapping windows, and gets the probabilities of the window that is least of that class.
         adapted_layers: How many of the encoder's layers, from the top, get adapters. Fewer are quicker to train.
-        tags_words: Whether it also gives each word of the text a probability of being tagged.
         temperature: Divides the logits, which calibrates the probabilities.
     """
 
@@ -54,7 +49,6 @@ class TextClassifierConfig(AskwellConfig):
     adapted_layers: int = 6
     rank: int = 16
     max_tokens: int = 64
-    tags_words: bool = False
     dropout: float | int = 0.1
     temperature: float | int = 1
 
@@ -70,26 +64,23 @@ class TextClassifierConfig(AskwellConfig):
 
 @dataclass
 class TextClassifierOutput(ModelOutput):
-    """`logits` [B, labels] before the temperature, and `tag_logits` [B, T] if the model tags words."""
+    """`logits` [B, labels] before the temperature."""
 
     loss: Tensor | None = None
     logits: Tensor | None = None
-    tag_logits: Tensor | None = None
 
 
 class Window(NamedTuple):
-    """The tokens of a question and of a stretch of a text. `words` holds the span of each text token's word."""
+    """The tokens of a question and of a stretch of a text."""
 
     question: list[int]
     text: list[int]
-    words: list[Span]
 
 
 class Prediction(NamedTuple):
-    """A calibrated probability for each label, and for each word's span that it is tagged."""
+    """A calibrated probability for each label."""
 
     probabilities: dict[str, float]
-    tags: dict[Span, float]
 
     @property
     def label(self) -> str:
@@ -141,7 +132,7 @@ class _ZeroLinear(nn.Linear):
 
 
 class TextClassifierModel(AskwellModel):
-    """Classifies a text, given the question that it answers. It holds the adapters and the heads alone."""
+    """Classifies a text, given the question that it answers. It holds the adapters and the head alone."""
 
     config_class = TextClassifierConfig
     config: TextClassifierConfig
@@ -159,7 +150,6 @@ class TextClassifierModel(AskwellModel):
         self.repeated = _ZeroLinear(1, size, bias=False)
         self.dropout = nn.Dropout(config.dropout)
         self.classifier = _ZeroLinear(2 * size, len(config.labels))
-        self.tagger = _ZeroLinear(size, 1) if config.tags_words else None
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -182,19 +172,14 @@ class TextClassifierModel(AskwellModel):
         token_type_ids: Tensor,
         attention_mask: Tensor,
         labels: Tensor | None = None,
-        tags: Tensor | None = None,
     ) -> TextClassifierOutput:
-        """Logits from what `inputs` gives, all [B, T]. The loss sums the cross-entropies of `labels` and `tags`."""
+        """Logits from what `inputs` gives, all [B, T]. The loss is the cross-entropy of `labels` [B]."""
         mask = attention_mask.bool()
         states = self.dropout(self._states(input_ids, token_type_ids, mask))
         in_text = (mask & token_type_ids.bool())[..., None]
         pooled = torch.cat([states[:, 0], (states * in_text).sum(1) / in_text.sum(1)], -1)
         logits = self.classifier(pooled).float()
-        tag_logits = None if self.tagger is None else self.tagger(states)[..., 0].float()
-        loss = None if labels is None else cross_entropy(logits, labels)
-        if loss is not None and tag_logits is not None and tags is not None and (known := tags != UNTAGGED).any():
-            loss = loss + binary_cross_entropy_with_logits(tag_logits[known], tags[known].float())
-        return TextClassifierOutput(loss=loss, logits=logits, tag_logits=tag_logits)
+        return TextClassifierOutput(loss=None if labels is None else cross_entropy(logits, labels), logits=logits)
 
     def _states(self, ids: Tensor, types: Tensor, mask: Tensor) -> Tensor:
         """BERT's last states [B, T, size]. Its layers are called from here, so the shared encoder is never changed.
@@ -233,19 +218,18 @@ class TextClassifierModel(AskwellModel):
 
     def windows(self, question: str, text: str) -> list[Window]:
         """The text in windows of `max_tokens` that overlap by half, each with the question. Most texts need one."""
-        asked, (ids, words) = self._tokens(question)[0][-_QUESTION_TOKENS:], self._tokens(text)
+        asked, ids = self._tokens(question)[-_QUESTION_TOKENS:], self._tokens(text)
         size, step = self.config.max_tokens, self.config.max_tokens // 2
         starts = range(0, max(len(ids) - size, 0) + step, step)
-        return [Window(asked, ids[start : start + size], words[start : start + size]) for start in starts]
+        return [Window(asked, ids[start : start + size]) for start in starts]
 
-    def _tokens(self, text: str) -> tuple[list[int], list[Span]]:
-        found = list(_WORD.finditer(text))
-        words = [_spelled(word[0]) for word in found] or [""]
+    def _tokens(self, text: str) -> list[int]:
+        words = [spelled(word) for word in WORD.findall(text)] or [""]
         tokens = self.encoder.tokenizer(words, is_split_into_words=True, add_special_tokens=False, verbose=False)
-        return tokens["input_ids"], [found[word].span() for word in tokens.word_ids()]
+        return tokens["input_ids"]
 
-    def inputs(self, windows: Sequence[Window], tagged: Sequence[Sequence[Span] | None] = ()) -> dict[str, Tensor]:
-        """The arguments of `forward` for `[CLS] question [SEP] text [SEP]`, and `tags` if `tagged` spans are given."""
+    def inputs(self, windows: Sequence[Window]) -> dict[str, Tensor]:
+        """The arguments of `forward` for `[CLS] question [SEP] text [SEP]`."""
         tokenizer = self.encoder.tokenizer
         first, separator = tokenizer.cls_token_id or 0, tokenizer.sep_token_id or 0
         rows = {
@@ -253,12 +237,7 @@ class TextClassifierModel(AskwellModel):
             "token_type_ids": [[0] * (len(each.question) + 2) + [1] * (len(each.text) + 1) for each in windows],
             "attention_mask": [[1] * (len(each.question) + len(each.text) + 3) for each in windows],
         }
-        if tagged:
-            rows["tags"] = [_tags(window, spans) for window, spans in zip(windows, tagged, strict=True)]
-        return {
-            name: pad_sequence(list(map(torch.tensor, each)), True, UNTAGGED if name == "tags" else 0).to(self.device)
-            for name, each in rows.items()
-        }
+        return {name: pad_sequence(list(map(torch.tensor, each)), True).to(self.device) for name, each in rows.items()}
 
     @torch.no_grad()
     def predict(self, question: str, text: str) -> Prediction:
@@ -267,23 +246,11 @@ class TextClassifierModel(AskwellModel):
         output = self(**self.inputs(windows), return_dict=True)
         probabilities = (output.logits / self.config.temperature).softmax(-1)
         chosen = probabilities[probabilities[:, 0].argmin()].tolist()
-        tags: dict[Span, float] = {}
-        if output.tag_logits is not None:
-            for window, row in zip(windows, output.tag_logits.sigmoid().tolist(), strict=True):
-                for span, probability in zip(window.words, row[len(window.question) + 2 :], strict=False):
-                    tags.setdefault(span, probability)  # A word's first token speaks for it.
-        return Prediction(dict(zip(self.config.labels, chosen, strict=True)), tags)
+        return Prediction(dict(zip(self.config.labels, chosen, strict=True)))
 
 
-def _spelled(word: str) -> str:
+def spelled(word: str) -> str:
     """The encoder has no tokens for emoji, so it reads their Unicode names, such as "thumbs up sign"."""
     if len(word) == 1 and unicodedata.category(word) in ("So", "Cs"):
         return unicodedata.name(word, "").lower()
     return unicodedata.normalize("NFKC", word).replace("\u2019", "'")
-
-
-def _tags(window: Window, spans: Sequence[Span] | None) -> list[int]:
-    own = [
-        UNTAGGED if spans is None else int(any(start <= word[0] < end for start, end in spans)) for word in window.words
-    ]
-    return [UNTAGGED] * (len(window.question) + 2) + own + [UNTAGGED]

@@ -4,9 +4,9 @@ families:
   colour:
     weight: 5
     values: |
-      red, dark red, bright red, crimson, scarlet, reddish, maroon | blue, navy, light blue, dark blue, sky blue, bluish | green, lime green, dark green, olive, greenish
-      yellow, bright yellow, pale yellow, mustard | orange, bright orange | purple, violet, lilac | pink, hot pink, pale pink | brown, dark brown, tan, chestnut
-      black, jet black, all black | white, off-white, plain white | grey, gray, dark grey, silver | gray, grey, light gray, charcoal
+      red, dark red, bright red, crimson, scarlet, reddish, maroon, burgundy, ruby | blue, navy, light blue, dark blue, sky blue, bluish, azure, cobalt, turquoise | green, lime green, dark green, olive, greenish, emerald, mint
+      yellow, bright yellow, pale yellow, mustard, golden, yellowish | orange, bright orange, amber | purple, violet, lilac, lavender, mauve | pink, hot pink, pale pink, pinkish, magenta | brown, dark brown, tan, chestnut, beige, brownish
+      black, jet black, all black | white, off-white, plain white, cream, ivory | grey, gray, dark grey, silver | gray, grey, light gray, charcoal
   size: {values: "big, large, huge, enormous, pretty big | small, little, tiny, quite small"}
   rank: {values: "biggest, largest | smallest, tiniest, littlest", predicate: ["the {}", "the {} one", "the {} {noun}"]}
   extreme: {values: "leftmost, furthest left | rightmost, furthest right | middle, central", predicate: ["the {} {noun}"]}
@@ -56,7 +56,8 @@ families:
       glasses, spectacles, sunglasses | trousers, pants, jeans | sweater, jumper, pullover | torch, flashlight | stroller, pram, pushchair | faucet, tap | cabinet, cupboard | motorcycle, motorbike, scooter | suitcase, luggage | donut, doughnut | fish, salmon, goldfish, shark | flower, rose, tulip | rabbit, bunny | pig, hog, piglet | goat | monkey, chimp | guitar | candle | shovel, spade | rope, cord | toilet, loo | picture, painting, poster
       hammer, mallet | wrench, spanner | screwdriver | drill | ladder, stepladder | bucket, pail | cone, traffic cone | sign, stop sign | banana | apple | pizza | cake, cupcake | sandwich | tree, oak tree
 questions:
-  yes_no: ["is it {asked}?", "is it {asked}?", "is it {asked}?", "is it {asked}", "is it {asked.one}?", "is the object {asked}?", "do you mean {asked.one}?", "is the one you want {asked}?", "are they {asked}?"]
+  yes_no: &yes_no ["is it {asked}?", "is it {asked}?", "is it {asked}?", "is it {asked}", "is it {asked.one}?", "is the object {asked}?", "do you mean {asked.one}?", "is the one you want {asked}?", "are they {asked}?"]
+  contrast: *yes_no
   point: ["this one?", "this one?", "is it this one?", "do you mean this {noun}?"]
   choice: ["{asked.one}, or {other.one}?", "{other.one}, or {asked.one}?", "is it {asked}, or {other}?", "is it {other} or {asked}?", "is it {asked}, {other}, or {unrelated}?", "{asked.one}, {other.one}, or {unrelated.one}?"]
   open: ["which {noun} do you mean?", "which one do you mean?", "which one?", "where in the photo is it?", "what does it look like?", "what is it?", "what colour is it?", "can you describe it?", "can you describe it, or say where it is?", "what is it next to?"]
@@ -71,6 +72,7 @@ remarks: |
   sorry about that | sorry for the wait | my bad | my mistake | no worries | no problem | no offence | don't worry | never mind | much appreciated | many thanks | thanks so much | thanks for asking | appreciate it | bless you | you're welcome | have a nice day | bye
   silly | you idiot | clever thing | smart robot | good bot | sweetheart | love | pal | boss | captain | sir | man | bro | guys | darling | for goodness sake | oh dear | oh my god | damn it | phew | how funny
   i love that thing | i've always liked it | i had one as a kid | my sister has one | we bought it last year | it was a present | i need it for work | i'm in a hurry | the kids are shouting | someone's at the door | it's lovely isn't it | nice photo by the way | why do you ask | does that help | can you get it for me | bring it here | is that enough
+  you're doing well | you're getting there | you ask a lot of questions | i like this game | this is taking ages | i hope that's clear | i should have said | let's move on | let's continue | shall we go on | are we done | how many more | what now | i'm listening | i'm waiting | i promise | trust me | thank goodness | thanks a million | you're a star | you're the best | very kind of you | if you don't mind | when you're ready | as quick as you can | it doesn't matter much | my eyes aren't great | i was distracted | just so you know | that's all | that's all i can say | end of story | full stop | by the way | anyway | whatsoever
 foreign: |
   es un gato | es el azul | ese mismo | muchas gracias | c'est un oiseau | c'est le vert | merci beaucoup | es ist ein Pferd | das blaue | danke schön | è una sedia | grazie mille | é uma garrafa | obrigado | het is een fiets | to jest stół | это машина
   el rojo de la izquierda | la taza que está en la mesa | es el perro pequeño | el que está detrás del coche | la de arriba | hablas español | el más grande | la mujer del sombrero | azul | a la derecha
@@ -80,6 +82,22 @@ foreign: |
   de rode aan de linkerkant | het kopje op tafel | den röda till vänster | koppen på bordet | se punainen vasemmalla | a piros a bal oldalon | ten czerwony po lewej | kubek na stole | ten malý pes | cel roșu din stânga
   soldaki kırmızı olan | masadaki fincan | yang merah di sebelah kiri | cangkir di atas meja | yung pula sa kaliwa | kile chekundu upande wa kushoto | cái màu đỏ bên trái | woh laal wala | yr un coch ar y chwith | hidari no akai yatsu
   красный слева | чашка на столе | маленькая собака | той що праворуч | το κόκκινο αριστερά | האדום משמאל | الأحمر على اليسار | آن قرمز سمت چپ | बाईं ओर वाला लाल | 左の赤いの | テーブルの上のカップ | 左边红色的那个 | 桌子上的杯子 | 왼쪽 빨간 거 | อันสีแดงทางซ้าย
+# Each list from here on is also a slot of the templates.
+"yes": yes | yes | yeah | yep | yup | sure | correct | it is
+"no": no | no | no | nope | nah | not really | wrong
+unsure: not sure | i don't know | no idea | i can't tell | dunno
+that_is: that's | that is | it's | it is | this is | that would be | that'd be | that was | what you said is | your guess is | the statement is | that one's | you're | you are | that must be | i'd say that's | i know that's | i'm sure that is | the answer is
+that_isnt: that's not | that isn't | that is not | it's not | it isn't | it is not | this isn't | that wouldn't be | that wasn't | what you said isn't | your guess is not | you're not | you aren't | that can't be | that ain't | not | that's far from | that's hardly | that's definitely not | it's certainly not
+very: very | quite | so | totally | absolutely | completely | definitely | certainly | entirely | indeed | really | actually | perfectly | utterly | 100% | clearly | surely | most definitely | just | simply | plainly | obviously | positively | undoubtedly
+"true": true | right | correct | accurate | valid | factual | the case | the truth | a fact | spot on | affirmative | a match | exact | truthful
+"false": false | wrong | incorrect | untrue | inaccurate | mistaken | a mistake | a lie | erroneous | invalid | an error | flawed | misguided | off base
+i_say: i say | i'd say | i'll say | i have to say | i must answer | i'm going to go with | i vote | my answer is | my reply would be | the answer to that is | the short answer is | that's a | it's a big | that would be a | that's a definite | i'm gonna say | i respond with | put down | it has to be | i'm telling you
+i_dont: i don't | i do not | i really don't | i honestly don't | i just don't | don't | i simply do not | i still don't | i don't quite | i don't even
+i_cant: i can't | i cannot | i couldn't | i really can't | can't | i'm unable to | i'm not able to | it's hard to | it's difficult to | it's impossible to | there's no way to | i don't know how to | it's not easy to | i'm struggling to
+tell: tell | say | decide | answer | judge | be sure | be certain | know | choose | work it out | figure that out | remember | make it out | determine that | give you an answer | pick one
+am_not: i'm not | i am not | not | i'm really not | i'm not at all | i'm not quite | i'm not too | i'm not very | not exactly | not completely | i'm still not | i can't be | not altogether
+sure: sure | certain | positive | confident | clear | sure about that | certain of it | sure of the answer | sure which | clear on that | sure what to say
+might: might | may | could | might well | could possibly | could just as well
 openers: |
   um | uh | er | erm | hmm | hm | oh | ah | well | so | uh um | oh, um | well, uh | like | i mean | honestly | actually | let me see | let's see | ooh | haha | lol | hey | look | okay so | to be honest | tbh | hmm, let me think | oh gosh | alexa
 closers: |
