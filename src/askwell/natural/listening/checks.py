@@ -58,7 +58,9 @@ class QuestionChecks:
     def _likeness(self, questions: Sequence[str], passages: Sequence[str]) -> Tensor:
         """Cosines [questions, passages]."""
         judge = self._classifiers[TACT_JUDGE]
-        encoder = TextEncoder.shared(judge.config.encoder, judge.config.encoder_revision, device=judge.device)
+        encoder = TextEncoder.shared(
+            judge.config.encoder, judge.config.encoder_revision, device=judge.device, **judge.hub_options
+        )
         return encoder.meanings(questions) @ encoder.meanings(passages).T
 
 

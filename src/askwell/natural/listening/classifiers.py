@@ -24,7 +24,8 @@ class Classifiers(dict[str, TextClassifierModel]):
     def __missing__(self, role: str) -> TextClassifierModel:
         root, folder = self._checkpoint.models[ROOT_MODEL], Path(shipped("natural-vlm"), role)
         return self.setdefault(
-            role, TextClassifierModel.from_pretrained(folder, dtype=root.dtype, device_map=root.device)
+            role,
+            TextClassifierModel.from_pretrained(folder, dtype=root.dtype, device_map=root.device, **root.hub_options),
         )
 
 
