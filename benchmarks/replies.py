@@ -14,7 +14,7 @@ import numpy as np
 import yaml
 
 from askwell.data.replies import content_words
-from askwell.game.replies import ReplyReader
+from askwell.game.replies import Reading, ReplyReader
 from askwell.game.replies.training import read_answers
 from askwell.game.replies.writing import written_templates
 from askwell.metrics.results import write_result
@@ -30,22 +30,29 @@ class Case(NamedTuple):
 
     question: str
     reply: str
-    answer: str
+    answer: str | int
     description: str = ""
 
 
-def written_cases(language: str) -> Iterator[Case]:
-    """The cases in replies.yaml."""
-    for question, by_answer in yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())[language].items():
+def written_cases(questions: dict[str, dict[str | int, list[str]]]) -> Iterator[Case]:
+    """The cases of one set in replies.yaml."""
+    for question, by_answer in questions.items():
         for answer, replies in by_answer.items():
             for reply in replies:
                 yield Case(question, re.sub(r"[][]", "", reply), answer, " ".join(re.findall(r"\[(.*?)]", reply)))
 
 
+def read(reader: ReplyReader, case: Case) -> Reading:
+    """The kind of question, and its choices, are taken from its wording."""
+    choices = re.split(", (?:or )?", case.question.rstrip("?"))
+    kind = "choice" if len(choices) > 1 else "open" if case.question.startswith("which") else "yes_no"
+    return reader.read(case.question, case.reply, kind, choices)
+
+
 def measure(reader: ReplyReader, cases: Sequence[Case]) -> dict[str, Any]:
     """Counts of how the cases are read. A description is found if it shares half of its words with the true one."""
-    pairs = [(case, reader.read(case.question, case.reply)) for case in cases]
-    right = sum(case.answer == reading.answer for case, reading in pairs)
+    pairs = [(case, read(reader, case)) for case in cases]
+    right = sum(case.answer == (reading.answer if reading.choice is None else reading.choice) for case, reading in pairs)
     described = [(content_words(case.description), content_words(reading.description)) for case, reading in pairs]
     return {
         "replies": len(cases),
@@ -74,9 +81,9 @@ def main() -> None:
     sets = {
         "people": people,
         "people_not_among_written": [x for x in people if tuple(re.findall(r"\w+", x.reply)) not in written],
-        "written": list(written_cases("english")),
-        "foreign": list(written_cases("foreign")),
     }
+    for name, questions in yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes()).items():
+        sets[name] = list(written_cases(questions))
     readers = {"rules": ReplyReader(), "learned": ReplyReader.of(Checkpoint.load(settings.model))}
     if readers["learned"].model is None:
         parser.error(f"{settings.model} has no reply reader")
