@@ -78,9 +78,10 @@ def test_a_lost_target_and_a_last_line_cut_short_are_reported(write, official_ga
     ]
 
 
-def test_a_last_line_cut_inside_a_character_is_reported(write, official_game):
+def test_a_last_line_cut_inside_a_character_is_named(write, official_game):
     path = write("games.jsonl", f'{json.dumps(official_game)}\n{{"qas": [{{"question": "caf\xe9'.encode()[:-1])
-    assert report_of(read_games(path)).lines() == ["skipped 1: last line cut short (line 2)"]
+    with pytest.raises(InputError, match="is cut short near"):
+        read_games(path)
 
 
 def test_a_broken_line_before_the_last_is_an_error(write, official_game):

@@ -63,11 +63,12 @@ def test_whatever_is_left_out_is_reported(write):
         ('photo,question\na,"Why?\nb,Who?\n', "line 2: a double quote is unmatched"),
         ("photo,question\n1.23457E+11,Why?\n", "line 2: a spreadsheet has rounded the id"),
         (f"photo,question\na,{'x' * (MAX_QUESTION_CHARACTERS + 1)}\n", "line 2: a question is longer than the limit"),
-        ("photo,question\na,Why?\nb,Caf\xe9 open?\n".encode("cp1252"), "line 3: is not UTF-8"),
+        ("photo,question\na,Why?\nb,Caf\xe9 open?\n".encode("cp1252"), "is not UTF-8 text near .*Caf. open"),
+        ("photo,question\na,Why?\n".encode("utf-16"), "is not UTF-8"),
         ('{"images": []}', "is in the coco format"),
         ('{"questions": [{"image_id": 1}]}', r"questions\[0\].question is missing"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_an_ambiguous_or_broken_file_is_refused_by_line_and_cause(write, text, message):
     with pytest.raises(InputError, match=rf"questions\.csv.*{message}"):

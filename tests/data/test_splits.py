@@ -2,11 +2,13 @@
 
 import pytest
 
+from askwell import train
 from askwell.cli.simulate import hold_out, simulate
 from askwell.data import InputError, read_games, read_scenes
 from askwell.data.check import check_data
 from askwell.data.scenes import scenes_for, validation_scenes
 from askwell.game.evaluation.cases import CaseSettings, load_cases
+from askwell.game.targets import write_targets
 
 YOLO = "0 0.25 0.5 0.1 0.2\n1 0.75 0.5 0.1 0.2\n"
 BOX = "<bndbox><xmin>1</xmin><ymin>1</ymin><xmax>9</xmax><ymax>9</ymax></bndbox>"
@@ -103,3 +105,15 @@ def test_the_commands_keep_the_splits_apart(export, tmp_path):
     assert [case.scene.image_id for case in load_cases(CaseSettings(scenes=folder)).cases] == ["c"]
     hold_out(folder, targets)
     assert [case.scene.image_id for case in load_cases(CaseSettings(scenes=folder, targets=targets)).cases] == ["a"]
+
+
+def test_a_runs_dialogues_come_from_train_and_are_not_reused_after_its_held_out_targets_change(export, write, tmp_path):
+    folder, games, targets = export(yolo(FOLDERS, KEYS)), tmp_path / "games.jsonl", tmp_path / "targets.json"
+    stage = {"kind": "simulate", "scenes": str(folder), "file": str(games), "simulator": {"held_out": str(targets)}}
+    recipe = write("recipe.yaml", {"output": str(tmp_path / "run"), "stages": {"games": stage}})
+    write_targets([("a", "1")], targets)
+    train(recipe)
+    assert {(game["image_id"], game["target"]) for game in read_games(games)} == {("a", 1)}
+    write_targets([("a", "2")], targets)
+    with pytest.raises(InputError, match=r"targets\.json has changed"):
+        train(recipe)

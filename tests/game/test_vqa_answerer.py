@@ -31,6 +31,8 @@ def test_only_what_boxes_leave_open_is_asked_about_the_crop_and_only_once(photos
         answerer = VqaAnswerer(photos, cache=photos / "answers.jsonl")
         assert answerer.answer([SCENE] * 5, questions, [0, 1, 1, 0, 0]) == ["yes", "no", "no", "yes", "n/a"]
     assert asked == ["is it red?"] * 2
+    Image.new("RGB", (100, 50), "green").save(photos / "7.png")
+    assert VqaAnswerer(photos, cache=photos / "answers.jsonl").answer([SCENE], ["is it red?"], [0]) == ["no"]
 
 
 @pytest.mark.parametrize("word", ["yes", "no"])

@@ -1,4 +1,4 @@
-"""An object's appearance is a direction, which is stored as one signed byte for each dimension."""
+"""An object's appearance is a unit vector, which is stored as one signed byte for each dimension."""
 
 import base64
 from typing import Any

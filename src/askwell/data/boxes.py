@@ -15,9 +15,9 @@ _ROUNDING = 1.0
 """A box may overhang by this many pixels and stay as it is: published annotations are rounded."""
 _THINNEST = 1e-6
 _LARGEST_FRACTION = 1.25
-"""Detectors' boxes overhang a little."""
+"""Boxes with no larger number are fractions of the image. It is above 1, since detectors' boxes overhang a little."""
 _SMALLEST_PHOTO = 10
-"""A scene with no longer side than this is measured in some other unit than pixels."""
+"""A scene whose sides are at most this long is not measured in pixels."""
 
 Annotation = tuple[str, str, str, Sequence[float]]
 """An object's id, label, supercategory and box (x, y, width, height)."""
@@ -36,7 +36,7 @@ class AnnotatedImage(NamedTuple):
 
 
 def scene_rows(images: Iterable[AnnotatedImage], source: Path, report: Report) -> Iterator[Row]:
-    """The row of each image. A set without any object is an error: its annotations have been missed."""
+    """The row of each image. A set without any object is an error, since its annotations were probably not found."""
     count = total = 0
     for image_id, file_name, width, height, place, annotations, splits in images:
         check_object_count(len(annotations), f"{source}, {place}")

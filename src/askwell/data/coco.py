@@ -100,7 +100,7 @@ def _parse(path: Path, report: Report) -> Iterator[Row]:
 
 
 def _without_mask(record: dict[str, Any]) -> dict[str, Any]:
-    """Masks are the bulk of a COCO file, so each is dropped as it is met, after it has stood in for a bad box."""
+    """Drop the mask while parsing, since masks are most of a COCO file. If the box is bad, take it from the mask."""
     mask = record.pop("segmentation", None)
     needs_box = mask and min((_valid(_BOX, record.get("bbox")) or (0, 0, 0, 0))[2:]) <= 0
     if needs_box and (polygons := _valid(_POLYGONS, mask) or _valid(_POLYGONS, [mask])):

@@ -120,7 +120,7 @@ def _without_nulls(record: Any) -> Any:
 
 
 def _parse(path: Path, report: Report) -> Iterator[Row]:
-    lines = ((number, line) for number, line in read_lines(path, may_be_cut=True) if not line.isspace())
+    lines = ((number, line) for number, line in read_lines(path) if not line.isspace())
     for number, line in lines:
         try:
             if row := _row(_GAME.validate_json(line), number, f"line {number}", report):

@@ -22,7 +22,7 @@ _READ_IN_FOLDERS = (
 
 
 def check_not_input(output: AnyPath, inputs: Iterable[AnyPath]) -> None:
-    """Refuse an `output` that is one of the `inputs` by any name or link, or is a file that one of them brings along.
+    """Refuse an `output` that is one of the `inputs` by any name or link, or is a file that is read as part of one.
 
     Other files in an input folder may be written, such as a result beside its checkpoint.
     """

@@ -27,7 +27,7 @@ Photo = AnyPath | Image.Image | bytes | BinaryIO | np.ndarray | Mapping[str, Any
 
 _DATA_URI = re.compile(r"data:[^,]{0,200};base64,", re.IGNORECASE)
 _BASE64 = re.compile(r"[\w+/\r\n-]{48,}=?=?\s*", re.ASCII)
-"""Even a photo of one pixel is this long."""
+"""Shorter text is taken for a path: even a photo of one pixel has 48 characters in base64."""
 _NO_SPACES = str.maketrans("", "", string.whitespace)
 _TIMEOUT_SECONDS = 30
 _is_serving = ContextVar("is_serving", default=False)

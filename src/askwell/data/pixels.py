@@ -1,4 +1,4 @@
-"""Decode a photo as a viewer shows it. All that askwell asks of Pillow's readers is here."""
+"""Decode a photo with Pillow as a viewer shows it: upright, in 8-bit RGB."""
 
 import io
 import math
@@ -134,7 +134,7 @@ def _identify(file: BinaryIO) -> Image.Image:
 
 
 def _without_metadata(png: bytes) -> bytes:
-    """A viewer passes over a damaged note or colour profile, where Pillow gives up on the whole PNG."""
+    """The PNG without its text and colour profile. Pillow refuses a whole file if one of those is damaged."""
     kept, place = [_PNG_START], len(_PNG_START)
     while (kind := png[place + 4 : place + 8]).isalpha() and kind != b"IDAT":
         end = place + 12 + int.from_bytes(png[place : place + 4])

@@ -9,7 +9,7 @@ from askwell.core.records import FORMAT_VERSION
 from askwell.data.cells import texts_in
 from askwell.data.questions import check_length
 from askwell.data.report import Report
-from askwell.data.tables import PREDICTIONS, read_table
+from askwell.data.tables import PREDICTIONS, is_parquet, read_table
 from askwell.data.text import existing_file, read_start
 
 
@@ -17,7 +17,9 @@ def read_predictions(path: AnyPath) -> dict[str, str]:
     """Each image's question by image id, from any form of table. An empty question is kept, and scores 0."""
     file, report = existing_file(path), Report(format="predictions")
     predictions: dict[str, str] = {}
-    for place, image_id, cells, _ in read_table(file, report, PREDICTIONS) if read_start(file) else ():
+    for place, image_id, cells, _ in (
+        read_table(file, report, PREDICTIONS) if is_parquet(file) or read_start(file) else ()
+    ):
         source = f"{path}, {place}"
         if not (questions := [text for cell in cells for text in texts_in(cell, source, separated=False)]):
             raise InputError(f"{source}: question is missing")

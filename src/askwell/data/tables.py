@@ -47,8 +47,11 @@ class NoColumnsError(InputError):
     """The table lacks the columns of the layout that it was read with."""
 
 
-class Layout(NamedTuple):
-    """A kind of table: what its `keys` column names, patterns for its headers (best first), and those in words."""
+class TableLayout(NamedTuple):
+    """A kind of table: the `role` of its key column, and header patterns for its `keys` and `texts`, best first.
+
+    `needs` says the same in words, for messages.
+    """
 
     role: str
     keys: tuple[str, ...]
@@ -62,10 +65,12 @@ class Layout(NamedTuple):
 
 
 _BY_IMAGE = "a column called image_id, file_name or photo and one called question"
-QUESTIONS = Layout("image", _IMAGE, (_QUESTION, _CAPTION), _BY_IMAGE)
-PREDICTIONS = Layout("image", _IMAGE, ("question", _PREDICTION, _QUESTION, _CAPTION), _BY_IMAGE, may_skip_rows=False)
-LABELLED = Layout("label", ("labels?",), (_QUESTION,), "a column called label and one called question")
-LONE_QUESTIONS = Layout("row", (_QUESTION,), (_QUESTION,), "a column called question")
+QUESTIONS = TableLayout("image", _IMAGE, (_QUESTION, _CAPTION), _BY_IMAGE)
+PREDICTIONS = TableLayout(
+    "image", _IMAGE, ("question", _PREDICTION, _QUESTION, _CAPTION), _BY_IMAGE, may_skip_rows=False
+)
+LABELLED = TableLayout("label", ("labels?",), (_QUESTION,), "a column called label and one called question")
+LONE_QUESTIONS = TableLayout("row", (_QUESTION,), (_QUESTION,), "a column called question")
 
 
 class Entry(NamedTuple):
@@ -77,7 +82,7 @@ class Entry(NamedTuple):
     captions: list[Any]
 
 
-def read_table(table: Path | Dataset, report: Report, layout: Layout = QUESTIONS) -> Iterator[Entry]:
+def read_table(table: Path | Dataset, report: Report, layout: TableLayout = QUESTIONS) -> Iterator[Entry]:
     """Yield the entry of each row that names an image, or whatever else the layout's key is."""
     source = table if isinstance(table, Path) else DATASET
     headers, records = _open(table, layout, report)
@@ -99,7 +104,7 @@ def read_table(table: Path | Dataset, report: Report, layout: Layout = QUESTIONS
             raise InputError(f"{source}, {place}: {key} is missing")
 
 
-def has_layout(path: Path, layout: Layout) -> bool:
+def has_layout(path: Path, layout: TableLayout) -> bool:
     """Whether `path` is a table with the layout's columns."""
     try:
         return layout.fits(_open(path, layout, Report(format="table"))[0])
@@ -122,13 +127,13 @@ def _matching(headers: Sequence[str], patterns: Sequence[str]) -> list[str]:
     return next(filter(None, fitting), [])
 
 
-def _used(headers: Sequence[str], layout: Layout) -> tuple[str, list[str], list[str]]:
+def _used(headers: Sequence[str], layout: TableLayout) -> tuple[str, list[str], list[str]]:
     """The headers of the key, of the texts and of the captions."""
     texts = _matching(headers, layout.texts)
     return _matching(headers, layout.keys)[0], texts, [x for x in _matching(headers, [_CAPTION]) if x not in texts]
 
 
-def _open(table: Path | Dataset, layout: Layout, report: Report) -> tuple[list[str], _Records]:
+def _open(table: Path | Dataset, layout: TableLayout, report: Report) -> tuple[list[str], _Records]:
     if not isinstance(table, Path):
         return table.column_names, _arrow_records(table, table.data.schema, layout)
     if not is_parquet(table):
@@ -140,7 +145,7 @@ def _open(table: Path | Dataset, layout: Layout, report: Report) -> tuple[list[s
     return schema.names, _arrow_records(table, schema, layout)
 
 
-def _arrow_records(table: Path | Dataset, schema: pa.Schema, layout: Layout) -> _Records:
+def _arrow_records(table: Path | Dataset, schema: pa.Schema, layout: TableLayout) -> _Records:
     """Only the columns in use are read, so the photos that a Hub data set holds stay on disk."""
     key, texts, captions = _used(schema.names, layout)
     path = f"{key}.path" if pa.types.is_struct(schema.field(key).type) else key
@@ -159,7 +164,7 @@ def _arrow_records(table: Path | Dataset, schema: pa.Schema, layout: Layout) -> 
         raise InputError(f"{table}: the Parquet data is damaged or cut short ({error})") from None
 
 
-def _open_csv(path: Path, layout: Layout, report: Report) -> tuple[list[str], _Records]:
+def _open_csv(path: Path, layout: TableLayout, report: Report) -> tuple[list[str], _Records]:
     """The header is the first line that, with one of the delimiters, has the layout's columns."""
     for number, line in islice(read_lines(path), _HEADER_WITHIN_LINES):
         for delimiter in _DELIMITERS:
@@ -199,7 +204,7 @@ def _csv_records(path: Path, header_line: int, delimiter: str, headers: list[str
         raise InputError(f"{path}, {place}: a double quote is unmatched or a cell is too long ({error})") from None
 
 
-def _open_json(path: Path, layout: Layout) -> tuple[list[str], _Records]:
+def _open_json(path: Path, layout: TableLayout) -> tuple[list[str], _Records]:
     """The headers are the keys that any record has."""
     if is_json_lines(path):
         records = list(read_json_lines(path))
@@ -218,7 +223,7 @@ def _open_json(path: Path, layout: Layout) -> tuple[list[str], _Records]:
     return headers, records
 
 
-def _json_rows(document: Any, layout: Layout, path: Path) -> list[Any]:
+def _json_rows(document: Any, layout: TableLayout, path: Path) -> list[Any]:
     """The rows of a document that lists them, or that holds the table by column or by image."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]

@@ -16,7 +16,6 @@ from askwell.core.limits import MAX_DOCUMENT_BYTES, MAX_LINE_CHARACTERS
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _ZIP_MAGIC = b"PK\x03\x04"
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _CHUNK = 2**22
 _JSON_START = re.compile(r'\{\s*["}]|\[\s*[\[\]{"]')
 _JSON_LINES_START = re.compile(r"\{[^\n]*\}[ \t]*\n\s*\{")
@@ -43,38 +42,29 @@ def first_bytes(path: Path, count: int) -> bytes:
 
 @contextmanager
 def _open_text(path: AnyPath) -> Iterator[TextIO]:
-    """Open a text file. Bytes that aren't UTF-8 come through as surrogates, so that `_check_utf8` can name the line."""
     try:
         with existing_file(path).open("rb") as raw:
             if raw.peek(4).startswith(_ZIP_MAGIC):
                 raise InputError(f"{path}: is an Excel workbook or a zip archive; save it as CSV UTF-8, or unpack it")
             stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP_MAGIC) else raw
-            with io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape") as text:
+            with io.TextIOWrapper(stream, encoding="utf-8-sig") as text:
                 yield text
+    except UnicodeDecodeError as error:
+        near = error.object[max(error.start - 20, 0) : error.end + 20].decode(errors="replace")
+        cause = "is cut short" if error.reason == "unexpected end of data" else "is not UTF-8 text"
+        raise InputError(f"{path}: {cause} near {near!r}; save the whole file as UTF-8 (in Excel, CSV UTF-8)") from None
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{path}: the gzip data is damaged or cut short ({error})") from None
     except OSError as error:
         raise InputError(f"{path}: can't be read: {error.strerror}") from None
 
 
-def _check_utf8(text: str, path: AnyPath, first_line: int = 1) -> None:
-    if not text.isascii() and (stray := _STRAY_BYTE.search(text)):
-        line = first_line + text.count("\n", 0, stray.start())
-        raise InputError(f"{path}, line {line}: is not UTF-8 text; save the file as UTF-8 (in Excel, as CSV UTF-8)")
-
-
-def read_lines(path: AnyPath, may_be_cut: bool = False) -> Iterator[tuple[int, str]]:
-    """Yield each line's number, from 1, and its text with the newline.
-
-    With `may_be_cut`, the file may end in the middle of a character, which is then left off.
-    """
+def read_lines(path: AnyPath) -> Iterator[tuple[int, str]]:
+    """Yield each line's number, from 1, and its text with the newline."""
     with _open_text(path) as text:
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
             if len(line) > MAX_LINE_CHARACTERS:
                 raise InputError(f"{path}, line {number}: longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
-            if may_be_cut and not line.endswith("\n"):
-                line = line[:-3] + _STRAY_BYTE.sub("", line[-3:])
-            _check_utf8(line, path, number)
             yield number, line
 
 
@@ -123,7 +113,6 @@ def read_json(path: AnyPath, object_hook: Callable[[dict[str, Any]], Any] | None
             raise InputError(f"{path}: larger than the limit of {MAX_DOCUMENT_BYTES:,} bytes; split it")
         text.seek(0)
         document = text.read()
-    _check_utf8(document, path)
     try:
         return json.loads(document, object_hook=object_hook)
     except json.JSONDecodeError as error:

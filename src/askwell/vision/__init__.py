@@ -1,4 +1,4 @@
-"""Frozen models that see, and caches of what they make of photos."""
+"""Frozen vision models, and caches of their outputs."""
 
 from askwell.models.frozen.defaults import IMAGE_TEXT_MODEL
 from askwell.vision.appearances import with_appearance

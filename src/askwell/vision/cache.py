@@ -119,7 +119,7 @@ class PhotoCache(Mapping[str, Value], Generic[Value]):
 
 
 def file_digest(file: Path, context: str = "") -> str | None:
-    """Identifies a file's content and some `context`. None if the file can't be opened."""
+    """A hash of a file's content and some `context`. None if the file can't be opened."""
     try:
         with file.open("rb") as stream:
             return hashlib.file_digest(stream, lambda: hashlib.sha256(context.encode())).hexdigest()[:16]

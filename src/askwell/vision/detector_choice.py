@@ -1,4 +1,4 @@
-"""Which detector looks at a photo: the caller's, the checkpoint's, or a default that knows the labels in play."""
+"""Choose the detector: the caller's, the checkpoint's, or a default that can find the wanted labels."""
 
 import logging
 from collections.abc import Callable, Sequence

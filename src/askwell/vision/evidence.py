@@ -1,4 +1,4 @@
-"""Turns what the frozen models saw in a photo into candidate boxes, and into the finder's inputs about any boxes."""
+"""Turn the frozen models' outputs for a photo into candidate boxes, and into the finder's features of any boxes."""
 
 import math
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ _TINY = 1e-3
 
 @dataclass(frozen=True)
 class PhotoFeatures:
-    """What the frozen models make of a photo, whatever is looked for. `patches` are the image-text model's."""
+    """The frozen models' outputs for a photo, for any labels. `patches` are the image-text model's."""
 
     patches: Tensor
     regions: Regions
@@ -38,7 +38,13 @@ class LabelSet:
 
 
 class Evidence(NamedTuple):
-    """The arguments of `FinderModel`, as a batch of one."""
+    """The arguments of `FinderModel` for C boxes and L labels, as a batch of one.
+
+    Attributes:
+        cues: Features of each box, [1, C, features].
+        votes: Each frozen model's scores for each label, [1, C, L, scores].
+        relations: How each pair of boxes overlaps, [1, C, C, 3].
+    """
 
     cues: Tensor
     votes: Tensor
@@ -121,7 +127,7 @@ class BoxSearch:
 
 
 def _nearest(overlap: Tensor, log_scores: Tensor) -> tuple[Tensor, Tensor]:
-    """For each box, the proposal that speaks for it, and how well the two agree, from -3 to 1."""
+    """For each box, the index of the proposal whose scores it takes, and their overlap, scaled to -3..1."""
     nearest = (log_scores + _OVERLAP_WEIGHT * overlap.clamp(min=_TINY).log()).argmax(dim=1)
     return nearest, 4 * overlap.gather(1, nearest[:, None])[:, 0] - 3
 

@@ -1,4 +1,4 @@
-"""The words among which objects are named: a caller's labels, or the built-in nouns."""
+"""The names that objects can get: a caller's labels, or the built-in nouns."""
 
 import re
 from importlib.resources import files

@@ -1,4 +1,4 @@
-"""Every box that a detector considers, before any is chosen."""
+"""The raw outputs of OWL-ViT and DETR: every proposed box, before any threshold."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Slots:
 
 
 class RegionModel(FrozenModel):
-    """OWL-ViT with its towers apart, so that one look at a photo serves any number of labels."""
+    """OWL-ViT with its image and text towers run separately, so that one pass over a photo serves any labels."""
 
     def __init__(self, id: str, revision: str | None = None, **placement: Any) -> None:
         super().__init__(id, revision, **placement)

@@ -36,7 +36,11 @@ class PhotoNamer:
         """The image tower. It is loaded when the first photo comes."""
         config, device = self.namer.config, self.namer.device
         return ObjectEmbedder.shared(
-            config.image_text_model, config.image_text_revision, device=device, dtype=self._dtype
+            config.image_text_model,
+            config.image_text_revision,
+            device=device,
+            dtype=self._dtype,
+            **self.namer.hub_options,
         )
 
     def words(self, scene: Scene) -> tuple[str, ...]:

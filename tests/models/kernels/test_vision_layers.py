@@ -4,7 +4,6 @@ import pickle
 import pytest
 import torch
 from transformers import DetrConfig, DetrForObjectDetection, ResNetConfig
-from transformers.activations import GELUTanh
 
 from askwell.models._kernels.vision_layers import tune_for_cpu
 from askwell.vision.detr import fold_batch_norms
@@ -43,10 +42,3 @@ def test_a_tuned_model_can_be_pickled_after_use(models):
     tune_for_cpu(model, torch.float32)
     expected = model(pixels).logits
     torch.testing.assert_close(pickle.loads(pickle.dumps(model))(pixels).logits, expected)
-
-
-def test_the_tuned_gelu_is_torchs():
-    model, values = torch.nn.Sequential(GELUTanh()), torch.cat([torch.linspace(-9, 9, 999), torch.tensor([-1e4, 1e4])])
-    tune_for_cpu(model, torch.float32)
-    assert not isinstance(model[0], GELUTanh)
-    torch.testing.assert_close(model(values), torch.nn.functional.gelu(values, approximate="tanh"))

@@ -46,7 +46,7 @@ def find_description(folder: Path, files: Iterable[Path]) -> Path | None:
 
 
 def read_description(file: Path, given_folder: Path) -> Description:
-    """A file of names alone may lie anywhere in the data set, so its root is the folder that was given."""
+    """Read a YAML, a .data file or a file of names. The last may lie anywhere, so its root is `given_folder`."""
     if file.suffix.lower() not in (".yaml", ".yml", ".data"):
         root = given_folder.parent if given_folder.name.lower() == "labels" else given_folder
         return Description(file, root, _read_names(file), {})
@@ -55,7 +55,7 @@ def read_description(file: Path, given_folder: Path) -> Description:
 
 
 def _states_classes(file: Path) -> bool:
-    """A model's YAML has `nc` too, but no photos to train on."""
+    """Whether a YAML describes data. A model's YAML has `nc` too, but no `train`."""
     keys = set(re.findall(rb"(?:^|[\r\n])(?:\xef\xbb\xbf)?[\"']?(\w+)[\"']?[ \t]*[:=]", first_bytes(file, 2**20)))
     return b"names" in keys or {b"nc", b"train"} <= keys
 

@@ -1,32 +1,29 @@
-"""Faster layers for a frozen model on CPU. They compute what the layers that they replace compute."""
+"""Faster layers for a frozen model on CPU. They compute what the layers that they replace compute.
 
-import math
+Each saves more than a tenth of a model's time in `benchmarks/vision_layers.py`.
+"""
+
 from functools import cached_property
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers.activations import GELUTanh
 from transformers.models.resnet.modeling_resnet import ResNetBottleNeckLayer, ResNetShortCut
 
-from askwell.models._kernels.hardware import cpu_has_bf16
 from askwell.models._kernels.packed_products import Product, has_operators, prepare_product
 
 _USUAL_PATCHES = 196
-_GELU_SLOPE, _GELU_CUBIC = math.sqrt(8 / math.pi), 0.044715
 
 
 def tune_for_cpu(model: nn.Module, dtype: torch.dtype) -> None:
     """Replace the layers of `model` that have a faster form in `dtype`."""
-    is_native = dtype == torch.float32 or (dtype == torch.bfloat16 and cpu_has_bf16())
-    fusable = is_native and has_operators(torch.ops.mkldnn, "_convolution_pointwise", "_convolution_pointwise_")
+    operators = ("_convolution_pointwise", "_convolution_pointwise_")
+    fusable = dtype == torch.float32 and has_operators(torch.ops.mkldnn, *operators)
     for name, layer in list(model.named_modules()):
         if type(layer) is nn.Linear:
             model.set_submodule(name, PackedLinear(layer, dtype))
-        elif dtype == torch.float32 and type(layer) is GELUTanh:
-            model.set_submodule(name, _SigmoidGELU())
         elif fusable and _is_folded_bottleneck(layer):
-            model.set_submodule(name, _FusedBottleneck(layer).to(dtype))
+            model.set_submodule(name, _FusedBottleneck(layer))
 
 
 class PackedLinear(nn.Linear):
@@ -48,16 +45,6 @@ class PackedLinear(nn.Linear):
         return {name: value for name, value in super().__getstate__().items() if name != "_product"}
 
 
-class _SigmoidGELU(nn.Module):
-    """GELU's tanh form, by 1 + tanh(u) = 2 sigmoid(2u). torch's own kernel for it is slow."""
-
-    def forward(self, values: Tensor) -> Tensor:
-        if values.requires_grad:  # An adapter learns through it.
-            return nn.functional.gelu(values, approximate="tanh")
-        slopes = torch.addcmul(values.new_tensor(_GELU_SLOPE), values, values, value=_GELU_SLOPE * _GELU_CUBIC)
-        return slopes.mul_(values).sigmoid_().mul_(values)
-
-
 class _FusedBottleneck(nn.Module):
     """A ResNet block whose convolutions also apply the ReLUs and add the shortcut. It may overwrite its input."""
 
@@ -71,8 +58,6 @@ class _FusedBottleneck(nn.Module):
         onednn, inner = torch.ops.mkldnn, maps
         for arguments in first:
             inner = onednn._convolution_pointwise(inner, *arguments, "relu", [], "")
-        if maps.dtype != torch.float32:  # For some layouts torch falls back on an operator that has no bf16.
-            return onednn._convolution_pointwise(inner, *last, "none", [], "").add_(self.shortcut(maps)).relu_()
         return onednn._convolution_pointwise_.binary(self.shortcut(maps), inner, *last, "add", 1.0, "relu", [], "")
 
 
