@@ -45,5 +45,5 @@ natural-table: .venv/installed-dev
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(PIP) --editable ".[app,chat,meteor,serve,dev]"
+	$(PIP) --editable ".[app,chat,env,meteor,serve,trl,dev]"
 	touch $@

@@ -60,10 +60,12 @@ class Reading(NamedTuple):
 
 
 class Reader:
-    """Reads questions about COCO's categories and about `categories` (name to supercategory)."""
+    """Reads questions about COCO's categories and about `categories` (name to supercategory), or the given `nouns`."""
 
-    def __init__(self, categories: Mapping[str, str] | None = None) -> None:
-        table = noun_table(categories or {})
+    def __init__(
+        self, categories: Mapping[str, str] | None = None, nouns: Mapping[tuple[str, ...], Noun] | None = None
+    ) -> None:
+        table = nouns or noun_table(categories or {})
         self._nouns = {"#" + "_".join(words): noun for words, noun in table.items()}
         self._phrases = lexicon.SPELLINGS | {words: ("#" + "_".join(words),) for words in table}
         self._longest = max(map(len, self._phrases))
