@@ -24,6 +24,8 @@ from askwell.models.pretrained.natural.judge import TextJudgeConfig, TextJudgeMo
 from askwell.models.pretrained.natural.namer import NamerConfig, NamerModel
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerConfig, AdapterQuestionerModel
 from askwell.models.pretrained.reply_reader import ReplyReaderConfig, ReplyReaderModel
+from askwell.models.pretrained.requests.parser import RequestParserConfig, RequestParserModel
+from askwell.models.pretrained.requests.ranker import RequestRankerConfig, RequestRankerModel
 from askwell.models.pretrained.text_classifier import TextClassifierConfig, TextClassifierModel
 from askwell.models.processor import AskwellProcessor
 from askwell.models.recurrent.discriminator.configuration import DynamicDiscriminatorConfig, StaticDiscriminatorConfig
@@ -72,6 +74,10 @@ __all__ = [
     "QuestionerModel",
     "ReplyReaderConfig",
     "ReplyReaderModel",
+    "RequestParserConfig",
+    "RequestParserModel",
+    "RequestRankerConfig",
+    "RequestRankerModel",
     "Rollout",
     "StaticDiscriminatorConfig",
     "StaticDiscriminatorModel",

@@ -18,8 +18,10 @@ from askwell.models.building import build_model
 from askwell.models.finder.modeling import NUM_CUES, NUM_RELATIONS, NUM_VOTES
 from askwell.models.pretrained.game.places import Objects
 from askwell.models.pretrained.game.reader import Words
+from askwell.models.pretrained.requests.ranker import NUM_KIND_CUES, NUM_LOOK_CUES, SAID, RankerInputs
 from tests.tiny import LISTENER, QUESTIONER, QUESTIONS, RELATIONAL, random_scenes
 from tests.tiny_checkpoints import save_game, save_natural
+from tests.tiny_text import SIZES as CLASSIFIER_SIZES
 from tests.tiny_text import tiny_classifier, tiny_reply_reader
 from tests.tiny_visual import SIZES, TEXT_SIZE, save_visual
 from tests.tiny_vlm import save_vlm, seeing, tiny_adapter, tiny_encoder, tiny_judge, tiny_language_model, tiny_namer
@@ -116,8 +118,25 @@ def reply_reader(_):
     return model, model.inputs(QUESTIONS[1:5], QUESTIONS[:4]) | {"labels": torch.tensor([0, 1, 1, 0])}
 
 
+def request_parser(processor):
+    encoder = tiny_encoder(Path(_home().name, "encoder"))
+    model = build_model(askwell.RequestParserModel, processor, CLASSIFIER_SIZES | {"encoder": encoder})
+    return model, model.inputs([model.windows("", text)[0] for text in QUESTIONS[:4]])
+
+
+def request_ranker(processor):
+    said, ones = torch.ones(4, 4, len(SAID)), partial(torch.ones, dtype=torch.long)
+    cues = [torch.rand(4, 3, 4, count) for count in (NUM_KIND_CUES, NUM_LOOK_CUES)]
+    boxes = [torch.rand(4, 3, 4).sort().values, torch.ones(4, 3), ones(4, 3).bool(), torch.ones(4, 3)]
+    inputs = RankerInputs(said, ones(4, 4, 2), ones(4, 4), ones(4, 2), ones(4).bool(), *cues, *boxes)
+    settings = {"terms": ["mug"], "kinds": ["mug"], "num_links": 1, "text_size": 4, "hidden_size": 4}
+    return build_model(askwell.RequestRankerModel, processor, settings), {"inputs": inputs}
+
+
 MODELS = {
     "reply reader": reply_reader,
+    "request parser": request_parser,
+    "request ranker": request_ranker,
     "text classifier": text_classifier,
     "vision oracle": vision_oracle,
     "vision guesser": vision_guesser,

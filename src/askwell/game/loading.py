@@ -13,6 +13,7 @@ from askwell.core.writer import Writer
 from askwell.game.player import Player
 from askwell.game.recurrent.models import RecurrentModels
 from askwell.game.recurrent.roles import RecurrentGuesser, RecurrentOracle
+from askwell.game.requests.reader import RequestReader
 from askwell.game.state import Strategy
 from askwell.game.visual.features import FeatureMaker
 from askwell.game.visual.grounder import TextGrounder
@@ -107,4 +108,5 @@ def new_policy_model(name: str) -> AskwellModel:
 def _vision_guesser(checkpoint: Checkpoint, questioner: VisionQuestionerModel) -> VisionGuesser:
     guesser = in_float32(checkpoint.get("guesser", VisionGuesserModel)).eval()
     grounder = TextGrounder(checkpoint.get("oracle", VisionOracleModel).eval(), checkpoint.frozen_dtype)
+    grounder.requests = RequestReader.of(checkpoint)
     return VisionGuesser(grounder, guesser, questioner.config)

@@ -14,6 +14,7 @@ from askwell.game.recurrent.models import RecurrentModels
 from askwell.game.state import AnsweredQuestion, Belief, GameState, Move, Strategy
 from askwell.game.visual.grounder import TextGrounder
 from askwell.models._kernels.prepared_weights import frozen_weights
+from askwell.vision.focus import Prompt
 from askwell.writers.forms import FormWriter
 from askwell.writers.proposals import GameProposal
 
@@ -34,7 +35,7 @@ class BeliefTracker(Protocol):
     def values(self, states: Sequence[GameState], proposals: Sequence[Sequence[GameProposal]]) -> list[list[float]]:
         """The nats of information that each proposal is expected to bring; -inf for one that mustn't be asked."""
 
-    def finder_prompt(self, hint: str) -> str | None:
+    def finder_prompt(self, hint: str) -> str | Prompt | None:
         """What the finder should look for, given a person's request."""
 
 

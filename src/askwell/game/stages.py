@@ -1,6 +1,8 @@
 """Every kind of stage that trains a player of the game."""
 
 from askwell.game.replies.training import ReplyReaderStage
+from askwell.game.requests.training.parsing import RequestParsingStage
+from askwell.game.requests.training.ranking import RequestRankingStage
 from askwell.game.training.finder import FinderStage
 from askwell.game.training.imitation import ImitationStage
 from askwell.game.training.preparation import HoldOutStage, SimulateStage
@@ -11,5 +13,6 @@ from askwell.game.visual.training.colours import ColoursStage
 from askwell.game.visual.training.hints import HintsStage
 from askwell.game.visual.training.reading import ReadingStage
 
-_VisualStage = ReadingStage | ColoursStage | AnswersStage | HintsStage | FinderStage | ReplyReaderStage
+_ReaderStage = ReplyReaderStage | RequestParsingStage | RequestRankingStage
+_VisualStage = ReadingStage | ColoursStage | AnswersStage | HintsStage | FinderStage | _ReaderStage
 GameStage = HoldOutStage | SimulateStage | SupervisedStage | ImitationStage | SelfPlayStage | _VisualStage

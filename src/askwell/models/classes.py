@@ -5,6 +5,8 @@ from askwell.models.finder.modeling import FinderModel
 from askwell.models.pretrained.game.classes import GAME_MODELS
 from askwell.models.pretrained.natural.classes import NATURAL_MODELS
 from askwell.models.pretrained.reply_reader import ReplyReaderModel
+from askwell.models.pretrained.requests.parser import RequestParserModel
+from askwell.models.pretrained.requests.ranker import RequestRankerModel
 from askwell.models.pretrained.text_classifier import TextClassifierModel
 from askwell.models.recurrent.discriminator.modeling import DynamicDiscriminatorModel, StaticDiscriminatorModel
 from askwell.models.recurrent.guesser.modeling import GuesserModel
@@ -20,6 +22,8 @@ _CLASSES: tuple[type[AskwellModel], ...] = (
     FinderModel,
     TextClassifierModel,
     ReplyReaderModel,
+    RequestParserModel,
+    RequestRankerModel,
     *GAME_MODELS,
     *NATURAL_MODELS,
 )

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
-import numpy as np
 import torch
 from PIL.Image import Image
 from torch import Tensor
@@ -18,16 +17,18 @@ from askwell.data.pixels import full_size
 from askwell.models.finder.modeling import FinderModel
 from askwell.vision.boxes import box_of, corners_of, distinct, overlaps, shares_inside
 from askwell.vision.detector import NESTED_SHARE, numbered, without_duplicates
+from askwell.vision.edges import least_score
 from askwell.vision.evidence import BoxSearch, Evidence, LabelSet, PhotoFeatures
+from askwell.vision.focus import MOST_NAMES, Prompt, joined, with_names
 from askwell.vision.image_text import ObjectEmbedder, TextEmbedder
 from askwell.vision.regions import RegionModel, SlotModel
 
 FINDER = "finder"
 """The role of a `FinderModel` in a checkpoint."""
 _ONE_THING_OVERLAP = 0.5
-_MOST_NAMES = 5
-_LEAST_NAME = 0.005
 _SHORTLIST = 40
+_MOST_NEW_LABELS = 48
+_MOST_FOCUSED = 16
 
 
 class Finder:
@@ -40,32 +41,64 @@ class Finder:
         self.model, self.config, self._placement = model, model.config, model.hub_options | placement
 
     def __call__(
-        self, photo: Image, labels: Sequence[str] | None = None, hint: str | None = None, threshold: float | None = None
+        self,
+        photo: Image,
+        labels: Sequence[str] | None = None,
+        hint: str | Prompt | None = None,
+        threshold: float | None = None,
     ) -> Scene:
         """The objects of a photo that have one of `labels`, or any everyday name, surest first.
 
         A `score` is the chance that the box is right, and those above `threshold` are kept. A `hint` helps to find the
-        thing that it describes.
+        thing that it describes. A blank picture or a bare sky has none.
         """
-        wanted = self.vocabulary(labels)
-        sight = self.look(photo, detect=bool((wanted.classes >= 0).any()))
-        search = BoxSearch(sight, wanted, self.nouns, self.regions.embed([plain(hint)]) if hint else None)
+        prompt, size, least = Prompt.of(hint), full_size(photo), least_score(photo)
+        if least == 1:
+            return Scene(*size, image=photo)
+        threshold = max(self.config.min_score, least) if threshold is None else threshold
+        sight = self.look(photo, detect=labels is None or bool((self._classes([*map(plain, labels)]) >= 0).any()))
+        wanted = self.vocabulary(self._shortlist(labels, sight))
+        phrase = self.regions.embed([plain(prompt.phrase)]) if prompt.phrase else None
+        if labels is None and prompt.names:
+            general = self._search(photo, sight, wanted, None, threshold)
+            focused = self._search(photo, sight, self.vocabulary(prompt.names), phrase, threshold)
+            found = joined(general, focused[:_MOST_FOCUSED], self.config.max_objects)
+        else:
+            found = self._search(photo, sight, wanted, phrase, threshold)[: self.config.max_objects]
+        return self.embedder(Scene(*size, numbered(found), image=photo), sight.patches)
+
+    def _search(
+        self, photo: Image, sight: PhotoFeatures, wanted: LabelSet, phrase: Tensor | None, threshold: float
+    ) -> list[SceneObject]:
+        """The wanted objects, surest first. The detector has no say where it knows none of the labels."""
+        search = BoxSearch(
+            sight if (wanted.classes >= 0).any() else replace(sight, slots=None), wanted, self.nouns, phrase
+        )
         corners = search.candidates()
         evidence = search.evidence(corners, self.embedder.pool(sight.patches, corners))
         with torch.inference_mode():
             judged = self.model(*(each.to(self.model.device) for each in evidence))
         names = self._name_chances(judged.name_logits, evidence, wanted)
         boxes, chances, names = _merged(corners, judged.logits[0].float().sigmoid().cpu(), names)
-        is_likely = chances > (self.config.min_score if threshold is None else threshold)
+        is_likely = chances > threshold
         chosen = is_likely & ~_are_groups(boxes, chances * is_likely, names.argmax(dim=1))
-        width, height = full_size(photo)
         found = [
-            _named(SceneObject("", box_of(box, width, height), score=round(float(chance), 4)), wanted, name)
+            _named(SceneObject("", box_of(box, *full_size(photo)), score=round(float(chance), 4)), wanted, name)
             for box, chance, name in zip(boxes[chosen], chances[chosen], names[chosen], strict=True)
         ]
-        kept = without_duplicates(item for item in found if item.box.width > 0 and item.box.height > 0)
-        scene = Scene(width, height, numbered(kept[: self.config.max_objects]), image=photo)
-        return self.embedder(scene, sight.patches)
+        return without_duplicates(item for item in found if item.box.width > 0 and item.box.height > 0)
+
+    def _shortlist(self, labels: Sequence[str] | None, sight: PhotoFeatures) -> Sequence[str] | None:
+        """Of many new words, those that the zero-shot detector sees most in the photo, and all of the known ones.
+
+        The image-text model takes 15 times as long as the detector to read a word.
+        """
+        new = [label for label in labels or () if plain(label) not in self.nouns.labels]
+        if labels is None or len(new) <= _MOST_NEW_LABELS:
+            return labels
+        logits = sight.regions.logits(_queries(self.regions, tuple(_caption(plain(label)) for label in new)))
+        unseen = {new[index] for index in logits.amax(dim=0).argsort(descending=True)[_MOST_NEW_LABELS:].tolist()}
+        return [label for label in labels if label not in unseen]
 
     def complete(self, scene: Scene, labels: Sequence[str] | None = None) -> Scene:
         """`scene` with a label and an appearance on each object that lacks one, from its `image`. All else stays."""
@@ -75,7 +108,8 @@ class Finder:
             return scene
         if all(item.label for item in scene.objects):
             return self._with_appearance(scene, self.embedder.patches(scene.image))
-        wanted, sight, corners = self.vocabulary(labels), self.look(scene.image, detect=False), corners_of(scene)
+        sight, corners = self.look(scene.image, detect=False), corners_of(scene)
+        wanted = self.vocabulary(self._shortlist(labels, sight))
         evidence = BoxSearch(sight, wanted, self.nouns).evidence(corners, self.embedder.pool(sight.patches, corners))
         with torch.inference_mode():
             name_logits = self.model.name(evidence.cues.to(self.model.device), evidence.votes.to(self.model.device))
@@ -113,9 +147,18 @@ class Finder:
 
     def embed(self, words: tuple[str, ...]) -> tuple[Tensor, Tensor]:
         """The words' embeddings for the image-text model and for the region model."""
-        texts = tuple(f"a photo of a {word}" for word in words)
-        appearances = TextEmbedder.shared(**self.config.image_text, **self._placement)([f"{text}." for text in texts])
-        return torch.from_numpy(appearances), _queries(self.regions, texts)
+        return self._appearances(words), _queries(self.regions, tuple(map(_caption, words)))
+
+    def appearance_of(self, phrase: str) -> Tensor:
+        """A phrase's embedding for the image-text model. A built-in noun needs no text tower."""
+        nouns = self.nouns
+        return (
+            nouns.appearances[nouns.labels.index(phrase)] if phrase in nouns.labels else self._appearances([phrase])[0]
+        )
+
+    def _appearances(self, words: Sequence[str]) -> Tensor:
+        embedder = TextEmbedder.shared(**self.config.image_text, **self._placement)
+        return torch.from_numpy(embedder([f"{_caption(word)}." for word in words]))
 
     @cached_property
     def nouns(self) -> LabelSet:
@@ -153,6 +196,10 @@ class Finder:
         return replace(scene, objects=tuple(new if old.appearance is None else old for old, new in pairs))
 
 
+def _caption(words: str) -> str:
+    return f"a photo of a {words}"
+
+
 @lru_cache(maxsize=32)
 def _queries(model: RegionModel, texts: tuple[str, ...]) -> Tensor:
     return model.embed(texts)
@@ -174,8 +221,5 @@ def _are_groups(corners: Tensor, chances: Tensor, names: Tensor) -> Tensor:
 
 
 def _named(item: SceneObject, vocabulary: LabelSet, chances: Tensor) -> SceneObject:
-    """Probabilities are rounded down, so that they never sum to more than 1."""
-    best = chances.topk(min(_MOST_NAMES, len(chances)))
-    ranked = zip(best.indices.tolist(), (np.floor(best.values.numpy().astype(float) * 1e4) / 1e4).tolist(), strict=True)
-    first, *others = ((vocabulary.labels[index], chance) for index, chance in ranked)
-    return replace(item, label=first[0], names=(first, *(name for name in others if name[1] >= _LEAST_NAME)))
+    best = chances.topk(min(MOST_NAMES, len(chances)))
+    return with_names(item, dict(zip((vocabulary.labels[i] for i in best.indices), best.values.tolist(), strict=True)))

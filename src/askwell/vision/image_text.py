@@ -19,7 +19,7 @@ from askwell.core.records import Scene
 from askwell.data.appearance import from_codes, to_codes
 from askwell.models.frozen.hub_model import FrozenModel, PinnedModel, load_tokenizer
 from askwell.vision.boxes import corners_of
-from askwell.vision.sights import remembered
+from askwell.vision.sights import are_kept, remembered
 
 _TEXTS_AT_ONCE = 16
 _MOST_REMEMBERED = 10_000
@@ -80,7 +80,8 @@ class TextEmbedder(PinnedModel):
             new = [key for key in dict.fromkeys(keys) if key not in self._known]
             for start in progress(range(0, len(new), _TEXTS_AT_ONCE), "Embedding texts"):
                 batch = new[start : start + _TEXTS_AT_ONCE]
-                self._known.update(zip(batch, self._embed(batch), strict=True))
+                embedded = [self._kept(text) for text in batch] if are_kept() else self._embed(batch)
+                self._known.update(zip(batch, embedded, strict=True))
             vectors = np.empty((len(keys), self.model.config.projection_size), dtype=np.float32)
             for row, key in enumerate(keys):
                 vectors[row] = self._known[key].numpy()
@@ -88,6 +89,9 @@ class TextEmbedder(PinnedModel):
             while len(self._known) > _MOST_REMEMBERED:
                 self._known.popitem(last=False)
         return vectors
+
+    def _kept(self, text: str) -> Tensor:
+        return remembered(self, text, lambda: {"text": self._embed([text])[0]})["text"]
 
     def _embed(self, texts: list[str]) -> Tensor:
         """The model was trained on texts padded to its full length, and reads its result off the last position."""

@@ -20,6 +20,7 @@ from askwell.vision.backbone import Backbone
 from askwell.vision.detector import are_duplicates, numbered, scene_of
 from askwell.vision.detector_choice import AnyDetector, DetectorChoice, Detectors, detect
 from askwell.vision.finder import FINDER, Finder
+from askwell.vision.focus import Prompt
 from askwell.vision.labels import parse_labels
 
 
@@ -76,7 +77,7 @@ class SceneReader:
         objects: bool = True,
         features: bool = True,
         labels: Any = None,
-        hint: str | None = None,
+        hint: str | Prompt | None = None,
         pixels: bool = False,
     ) -> Scene:
         """The scene of a photo or a scene dict, without its `pixels` unless they are wanted.
@@ -103,16 +104,17 @@ class SceneReader:
             scene = replace(scene, features=self.backbone([photo])[0])
         return replace(scene, image=photo if pixels else None)
 
-    def _detect(self, photo: Image, labels: Sequence[str] | None, hint: str | None) -> Scene:
+    def _detect(self, photo: Image, labels: Sequence[str] | None, hint: str | Prompt | None) -> Scene:
         finder = self.finder
         if finder is None:  # Nothing could name what only the hint found, so the detector isn't given it.
             detector = self._detectors.zero_shot_for(labels) or self.detector
             return detect(detector, photo, labels, lambda: self._processor.categories)
         if not self._detectors.is_chosen:
             return finder(photo, labels, hint, self._threshold)
-        found = detect(self.detector, photo, labels, lambda: finder.likely_nouns(photo), hint)
+        phrase = Prompt.of(hint).phrase or None
+        found = detect(self.detector, photo, labels, lambda: finder.likely_nouns(photo), phrase)
         scene = finder.complete(found, labels)
-        return _without_hinted_duplicates(scene, found) if hint and self.detector.is_prompted else scene
+        return _without_hinted_duplicates(scene, found) if phrase and self.detector.is_prompted else scene
 
     def _check_appearance(self, scene: Scene) -> None:
         for index, item in enumerate(scene.objects):

@@ -13,14 +13,14 @@ from safetensors.torch import load, save
 from torch import Tensor
 
 from askwell.core.files import AnyPath, atomic_path, user_path
-from askwell.models.frozen.hub_model import FrozenModel
+from askwell.models.frozen.hub_model import PinnedModel
 
 _FOLDER: ContextVar[Path | None] = ContextVar("sights", default=None)
 
 
 @contextmanager
 def cached_sights(folder: AnyPath | None) -> Iterator[None]:
-    """Within this block no frozen model of a finder looks at a photo twice. It takes 2 MB a photo."""
+    """Within this block no frozen model of a finder reads a photo or a text twice. It takes 2 MB a photo."""
     token = _FOLDER.set(None if folder is None else user_path(folder))
     try:
         yield
@@ -28,15 +28,21 @@ def cached_sights(folder: AnyPath | None) -> Iterator[None]:
         _FOLDER.reset(token)
 
 
-def remembered(model: FrozenModel, photo: Image, look: Callable[[], dict[str, Tensor]]) -> dict[str, Tensor]:
-    """What `look` gives. A file is named by the pixels, the model and its precision, so a changed one is a new file."""
+def remembered(model: PinnedModel, given: Image | str, compute: Callable[[], dict[str, Tensor]]) -> dict[str, Tensor]:
+    """What `compute` gives. Its file is named by the pixels or text, the model and its precision."""
     if (folder := _FOLDER.get()) is None:
-        return look()
-    about = json.dumps([model.description, str(model.dtype), photo.mode, photo.size], sort_keys=True)
-    path = folder / f"{hashlib.sha256(about.encode() + photo.tobytes()).hexdigest()[:32]}.safetensors"
+        return compute()
+    shape, content = ([], given.encode()) if isinstance(given, str) else ([given.mode, given.size], given.tobytes())
+    about = json.dumps([model.description, str(model.dtype), *shape], sort_keys=True)
+    path = folder / f"{hashlib.sha256(about.encode() + content).hexdigest()[:32]}.safetensors"
     with suppress(FileNotFoundError, SafetensorError):
         return load(path.read_bytes())
-    tensors = {name: tensor.cpu().contiguous() for name, tensor in look().items()}
+    tensors = {name: tensor.cpu().contiguous() for name, tensor in compute().items()}
     with atomic_path(path) as draft:
         draft.write_bytes(save(tensors))
     return tensors
+
+
+def are_kept() -> bool:
+    """Whether the caller is within `cached_sights`."""
+    return _FOLDER.get() is not None

@@ -73,9 +73,13 @@ class SceneBelief:
         return self._question_sets[labels]
 
     def with_description(self, text: str, is_request: bool = False) -> Self:
-        """After a request, or a later description. What a person describes unasked tends to stand out."""
+        """After a request, or a later description. Without a request reader, the Guesser takes either as a hint."""
         if not (words := " ".join(words_of(text))) or words in self.described:
             return self
+        if reader := self.grounder.requests:
+            if (weights := reader.weights(text, self.scene, self.view.labels, self.joint, is_request)) is None:
+                return self
+            return replace(self._weighted(weights, weights), described=(*self.described, words))
         objects = self.view.objects
         meanings, judged = self.grounder.judge([text], self.view, describe=True)
         people = objects.names[: len(objects)] @ self.view.people

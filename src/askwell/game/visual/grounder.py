@@ -14,6 +14,7 @@ from torch import Tensor
 from askwell.core.errors import InputError
 from askwell.core.records import Scene, SceneObject
 from askwell.game.english.wording import spoken
+from askwell.game.requests.reader import RequestReader
 from askwell.game.visual.words import WordEncoder
 from askwell.models.pretrained.game.oracle import Judgement, VisionOracleModel
 from askwell.models.pretrained.game.places import Objects
@@ -53,6 +54,9 @@ class TextGrounder:
 
     `dtype` is the precision of the image-text model.
     """
+
+    requests: RequestReader | None = None
+    """Reads requests and descriptions, if the checkpoint has one."""
 
     def __init__(self, oracle: VisionOracleModel, dtype: torch.dtype | None = None) -> None:
         self.oracle, self.config, self.dtype = in_float32(oracle), oracle.config, dtype or oracle.dtype

@@ -14,6 +14,7 @@ from askwell.game.visual.candidates import Candidates
 from askwell.game.visual.grounder import TextGrounder
 from askwell.models.pretrained.game.configuration import VisionQuestionerConfig
 from askwell.models.pretrained.game.guesser import VisionGuesserModel
+from askwell.vision.focus import Prompt
 from askwell.writers.forms import spoken
 from askwell.writers.proposals import GameProposal
 
@@ -70,9 +71,10 @@ class VisionGuesser:
         pairs = zip(self.candidates(states), proposals, strict=True)
         return [list(map(candidates.value_of, row)) for candidates, row in pairs]
 
-    def finder_prompt(self, hint: str) -> str | None:
-        """The whole request."""
-        return hint or None
+    def finder_prompt(self, hint: str) -> str | Prompt | None:
+        """The thing meant, or without a request reader, the whole request."""
+        reader = self.grounder.requests
+        return reader.prompt(reader.parse(hint).meant) if reader and hint else hint or None
 
     def may_stop(self, belief: SceneBelief, strategy: Strategy) -> bool:
         """Whether an object could be claimed now. A caller's own `confidence` leaves the Questioner no say."""
