@@ -19,6 +19,7 @@ from askwell.models.pretrained.game.configuration import VisionGuesserConfig, Vi
 from askwell.models.pretrained.game.guesser import VisionGuesserModel
 from askwell.models.pretrained.game.language_model import LanguageQuestionerConfig, LanguageQuestionerModel
 from askwell.models.pretrained.game.oracle import VisionOracleModel
+from askwell.models.pretrained.game.person_labels import PersonLabelConfig, PersonLabelModel
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.models.pretrained.natural.judge import TextJudgeConfig, TextJudgeModel
 from askwell.models.pretrained.natural.namer import NamerConfig, NamerModel
@@ -68,6 +69,8 @@ __all__ = [
     "NamerModel",
     "OracleConfig",
     "OracleModel",
+    "PersonLabelConfig",
+    "PersonLabelModel",
     "Policy",
     "Proposal",
     "QuestionerConfig",

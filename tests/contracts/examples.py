@@ -19,6 +19,7 @@ from askwell.models.finder.modeling import NUM_CUES, NUM_RELATIONS, NUM_VOTES
 from askwell.models.pretrained.game.places import Objects
 from askwell.models.pretrained.game.reader import Words
 from askwell.models.pretrained.requests.ranker import NUM_KIND_CUES, NUM_LOOK_CUES, SAID, RankerInputs
+from tests.game.outsiders import language_model
 from tests.tiny import LISTENER, QUESTIONER, QUESTIONS, RELATIONAL, random_scenes
 from tests.tiny_checkpoints import save_game, save_natural
 from tests.tiny_text import SIZES as CLASSIFIER_SIZES
@@ -81,6 +82,10 @@ def vision_oracle(processor):
     return build_model(askwell.VisionOracleModel, processor, SIZES[askwell.VisionOracleModel]), inputs
 
 
+def language_questioner(_):
+    return askwell.LanguageQuestionerModel.holding(*language_model()), {"input_ids": torch.randint(10, (4, 5))}
+
+
 def vision_guesser(processor):
     inputs = {"belief": torch.rand(4, 3), "yes": torch.rand(2, 4, 3), "answers": torch.tensor([0, 1])}
     return build_model(askwell.VisionGuesserModel, processor, SIZES[askwell.VisionGuesserModel]), inputs
@@ -139,6 +144,11 @@ MODELS = {
     "request ranker": request_ranker,
     "text classifier": text_classifier,
     "vision oracle": vision_oracle,
+    "language questioner": language_questioner,
+    "person labels": lambda processor: (
+        build_model(askwell.PersonLabelModel, processor, {"text_size": 8}),
+        {"embeddings": torch.randn(4, 8)},
+    ),
     "vision guesser": vision_guesser,
     "vision questioner": vision_questioner,
     "adapter questioner": adapter_questioner,

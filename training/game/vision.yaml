@@ -4,6 +4,7 @@ half: true
 paths:
   data: data
   cache: runs/cache/appearance
+  sights: runs/cache/sights
 stages:
   reading: &reading
     kind: visual_reading
@@ -51,43 +52,6 @@ stages:
     steps: 1400
     keep: last
     optimizer: {learning_rate: 0.01, decay: 0.7, weight_decay: 0.05}
-  imitation:
-    kind: imitation
-    answerer: person
-    validate_with: person
-    config: {}
-    train: ${data}/scenes/train.json.gz
-    valid: ${data}/scenes/valid.json.gz
-    photographed:
-      scenes: ${data}/referring/coco_objects.json.gz
-      photos: ${data}/referring/photos
-      cache: ${cache}/referring.safetensors
-    most_scenes: 4000
-    steps: 250
-    batch_size: 8
-    validation_size: 500
-    keep: last
-    optimizer: {learning_rate: 0.01, warmup: 0.05, decay: 0.6, clip: 1}
-  reinforce:
-    kind: self_play
-    answerer: person
-    validate_with: person
-    train: ${data}/scenes/train.json.gz
-    valid: ${data}/scenes/valid.json.gz
-    photographed:
-      scenes: ${data}/referring/coco_objects.json.gz
-      photos: ${data}/referring/photos
-      cache: ${cache}/referring.safetensors
-    most_scenes: 4000
-    rewards: {goal: {}, progressive: {}, informativeness: {}}
-    steps: 300
-    batch_size: 12
-    games_per_scene: 4
-    validate_every: 150
-    validation_size: 500
-    save_every: 50
-    keep: last
-    optimizer: {learning_rate: 2e-3, part_rates: {baseline: 0.01}, warmup: 0.1, decay: 0.5, clip: 1}
   finder:
     kind: finder
     config: {file: hub_configs/finder.json}
@@ -100,3 +64,39 @@ stages:
     batch_size: 4
     validate_every: 500
     optimizer: {learning_rate: 5e-3, warmup: 0.03, decay: 0.7, clip: 1}
+  people:
+    kind: person_labels
+    steps: 300
+    batch_size: 256
+    keep: last
+    optimizer: {learning_rate: 0.03, decay: 0.5}
+  # The new Questioner chooses as the planner does, until it learns in the last stage.
+  calibration:
+    kind: calibration
+    config:
+      changes: {chooses: topic, num_candidates: 0, last_confidence: 0.8, planner_confidence: 0.88}
+    requests: &requests
+      file: ${data}/requests/requests.jsonl.gz
+      scenes: ${data}/scenes/valid.json.gz
+      photos: ${data}/photos
+      split: valid
+      cache: ${sights}
+    kinds: &kinds [[yes_no, choice, open, point], [yes_no, choice, open], [yes_no]]
+  reinforce:
+    kind: self_play
+    train: ${data}/scenes/train.json.gz
+    requests: {<<: *requests, scenes: "${data}/scenes/train.json.gz", split: train, most_photos: 32}
+    request_share: 0.8
+    kinds: *kinds
+    answerer: person
+    max_questions: 8
+    rewards: {goal: {}, progressive: {}, informativeness: {options: {bonus: 0.01}}}
+    baseline: leave_one_out
+    kl_weight: 0.01
+    steps: 100
+    batch_size: 6
+    games_per_scene: 6
+    log_every: 10
+    save_every: 20
+    keep: last
+    optimizer: {learning_rate: 3e-3, warmup: 0.1, decay: 0.5, clip: 1}

@@ -30,7 +30,7 @@ def play(
     model: Annotated[
         str | None, typer.Option(help="A shipped name, a folder or a Hub id. [default: game-vision; game for .json]")
     ] = None,
-    hint: Annotated[str | None, typer.Option(help="A description of the object, such as 'the red one'.")] = None,
+    hint: Annotated[str | None, typer.Option(help="What you want, such as 'pass me the red mug'.")] = None,
     labels: Annotated[str | None, typer.Option(help="What may be in the photo, with commas between.")] = None,
     max_questions: Annotated[int | None, typer.Option(help="Guess after this many questions.")] = None,
     confidence: Annotated[float | None, typer.Option(help="Guess once an object's belief reaches this.")] = None,
@@ -41,17 +41,19 @@ def play(
 ) -> None:
     """Think of an object in a photo and answer the questions; askwell guesses which it is."""
     from askwell.pipelines.guess_what import GuessWhatPipeline
+    from askwell.writers.proposals import KINDS
 
     is_scene = photo.lower().endswith(".json")
     options: dict[str, Any] = placement(device, dtype) | {"detector": detector, "backend": backend}
-    options |= {"max_questions": max_questions, "confidence": confidence}
+    options |= {"max_questions": max_questions, "confidence": confidence, "kinds": KINDS}
     game = GuessWhatPipeline.load(model or ("game" if is_scene else "game-vision"), **options)
     move = game({"scene": read_json(photo) if is_scene else photo}, hint=hint, labels=labels)
     scene, sees = move["scene"], game.player.sees_appearance
     if len(scene["objects"]) == 1 and not move["question"]:
         print("There is only one object here.")
-    elif sees and not is_scene:
-        print(f"Think of something in the photo, and answer in your own words. I see:\n{object_list(scene, _LIKELY)}\n")
+    elif sees:
+        opening = "Answer" if hint else "Think of something in the photo, and answer"
+        print(f"{opening} in your own words. I see:\n{object_list(scene, _LIKELY)}\n")
     else:
         print(f"Think of one of these, and answer yes, no or n/a.\n{object_list(scene)}\n")
     play_out(game, scene, _typed_answer, hint)
@@ -64,17 +66,32 @@ def play_out(
 
     `answer` gets each question with its number. By returning None, it ends the game early.
     """
-    history: list[dict[str, str]] = []
+    history: list[dict[str, Any]] = []
     move = game(scene, hint=hint)
-    while move["question"] and (given := answer(len(history) + 1, move["question"])):
-        history.append({"question": move["question"], "answer": given})
+    while move["question"] and (given := answer(len(history) + 1, _worded(move))):
+        history.append({key: move[key] for key in ("question", "kind", "choices", "points_at")} | {"answer": given})
         move = game(scene, history=history, hint=hint)
-        if (heard := move["heard"][-1])["answer"] != given.lower().strip(" .!"):
-            print(f"   read as: {heard['answer']}" + (f", with the hint {heard['hint']!r}" if heard["hint"] else ""))
+        if (reading := _reading(move["heard"][-1], history[-1])) != given.lower().strip(" .!"):
+            print(f"   read as: {reading}")
         print(belief_line(scene, move["belief"]))
     guess, opening = move["guess"], _ENDINGS[move["status"]]
     print(f"\n{opening} {name_of(scene, guess)}, {place_of(scene, guess)}, with belief {move['belief'][guess]:.0%}.")
     return guess
+
+
+def _worded(move: dict[str, Any]) -> str:
+    """The question. A terminal points by naming the object and its place."""
+    if (index := move["points_at"]) is None:
+        return move["question"]
+    return f"{move['question']} [{name_of(move['scene'], index)}, {place_of(move['scene'], index)}]"
+
+
+def _reading(heard: dict[str, Any], turn: dict[str, Any]) -> str:
+    if heard["choice"] is not None:
+        return turn["choices"][heard["choice"]]
+    if heard["hint"] and turn["kind"] in ("choice", "open"):
+        return heard["hint"]
+    return heard["answer"] + (f", with the hint {heard['hint']!r}" if heard["hint"] else "")
 
 
 def _typed_answer(number: int, question: str) -> str | None:

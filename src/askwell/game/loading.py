@@ -24,6 +24,7 @@ from askwell.models.frozen.access import HUB_OPTIONS
 from askwell.models.pretrained.game.guesser import VisionGuesserModel
 from askwell.models.pretrained.game.language_model import LanguageQuestionerModel
 from askwell.models.pretrained.game.oracle import VisionOracleModel
+from askwell.models.pretrained.game.person_labels import PERSON_LABELS, PersonLabelModel
 from askwell.models.pretrained.game.precision import in_float32
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.writers.forms import FormWriter
@@ -107,6 +108,7 @@ def new_policy_model(name: str) -> AskwellModel:
 
 def _vision_guesser(checkpoint: Checkpoint, questioner: VisionQuestionerModel) -> VisionGuesser:
     guesser = in_float32(checkpoint.get("guesser", VisionGuesserModel)).eval()
-    grounder = TextGrounder(checkpoint.get("oracle", VisionOracleModel).eval(), checkpoint.frozen_dtype)
+    people = checkpoint.get(PERSON_LABELS, PersonLabelModel) if PERSON_LABELS in checkpoint.models else None
+    grounder = TextGrounder(checkpoint.get("oracle", VisionOracleModel).eval(), checkpoint.frozen_dtype, people)
     grounder.requests = RequestReader.of(checkpoint)
     return VisionGuesser(grounder, guesser, questioner.config)

@@ -1,7 +1,7 @@
 """The game's one player: a writer proposes questions, a guesser keeps the belief, and the planner chooses."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, Self
 
@@ -11,7 +11,7 @@ from askwell.core.writer import Proposal, Writer
 from askwell.game.planning import FLUENCY
 from askwell.game.protocols import Histories
 from askwell.game.recurrent.models import RecurrentModels
-from askwell.game.state import AnsweredQuestion, Belief, GameState, Move, Strategy
+from askwell.game.state import Belief, GameState, Move, Strategy
 from askwell.game.visual.grounder import TextGrounder
 from askwell.models._kernels.prepared_weights import frozen_weights
 from askwell.vision.focus import Prompt
@@ -73,22 +73,9 @@ class Player:
         """The next move of each game."""
         states = [replace(state, strategy=self.strategy) for state in states]
         beliefs = self.guesser.beliefs(states)
-        chosen = iter(self._plan([state for state, b in zip(states, beliefs, strict=True) if not b.is_final]))
-        return [Move(None if belief.is_final else next(chosen), belief) for belief in beliefs]
-
-    def play(
-        self, openings: Sequence[GameState], reply: Callable[[int, GameProposal], AnsweredQuestion]
-    ) -> list[tuple[GameState, list[Move]]]:
-        """Play games to their ends, and return each one's last state and all its moves. `reply` gets a game's index."""
-        states, moves = list(openings), [list[Move]() for _ in openings]
-        going = list(range(len(states)))
-        while going:
-            for game, move in zip(going, self.moves([states[game] for game in going]), strict=True):
-                moves[game].append(move)
-                if move.asked:
-                    states[game] = states[game].then(reply(game, move.asked))
-            going = [game for game in going if moves[game][-1].asked]
-        return list(zip(states, moves, strict=True))
+        is_over = [each.is_final or (each.is_settled and self.writer is not self.forms) for each in beliefs]
+        chosen = iter(self._plan([state for state, over in zip(states, is_over, strict=True) if not over]))
+        return [Move(None if over else next(chosen), belief) for belief, over in zip(beliefs, is_over, strict=True)]
 
     @frozen_weights()
     def ask(self, scenes: Sequence[Scene], histories: Histories) -> list[str | None]:

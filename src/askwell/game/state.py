@@ -141,12 +141,14 @@ class Belief:
         missing: The probability that none is.
         is_final: Whether the game is settled, or out of questions.
         ending: Its status, if it ended now.
+        is_settled: Whether the planner would end it now. The checkpoint's own Questioner may know better.
     """
 
     objects: list[float]
     missing: float
     is_final: bool
     ending: Ending
+    is_settled: bool = False
 
 
 @dataclass(frozen=True)

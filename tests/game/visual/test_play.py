@@ -104,10 +104,10 @@ def test_a_colour_tells_look_alikes_apart_and_is_asked_of_a_persons_clothes_only
     assert not allowed(game, mixed) & {"is it red?", "is it black?", "is the person wearing blue?"}
 
 
-def test_it_never_says_a_label_about_a_persons_race_or_body(game):
-    questions = allowed(game, scene_of(at("asian man", 20), at("blind woman", 50), at("black cat", 80)))
-    assert {"is it a person?", "is it a black cat?"} <= questions
-    assert not [text for text in questions if re.search("asian|blind", text)]
+def test_a_person_is_called_person_whatever_their_label(game):
+    questions = allowed(game, scene_of(at("asian man", 20), at("gay man", 50), at("black cat", 80)))
+    assert {"is it a person?", "is it the person on the left?", "is it a black cat?"} <= questions
+    assert not [text for text in questions if re.search(r"asian|gay|\bman", text)]
 
 
 def test_it_asks_nothing_that_is_settled(game):
@@ -125,7 +125,7 @@ def test_a_landmark_is_sure_alone_of_its_kind_and_not_the_object_itself(game):
 
 
 def test_a_kind_of_question_that_gets_no_answer_is_worth_less(game):
-    before, after = candidates(game, PARK), candidates(game, PARK, ("is it in the top half of the photo?", "n/a"))
+    before, after = candidates(game, PARK), candidates(game, PARK, ("is it on the right?", "n/a"))
     assert after.belief.objects.equal(before.belief.objects)
     for question, share in [("is it on the left?", 0.35), ("is it a dog?", 1)]:
         assert after.value_of(GameProposal(question)) == pytest.approx(share * before.value_of(GameProposal(question)))

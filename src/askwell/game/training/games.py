@@ -1,7 +1,7 @@
 """What the stages that play games share: their settings, their scenes and their players."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 import torch
@@ -10,7 +10,7 @@ from pydantic import Field, PositiveInt, model_validator
 
 from askwell.core import plugins
 from askwell.core.errors import InputError
-from askwell.core.records import Answer, Scene
+from askwell.core.records import Scene
 from askwell.data.photo_folder import PhotoFolder
 from askwell.data.scenes import categories_of, scenes_for, validation_scenes
 from askwell.game.evaluation.cases import GameSetup
@@ -24,6 +24,8 @@ from askwell.game.targets import allowed_targets, read_targets
 from askwell.game.training.data import GameData, load_features
 from askwell.game.training.form_learner import FormLearner
 from askwell.game.training.learners import Games, Learner, PolicyLearner, RecurrentLearner
+from askwell.game.training.opening_requests import Requests
+from askwell.game.training.people import SeeingAnswerer
 from askwell.game.visual.features import FORM_NAMES
 from askwell.game.visual.training.described import Photos, seen_by
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
@@ -37,6 +39,7 @@ from askwell.training.task import outcomes_of
 from askwell.vision.appearances import photographed
 from askwell.writers.proposals import QuestionKind
 
+Kinds = Annotated[list[QuestionKind], Field(min_length=1)]
 _OWN_ANSWERERS = ("oracle", "scripted", "person")
 
 
@@ -50,6 +53,7 @@ class GamesStage(TrainingStage):
         games_per_scene: How many games share a scene and its target.
         held_out: A stored list of targets that are never played.
         kinds: Lists of the kinds of question that a caller can show. Each game draws one list.
+        requests: Games from pixels that open with a request. They are `request_share` of the games.
         config: Makes a new Questioner for a checkpoint such as `game-vision`.
         policy: `module:name` of a `Policy` or a language model that learns in the Questioner's place.
         answerer: `oracle`, `scripted`, `person`, or `module:name` of an `Answerer`.
@@ -69,7 +73,9 @@ class GamesStage(TrainingStage):
     games_per_scene: PositiveInt = 1
     held_out: Annotated[Location, ReadBy(read_targets)] | None = None
     max_questions: PositiveInt = 5
-    kinds: list[Annotated[list[QuestionKind], Field(min_length=1)]] = Field(default_factory=list)
+    kinds: list[Kinds] = Field(default_factory=list)
+    requests: Requests | None = None
+    request_share: Share = 0.5
     config: ModelSettings | None = None
     policy: str | None = None
     answerer: str = "oracle"
@@ -105,11 +111,7 @@ class TrainingGames:
 
     def __init__(self, stage: GamesStage, run: Run) -> None:
         self.stage, checkpoint = stage, run.checkpoint
-        if stage.config:
-            if not has_vision_models(checkpoint):
-                raise InputError(f"stage {run.stage}: a recurrent Questioner is made by a supervised stage, not config")
-            forms = FORM_NAMES.get(stage.config.read().get("chooses", "form"))
-            run.model("questioner", VisionQuestionerModel, stage.config, forms=forms)
+        new_questioner(stage.config, run)
         if stage.policy and POLICY not in checkpoint.models:
             checkpoint.add(POLICY, new_policy_model(stage.policy))
         self.player = player = questioner_player(checkpoint.to(run.accelerator.device))
@@ -125,7 +127,8 @@ class TrainingGames:
         known = dict(zip(checkpoint.processor.categories, checkpoint.processor.supercategories, strict=True))
         scripted = ScriptedAnswerer(known or self.train.categories | self.valid.categories)
         self.answerers: dict[str, Answerer] = {"oracle": player, "scripted": scripted}
-        self.answerers["person"] = _SeeingAnswerer(scripted, player)
+        self.requests = stage.requests.games(player, run) if stage.requests else []
+        self.answerers["person"] = SeeingAnswerer(scripted, player, self.requests)
         for name in {stage.answerer, stage.validate_with} - set(_OWN_ANSWERERS):
             self.answerers[name] = plugins.make(name, Answerer)
         seen = self._photographed(stage.photographed)
@@ -138,7 +141,11 @@ class TrainingGames:
         if seen := self.photographed:
             draws = zip(scenes, torch.rand(len(rows), 2).tolist(), strict=True)
             scenes = [seen[int(which * len(seen))] if x < stage.photo_share else scene for scene, (x, which) in draws]
-        setups = [each for each in self._setups(scenes, self.held_out) for _ in range(stage.games_per_scene)]
+        setups = self._setups(scenes, self.held_out)
+        for row, (chance, which) in enumerate(torch.rand(len(rows), 2).tolist() if self.requests else ()):
+            if chance < stage.request_share:
+                setups[row] = self.requests[int(which * len(self.requests))].setup._replace(kinds=setups[row].kinds)
+        setups = [each for each in setups for _ in range(stage.games_per_scene)]
         return self._games(setups, "sampling", stage.answerer, stage.error_rate)
 
     def validate(self, rows: list[int]) -> Sequence[Any]:
@@ -151,8 +158,8 @@ class TrainingGames:
         stage, player = self.stage, self.player
         if player.forms and not stage.policy:
             return FormLearner(player.forms, player)
-        if stage.kinds or "person" in (stage.answerer, stage.validate_with):
-            raise InputError(f"stage {run.stage}: kinds and the answerer `person` need a Questioner like game-vision's")
+        if stage.kinds or stage.requests or "person" in (stage.answerer, stage.validate_with):
+            raise InputError(f"stage {run.stage}: kinds, requests and `person` need a Questioner like game-vision's")
         if player.recurrent and not stage.policy:
             return RecurrentLearner(player.recurrent, player)
         return PolicyLearner(policy_of(run.checkpoint), player)
@@ -202,19 +209,10 @@ class _Scenes:
         return self.data.with_features(scenes)
 
 
-@dataclass(frozen=True)
-class _SeeingAnswerer:
-    """The annotations answer what they settle. The Oracle answers the rest, where it has the object's appearance."""
-
-    scripted: ScriptedAnswerer
-    oracle: Answerer
-
-    def answer(self, scenes: Sequence[Scene], questions: Sequence[str], targets: Sequence[int]) -> list[Answer]:
-        answers = self.scripted.answer(scenes, questions, targets)
-        rows = [n for n, scene in enumerate(scenes) if answers[n] == "n/a" and scene.objects[0].appearance is not None]
-        seen = (
-            self.oracle.answer(*([each[row] for row in rows] for each in (scenes, questions, targets))) if rows else ()
-        )
-        for row, answer in zip(rows, seen, strict=True):
-            answers[row] = answer
-        return answers
+def new_questioner(config: ModelSettings | None, run: Run) -> None:
+    """With a `config`, give the checkpoint a new Questioner that ranks candidates."""
+    if config is None:
+        return
+    if not has_vision_models(run.checkpoint):
+        raise InputError(f"stage {run.stage}: a recurrent Questioner is made by a supervised stage, not by config")
+    run.model("questioner", VisionQuestionerModel, config, forms=FORM_NAMES.get(config.read().get("chooses", "form")))

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
-from askwell.core.records import Answer
+from askwell.core.records import Answer, Scene
 from askwell.game.dialogue import Referee, mistake
 from askwell.game.evaluation.cases import GameSetup
 from askwell.game.protocols import Answerer
 from askwell.game.state import AnsweredQuestion
+from askwell.game.training.opening_requests import RequestGame
 from askwell.game.visual.choices import question_of
 from askwell.writers.forms import Topic, spoken
 from askwell.writers.proposals import GameProposal
@@ -77,3 +78,29 @@ class Person:
 
     def _truths(self, questions: Sequence[str]) -> list[tuple[Answer, list[Answer]]]:
         return Referee(self.answerer, [self.setup.scene], [self.setup.target]).reply([0] * len(questions), questions)
+
+
+class SeeingAnswerer:
+    """An `Answerer`. The `scripted` one answers what annotations settle.
+
+    About the target of one of the `requests`, its person answers. The `oracle` answers the rest, where it has the
+    objects' appearance.
+    """
+
+    def __init__(self, scripted: Answerer, oracle: Answerer, requests: Sequence[RequestGame] = ()) -> None:
+        self.scripted, self.oracle, self.requests = scripted, oracle, requests
+        self._people = {(id(setup.scene), setup.target): person for setup, person in requests}
+
+    def answer(self, scenes: Sequence[Scene], questions: Sequence[str], targets: Sequence[int]) -> list[str]:
+        """The answer to each question about the object of its scene at the index `target`."""
+        answers, unsettled = list(self.scripted.answer(scenes, questions, targets)), []
+        for row, (scene, question, target) in enumerate(zip(scenes, questions, targets, strict=True)):
+            if person := self._people.get((id(scene), target)):
+                answers[row] = person.truth(question)
+            elif answers[row] == "n/a" and scene.objects[target].appearance is not None:
+                unsettled.append(row)
+        if unsettled:
+            asked = [[column[row] for row in unsettled] for column in (scenes, questions, targets)]
+            for row, answer in zip(unsettled, self.oracle.answer(*asked), strict=True):  # type: ignore[arg-type]
+                answers[row] = answer
+        return answers

@@ -15,14 +15,16 @@ from askwell.game.english.nouns import words_of
 from askwell.game.state import AnsweredQuestion
 from askwell.game.visual.choices import choice_likelihoods, question_of
 from askwell.game.visual.grounder import EncodedScene, TextGrounder
-from askwell.game.visual.questions import QuestionSet, sayable_labels
+from askwell.game.visual.questions import MOST_LABELS, QuestionSet, sayable_labels
 from askwell.models.pretrained.game.guesser import VisionGuesserModel
+from askwell.models.pretrained.game.oracle import Judgement
 from askwell.models.pretrained.game.reader import Meanings
 from askwell.vision.boxes import corners_of, overlaps
 from askwell.writers.proposals import GameProposal
 
 POINTING_ERROR_RATE = 0.005
 _NO_ERRORS = 1e-3
+_CLEAR, _CONTRADICTED = 0.7, 0.04
 _UNSURE_ODDS = 0.25
 """Of an unsure reply against a yes or a no, whichever object is meant."""
 
@@ -34,6 +36,8 @@ class SceneBelief:
     Attributes:
         joint: [M, L + 1], which box is meant and what it really shows.
         noise_free: The same, were every answer right.
+        fitting: How well each box with each label fits the clear answers alone, whatever was believed before.
+        ruled_out: [M], the boxes that a clear answer contradicts.
         described: The descriptions so far. Saying one again is no new evidence.
         topics: The topic of each turn's question.
         predicted: [M] for each yes/no question so far, the probability of a yes about each box.
@@ -45,6 +49,8 @@ class SceneBelief:
     view: EncodedScene
     joint: Tensor
     noise_free: Tensor
+    fitting: Tensor
+    ruled_out: Tensor
     described: tuple[str, ...] = ()
     turns: tuple[AnsweredQuestion, ...] = ()
     topics: tuple[str, ...] = ()
@@ -56,13 +62,37 @@ class SceneBelief:
         """The belief before any word."""
         view = grounder.encode(scene)
         prior = guesser.prior(view.objects, view.detected)
-        return cls(grounder, guesser, scene, view, prior, prior)
+        return cls(
+            grounder,
+            guesser,
+            scene,
+            view,
+            prior,
+            prior,
+            torch.ones_like(prior),
+            torch.zeros_like(prior[:, 0], dtype=torch.bool),
+        )
 
     @cached_property
     def objects(self) -> Tensor:
         """[N + 1]: the probability of each object, then that none of them is meant."""
+        calibration = self.guesser.config.calibration
+        if calibration is None or not self.view.detected.any():
+            return self.uncalibrated
+        return (self.calibration_features @ self.joint.new_tensor(calibration)).softmax(0)
+
+    @cached_property
+    def uncalibrated(self) -> Tensor:
+        """[N + 1]: `objects`, by Bayes' rule alone."""
         boxes, count = self.joint.sum(-1), len(self.view.objects)
         return torch.cat([boxes[:count], boxes[count:].sum(0, keepdim=True)])
+
+    @property
+    def calibration_features(self) -> Tensor:
+        """[N + 1, 4]: log p; the log of a box's score; and for a missing object, 1 and its log p again."""
+        logs, scores = self.uncalibrated.clamp(min=1e-12).log(), self.view.objects.presence.log()
+        is_missing = torch.cat([torch.zeros_like(scores), scores.new_ones(1)])
+        return torch.stack([logs, torch.cat([scores, scores.new_zeros(1)]), is_missing, is_missing * logs], dim=-1)
 
     @cached_property
     def questions(self) -> QuestionSet:
@@ -96,6 +126,8 @@ class SceneBelief:
             after = replace(after, predicted=(*self.predicted, (yes * self.view.objects.names).sum(-1)))
         elif asked.kind == "point":
             after = self._answered(self.yes_to_pointing(asked.points_at or 0)[:, None], turn, POINTING_ERROR_RATE)
+            if turn.answer == "yes":  # Seeing the object itself outweighs what was said of it.
+                after = replace(after, ruled_out=self.yes_to_pointing(asked.points_at or 0) < 0.5)
         elif asked.kind == "choice" and (turn.choice is not None or turn.answer == "no"):
             after = self._chosen(asked.choices or (), turn.choice)
         after = replace(after, turns=(*self.turns, turn), topics=(*self.topics, topic))
@@ -105,8 +137,8 @@ class SceneBelief:
 
     def yes_by_label(self, asked: GameProposal) -> tuple[Tensor, str, bool]:
         """[M, L + 1]: P(yes) to a yes/no question; and its topic, and whether it can be answered at all."""
-        meanings, judged = self.grounder.judge([asked.question], self.view)
-        yes, topic = judged.by_label()[0], _topic_of(meanings)
+        judged, topic = self._judged(asked.question)
+        yes = judged.by_label()[0]
         if asked.yes is None:
             return yes, topic, bool(judged.unanswerable[0] < 0.5)
         own = yes.new_tensor(asked.yes)
@@ -130,6 +162,17 @@ class SceneBelief:
         """[M, L + 1]: the probability of each label, given that a box is meant."""
         return self.joint / self.joint.sum(-1, keepdim=True).clamp(min=1e-30)
 
+    def _judged(self, question: str) -> tuple[Judgement, str]:
+        """The Oracle's judgement of one question, and its topic. Those of the player's own are at hand."""
+        if self._has_fixed_questions and (row := self.questions.rows.get(question)) is not None:
+            return self.questions.judged[row : row + 1], self.questions.questions[row].form.topic
+        meanings, judged = self.grounder.judge([question], self.view)
+        return judged, _topic_of(meanings)
+
+    @property
+    def _has_fixed_questions(self) -> bool:
+        return len(self.view.labels) <= MOST_LABELS or len(sayable_labels(self.view, self.joint)) < MOST_LABELS
+
     def _answered(self, yes: Tensor, turn: AnsweredQuestion, error_rate: float) -> Self:
         """p(reply | o) ~ p(yes) P(yes | o) + p(no) P(no | o) + p(unsure) odds, so a doubtful reply counts little."""
         said_yes, said_no, unsure = turn.chances
@@ -140,14 +183,22 @@ class SceneBelief:
             chance = errors + (1 - 2 * errors) * yes
             return said_yes * chance + said_no * (1 - chance) + unsure * _UNSURE_ODDS
 
-        return self._weighted(likelihood(error_rate), likelihood(_NO_ERRORS))
+        after = self._weighted(likelihood(error_rate), likelihood(_NO_ERRORS))
+        return after._told(yes if said_yes > said_no else 1 - yes) if max(said_yes, said_no) >= _CLEAR else after
 
     def _chosen(self, choices: tuple[str, ...], index: int | None) -> Self:
         """After one of `choices`, or with None, after "neither"."""
         texts = [question_of(phrase, self.view.labels) for phrase in choices]
-        yes, row = self.grounder.judge(texts, self.view)[1].by_label(), -1 if index is None else index
+        yes, row = torch.cat([self._judged(text)[0].by_label() for text in texts]), -1 if index is None else index
         rates = (self.guesser.config.error_rate, _NO_ERRORS)
-        return self._weighted(*(choice_likelihoods(yes, rate)[row] for rate in rates))
+        after = self._weighted(*(choice_likelihoods(yes, rate)[row] for rate in rates))
+        return after._told((1 - yes).prod(0) if index is None else yes[index])
+
+    def _told(self, fits: Tensor) -> Self:
+        """After a clear answer, which each box with each label `fits` [M, L + 1] so well."""
+        fitting = self.fitting * fits.clamp(min=_NO_ERRORS)
+        is_contradicted = (fits * self.view.objects.names).sum(-1) < _CONTRADICTED
+        return replace(self, fitting=fitting / fitting.max(), ruled_out=self.ruled_out | is_contradicted)
 
     def _weighted(self, likelihood: Tensor, noise_free: Tensor) -> Self:
         joint, exact = normalised(self.joint * likelihood), normalised(self.noise_free * noise_free)
@@ -173,5 +224,5 @@ def _topic_of(meanings: Meanings) -> str:
     if regions & {"front", "back", "middle", "big", "small"}:
         return "depth"
     if regions:
-        return "side" if len(regions) == 1 and regions <= {"left", "right", "top", "bottom"} else "zone"
+        return "side" if len(regions) == 1 and regions <= {"left", "right"} else "zone"
     return "kind"

@@ -17,18 +17,21 @@ from askwell.game.state import AnsweredQuestion
 from askwell.game.visual.belief import POINTING_ERROR_RATE, SceneBelief, normalised
 from askwell.game.visual.choices import choice_likelihoods, choice_of, group_of
 from askwell.game.visual.questions import sayable_labels
-from askwell.writers.forms import TOPICS
+from askwell.writers.forms import TOPICS, Form
 from askwell.writers.proposals import GameProposal
 
 AFTER_REFUSAL = 0.35
 """What is left of a topic's ease after each unsure reply."""
 CHOICE_EASE = {"choice of kind": 0.9, "choice of colour": 0.85, "choice of place": 0.8, "choice of size": 0.75}
-_OPEN_SUCCESS = 0.6
+_OPEN_SUCCESS = 0.75
 """The chance that the reply to an open question singles out the object."""
 _LEAST_CHOICE, _MOST_CHOICES = 0.06, 4
 _SETTLED = 0.015
 """A question is settled if one answer is this unlikely, were the earlier answers right."""
 _SAME_QUESTION = 0.97
+_COULD_HOLD = 0.15
+"""A question goes against the answers so far if no label, or no place, fits both it and them this well."""
+_SKIN_COLOUR = re.compile("black|white|brown|yellow")
 _OPENER = re.compile(r"^is (it|the person wearing) ((an?|the) )?")
 
 
@@ -166,7 +169,7 @@ class Candidates:
     def _shared_label(self) -> str | None:
         """The label that nearly all of the belief has, if several objects have it."""
         belief, view = self.belief, self.belief.view
-        real = normalised(belief.joint[: len(view.objects)])
+        real = view.as_spoken(normalised(belief.joint[: len(view.objects)].clamp(min=1e-30)))
         shares = {view.labels[n]: real[:, n] for n in sayable_labels(view, belief.joint)}
         return next((name for name, x in shares.items() if x.sum() > 0.75 and (x > 0.02).sum() > 1), None)
 
@@ -189,8 +192,9 @@ class Candidates:
             said = f" {' '.join(belief.described)} "
             allowed &= ~questions.where(lambda x: x.form.topic in ("kind", "colour") and _asked_for(x.text) in said)
         person = float(belief.noise_free.sum(0) @ belief.view.people)
-        about = True if person >= 0.85 else False if person <= 0.01 else None
-        allowed &= questions.where(lambda each: each.form.people in (None, about))
+        allowed &= questions.where(lambda each: _suits(each.form, person))
+        allowed &= ((judged.settled + judged.open) * belief.fitting.amax(0)).amax(-1) > _COULD_HOLD
+        allowed &= (judged.place * belief.fitting.amax(1)).amax(-1) > _COULD_HOLD
         if any(
             topic == "colour" and turn.answer == "yes" for topic, turn in zip(belief.topics, belief.turns, strict=True)
         ):
@@ -198,6 +202,13 @@ class Candidates:
         allowed &= judged.landmarks @ weights[: len(objects)] < 0.03
         among = self._yes[:, :-1] @ normalised(belief.objects[:-1].clamp(min=1e-30))
         return allowed & ~(questions.where(lambda each: each.form.topic == "group") & ((among - 0.5).abs() > 0.35))
+
+
+def _suits(form: Form, person: float) -> bool:
+    """Whether a form may be asked where `person` is the chance that a person is meant. Skin is never asked about."""
+    if form.people is None:
+        return True
+    return person >= 0.7 if form.people else person <= (0.02 if _SKIN_COLOUR.search(form.text) else 0.15)
 
 
 def _identity(proposal: GameProposal) -> tuple[object, ...]:

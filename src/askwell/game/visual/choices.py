@@ -21,7 +21,7 @@ def group_of(question: Filled) -> tuple[str, str] | None:
     topic, text = question.form.topic, question.form.text
     if topic in ("kind", "colour"):
         return f"choice of {topic}", ""
-    if question.label and topic in ("side", "extreme", "second") and _ACROSS.search(text):
+    if question.label and topic in ("extreme", "second") and _ACROSS.search(text):
         return "choice of place", question.label
     if question.label and re.search("biggest|smallest", text):
         return "choice of size", question.label

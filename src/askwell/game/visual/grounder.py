@@ -17,6 +17,7 @@ from askwell.game.english.wording import spoken
 from askwell.game.requests.reader import RequestReader
 from askwell.game.visual.words import WordEncoder
 from askwell.models.pretrained.game.oracle import Judgement, VisionOracleModel
+from askwell.models.pretrained.game.person_labels import PersonLabelModel
 from askwell.models.pretrained.game.places import Objects
 from askwell.models.pretrained.game.precision import in_float32
 from askwell.models.pretrained.game.reader import MATCHES, Meanings, Parse, Words
@@ -24,6 +25,7 @@ from askwell.vision.boxes import corners_of, overlaps
 from askwell.vision.image_text import TextEmbedder
 from askwell.writers.forms import FORMS, PLAIN_NOUN, Form, questions_about
 
+PERSON = "person"
 _IMAGINED, _IMAGINED_BLUR = 128, 0.025
 _NEW_KIND = 0.35
 """The chance that an object which the scene lacks has none of the scene's labels."""
@@ -48,18 +50,31 @@ class EncodedScene:
     detected: Tensor  # [N]: the boxes that a detector proposed
     people: Tensor  # [L + 1]: the probability that each label is a person's
 
+    def as_spoken(self, chances: Tensor) -> Tensor:
+        """[..., L] from `chances` [..., L + 1] of the labels: every person's label counts as "person"."""
+        is_person, spoken = self.people[:-1] > 0.5, chances[..., :-1]
+        if not is_person.any():
+            return spoken
+        merged = spoken * ~is_person
+        merged[..., self.labels.index(PERSON)] = spoken[..., is_person].sum(-1)
+        return merged
+
 
 class TextGrounder:
     """Loads each frozen model when it is first needed, and remembers what it has read.
 
-    `dtype` is the precision of the image-text model.
+    `dtype` is the precision of the image-text model. Without `person_labels`, the Oracle says which labels are people's.
     """
 
     requests: RequestReader | None = None
     """Reads requests and descriptions, if the checkpoint has one."""
 
-    def __init__(self, oracle: VisionOracleModel, dtype: torch.dtype | None = None) -> None:
+    def __init__(
+        self, oracle: VisionOracleModel, dtype: torch.dtype | None = None, person_labels: PersonLabelModel | None = None
+    ) -> None:
         self.oracle, self.config, self.dtype = in_float32(oracle), oracle.config, dtype or oracle.dtype
+        self._person_labels = person_labels and in_float32(person_labels)
+        self._people = lru_cache(maxsize=_MOST_READINGS)(self._people_anew)
         self._read = lru_cache(maxsize=_MOST_READINGS)(self._read_anew)
         self._parse = lru_cache(maxsize=_MOST_READINGS)(self._parse_anew)
         spots = torch.quasirandom.SobolEngine(3).draw(_IMAGINED) + 0.5 / _IMAGINED
@@ -72,6 +87,8 @@ class TextGrounder:
         items, config, count = scene.objects, self.config, len(scene.objects)
         chances = [_names_of(item) for item in items]
         labels = list(dict.fromkeys(name for names in chances for name in names))
+        if PERSON not in labels and (self._people(tuple(labels)) > 0.5).any():
+            labels.append(PERSON)
         names = torch.tensor([[names.get(label, 0.0) for label in labels] for names in chances]).view(
             count, len(labels)
         )
@@ -95,7 +112,7 @@ class TextGrounder:
         device = self.oracle.device
         unseen = config.unseen_peers * float(detected.float().mean())
         objects = Objects(*(tensor.to(device) for tensor in tensors), unseen_peers=unseen)  # type: ignore[misc, arg-type]
-        people = self._read(_OWN_QUESTIONS, tuple(labels))[-1:].match("fits")[0]
+        people = self._people(tuple(labels))
         return EncodedScene(objects, labels, detected.to(device), torch.cat([people, people.new_zeros(1)]))
 
     @torch.no_grad()
@@ -137,12 +154,26 @@ class TextGrounder:
         kinds = self._read(tuple(FORMS[0].filled(labels[n]) for n in said), tuple(labels)).matches[..., :2].clone()
         kinds[..., 0] = 2 * kinds[..., 0] - _RIVALRY
         kinds[range(len(said)), said] = _CERTAIN
+        if PERSON in labels and (person := labels.index(PERSON)) in said:
+            kinds[said.index(person)] = torch.where(self._people(tuple(labels)) > 0.5, _CERTAIN, -_CERTAIN)[:, None]
         for row, (form, label) in ((row, found) for row, found in enumerate(pointed) if found):
             if form.topic == "landmark":
                 meanings.matches[row, :, MATCHES.index("landmark")] = kinds[said.index(label), :, 0]
             else:
                 meanings.matches[row, :, :2] = kinds[said.index(label)]
         return meanings
+
+    def embed_labels(self, labels: Sequence[str]) -> Tensor:
+        """[L, text_size]: a unit vector for each label."""
+        return self._words(labels, _LABEL_TOKENS).sentences
+
+    def _people_anew(self, labels: tuple[str, ...]) -> Tensor:
+        """[L]: the probability that each label names a person."""
+        if self._person_labels is None or not labels:
+            people = self._read(_OWN_QUESTIONS, labels)[-1:].match("fits")[0]
+        else:
+            people = (self._person_labels(self.embed_labels(labels)).logits > 0).float()
+        return people.maximum(people.new_tensor([label == PERSON for label in labels]))
 
     def _read_anew(self, texts: tuple[str, ...], labels: tuple[str, ...]) -> Meanings:
         with torch.autocast(self.oracle.device.type, enabled=False):

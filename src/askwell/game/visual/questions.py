@@ -8,7 +8,6 @@ from typing import NamedTuple, Self
 import torch
 from torch import Tensor
 
-from askwell.game.english.lexicon import word_set
 from askwell.game.visual.grounder import EncodedScene, TextGrounder
 from askwell.models.pretrained.game.oracle import Judgement
 from askwell.writers.forms import FORMS, Form
@@ -18,13 +17,6 @@ MOST_LABELS = 40
 _MOST_LANDMARKS, _WIDEST_LANDMARK, _SMALLEST_LANDMARK = 3, 0.4, 0.004
 _MOST_RANKED = 60
 _SURE, _MOST_DOUBT = 0.8, 0.5
-_NEVER_SAID = word_set(
-    "white black brown yellow red asian african arab caucasian latino latina hispanic indian chinese japanese "
-    "skinned fat thin skinny obese overweight slim tall short bald pregnant ugly old elderly dwarf disabled "
-    "handicapped blind deaf amputee wheelchair crutches autistic muslim christian jew jewish hindu sikh buddhist "
-    "catholic nun monk priest imam rabbi hijab burqa turban"
-)
-"""A person's label with one of these words isn't said. This is a promise, so it isn't left to a learned signal."""
 
 
 class Filled(NamedTuple):
@@ -60,22 +52,22 @@ class QuestionSet:
 
 
 def sayable_labels(view: EncodedScene, joint: Tensor) -> tuple[int, ...]:
-    """The indices of the labels that questions may use. The belief `joint` [M, L + 1] chooses among too many."""
+    """The indices of the labels that questions may use. Of people's labels that is only "person".
+
+    The belief `joint` [M, L + 1] chooses among too many.
+    """
     count = len(view.objects)
-    likeliest = joint[:count, :-1].sum(0).argsort(descending=True, stable=True).tolist()
-    named = (view.objects.names[:count, :-1].amax(0) > 0.1).tolist()
-    sayable = [n for n in likeliest if named[n] and _may_be_said(view.labels[n], float(view.people[n]))]
-    return tuple(sorted(sayable[:MOST_LABELS]))
+    likeliest = view.as_spoken(joint[:count].sum(0)).argsort(descending=True, stable=True).tolist()
+    named = (view.as_spoken(view.objects.names[:count]).amax(0) > 0.1).tolist()
+    return tuple(sorted([n for n in likeliest if named[n]][:MOST_LABELS]))
 
 
 def _filled(view: EncodedScene, labels: Sequence[int]) -> Iterator[Filled]:
     objects, count = view.objects, len(view.objects)
-    members = (objects.names[:count, :-1] * objects.presence[:, None]).T
+    members = (view.as_spoken(objects.names[:count]) * objects.presence[:, None]).T
     numbers, doubts = members.sum(-1).round().tolist(), (members * (1 - members)).sum(-1).tolist()
     landmarks = _landmarks(view, members, labels)
     has_pixels = bool(objects.appearance.any())
-    if not all(map(_may_be_said, view.labels, view.people.tolist())):
-        yield Filled(FORMS[0].filled("person"), FORMS[0], "person")
     for form in FORMS:
         if not form.points:
             yield from [Filled(form.text, form)] * (has_pixels or form.topic != "colour")
@@ -87,10 +79,6 @@ def _filled(view: EncodedScene, labels: Sequence[int]) -> Iterator[Filled]:
                 fits = not form.fewest or _can_be_counted(form, numbers[n], doubts[n])
             if fits:
                 yield Filled(form.filled(view.labels[n]), form, view.labels[n])
-
-
-def _may_be_said(label: str, person: float) -> bool:
-    return person < 0.5 or _NEVER_SAID.isdisjoint(label.split())
 
 
 def _can_be_counted(form: Form, number: float, doubt: float) -> bool:

@@ -77,9 +77,17 @@ class VisionGuesser:
         return reader.prompt(reader.parse(hint).meant) if reader and hint else hint or None
 
     def may_stop(self, belief: SceneBelief, strategy: Strategy) -> bool:
-        """Whether an object could be claimed now. A caller's own `confidence` leaves the Questioner no say."""
-        is_own = strategy.confidence == self.limits.confidence
-        return is_own and float(belief.objects[:-1].max()) >= self.limits.last_confidence
+        """Whether the game may end short of its `confidence`. A caller's own leaves the Questioner no say.
+
+        The likeliest object must be fit to claim. Then two of three are enough: the person has described it; it has
+        no rival; the boxes are detected ones, about which more questions bring little certainty.
+        """
+        best, guess = belief.objects[:-1].max(0)
+        if self.limits.chooses != "topic" or strategy.confidence != self.limits.confidence:
+            return False
+        has_no_rival = best >= self.limits.lead_confidence * belief.objects[:-1].sum()
+        reasons = bool(belief.described) + bool(has_no_rival) + bool(belief.view.detected.any())
+        return reasons >= 2 and bool(best >= self.limits.last_confidence) and not belief.ruled_out[guess]
 
     @torch.no_grad()
     def candidates(self, states: Sequence[GameState]) -> list[Candidates]:
@@ -106,14 +114,16 @@ class VisionGuesser:
         """The belief as a move reports it."""
         *weights, missing = belief.objects.clamp(max=1).tolist()
         best, total, confidence = max(weights), sum(weights) + _TINY * len(weights), state.strategy.confidence
-        is_sure = confidence is not None and (best >= confidence or missing >= _LOST)
+        claimable = 0.0 if belief.ruled_out[weights.index(best)] else best
+        is_sure = confidence is not None and (claimable >= confidence or missing >= _LOST)
         if confidence == self.limits.confidence:
             confidence = min(self.limits.last_confidence, confidence or 1)
         return Belief(
             objects=[(weight + _TINY) / total for weight in weights],
             missing=missing,
             is_final=is_sure or len(state.turns) >= state.strategy.max_questions,
-            ending=ending_of(best, missing, confidence),
+            ending=ending_of(claimable, missing, confidence),
+            is_settled=best >= self.limits.planner_confidence and self.may_stop(belief, state.strategy),
         )
 
 

@@ -3,6 +3,7 @@
 from askwell.models.pretrained.game.guesser import VisionGuesserModel
 from askwell.models.pretrained.game.language_model import LanguageQuestionerModel
 from askwell.models.pretrained.game.oracle import VisionOracleModel
+from askwell.models.pretrained.game.person_labels import PersonLabelModel
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 
-GAME_MODELS = (VisionQuestionerModel, VisionOracleModel, VisionGuesserModel, LanguageQuestionerModel)
+GAME_MODELS = (VisionQuestionerModel, VisionOracleModel, VisionGuesserModel, LanguageQuestionerModel, PersonLabelModel)

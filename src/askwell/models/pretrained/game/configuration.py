@@ -46,6 +46,7 @@ class VisionGuesserConfig(AskwellConfig):
         missing: The chance, before any word, that the object is none of the given boxes.
         missing_detected: The same among detected boxes.
         smallest_noticed: A detected box that covers less of the photo than this is less likely to be meant.
+        calibration: Among detected boxes, the weights of `SceneBelief.calibration_features` in the belief's logits.
     """
 
     model_type = "askwell_vision_guesser"
@@ -56,6 +57,7 @@ class VisionGuesserConfig(AskwellConfig):
     missing: float | int = 0.08
     missing_detected: float | int = 0.15
     smallest_noticed: float | int = 0.005
+    calibration: list[float] | None = None
 
 
 @strict
@@ -72,6 +74,7 @@ class VisionQuestionerConfig(AskwellConfig):
         last_confidence: Once it asks no more, this is enough for `found`, unless the caller set a `confidence`.
             A Questioner that chooses topics may end the game from here on.
         planner_confidence: Where the planner alone would end it.
+        lead_confidence: An object has no rival once it is this likely, given that one of the boxes is meant.
     """
 
     model_type = "askwell_vision_questioner"
@@ -84,3 +87,4 @@ class VisionQuestionerConfig(AskwellConfig):
     confidence: float | int | None = 0.98
     last_confidence: float | int = 0.85
     planner_confidence: float | int = 0.9
+    lead_confidence: float | int = 0.96

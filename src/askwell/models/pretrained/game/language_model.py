@@ -8,6 +8,7 @@ from huggingface_hub.dataclasses import strict
 from tokenizers import Tokenizer
 from torch import Tensor
 from transformers import AutoConfig, AutoModelForCausalLM
+from transformers.utils import can_return_tuple
 
 from askwell.core.errors import InputError
 from askwell.models.base import AskwellConfig, AskwellModel
@@ -85,6 +86,7 @@ class LanguageQuestionerModel(AskwellModel):
         tokenizer.no_truncation()
         return tokenizer
 
+    @can_return_tuple
     def forward(self, input_ids: Tensor, **inputs: Any) -> Any:
         """The language model's own output."""
-        return self.language_model(input_ids=input_ids, **inputs)
+        return self.language_model(input_ids=input_ids, **{"use_cache": False, "return_dict": True} | inputs)
