@@ -8,6 +8,7 @@ import typer
 from askwell.cli.ask import DetectorId
 from askwell.cli.placement import Backend, Device, Precision, placement
 from askwell.cli.scene_text import belief_line, name_of, object_list, place_of
+from askwell.cli.writer_options import BaseUrl, Language, WriterName, writer_options
 from askwell.core.limits import MAX_QUESTION_CHARACTERS
 from askwell.data.text import read_json
 
@@ -34,6 +35,9 @@ def play(
     labels: Annotated[str | None, typer.Option(help="What may be in the photo, with commas between.")] = None,
     max_questions: Annotated[int | None, typer.Option(help="Guess after this many questions.")] = None,
     confidence: Annotated[float | None, typer.Option(help="Guess once an object's belief reaches this.")] = None,
+    writer: WriterName = None,
+    base_url: BaseUrl = None,
+    language: Language = None,
     detector: DetectorId = None,
     device: Device = "cpu",
     dtype: Precision = "float32",
@@ -46,6 +50,7 @@ def play(
     is_scene = photo.lower().endswith(".json")
     options: dict[str, Any] = placement(device, dtype) | {"detector": detector, "backend": backend}
     options |= {"max_questions": max_questions, "confidence": confidence, "kinds": KINDS}
+    options |= writer_options(writer, base_url, language)
     game = GuessWhatPipeline.load(model or ("game" if is_scene else "game-vision"), **options)
     move = game({"scene": read_json(photo) if is_scene else photo}, hint=hint, labels=labels)
     scene, sees = move["scene"], game.player.sees_appearance

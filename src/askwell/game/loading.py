@@ -10,6 +10,8 @@ from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.core.rollout import Policy
 from askwell.core.writer import Writer
+from askwell.game.chat.belief import ChatGuesser
+from askwell.game.chat.writer import ChatWriter
 from askwell.game.player import Player
 from askwell.game.recurrent.models import RecurrentModels
 from askwell.game.recurrent.roles import RecurrentGuesser, RecurrentOracle
@@ -27,6 +29,8 @@ from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.pretrained.game.person_labels import PERSON_LABELS, PersonLabelModel
 from askwell.models.pretrained.game.precision import in_float32
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
+from askwell.writers.chat.options import split_writer
+from askwell.writers.chat.prompting import Chat
 from askwell.writers.forms import FormWriter
 from askwell.writers.language_model import LanguageModelPolicy
 from askwell.writers.policy import PolicyWriter
@@ -48,17 +52,17 @@ def load_player(model: AnyPath, device: str = "cpu", **changes: Any) -> Player:
     return player_of(Checkpoint.load(model, **access).to(device), **changes)
 
 
-def player_of(checkpoint: Checkpoint, writer: Writer | None = None, **changes: Any) -> Player:
+def player_of(checkpoint: Checkpoint, writer: Writer | Chat | None = None, **changes: Any) -> Player:
     """The player that a checkpoint holds. `changes` are to the `Strategy` in its Questioner's config."""
-    player = questioner_player(checkpoint, **changes)
-    if writer is not None:
-        if not isinstance(writer, Writer):
-            raise InputError(f"writer should have a method propose(states, count), which {writer!r} lacks")
-        if changes.get("num_candidates") is None:
-            player = player.with_strategy(num_candidates=player.strategy.num_candidates or _CANDIDATES)
-    elif POLICY in checkpoint.models:
-        writer = PolicyWriter(policy_of(checkpoint))
-    return player if writer is None else replace(player, writer=writer, recurrent=None, wants_pixels=True)
+    (own, chat), player = split_writer(writer), questioner_player(checkpoint, **changes)
+    if writer is not None and changes.get("num_candidates") is None:
+        player = player.with_strategy(num_candidates=player.strategy.num_candidates or _CANDIDATES)
+    if chat is not None:
+        own = ChatWriter(chat)
+        player = replace(player, guesser=ChatGuesser(), chat=own)
+    elif own is None and POLICY in checkpoint.models:
+        own = PolicyWriter(policy_of(checkpoint))
+    return player if own is None else replace(player, writer=own, recurrent=None, wants_pixels=True)
 
 
 def questioner_player(checkpoint: Checkpoint, **changes: Any) -> Player:

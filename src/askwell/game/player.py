@@ -8,6 +8,7 @@ from typing import Any, Protocol, Self
 from askwell.core.errors import InputError
 from askwell.core.records import Answer, Scene
 from askwell.core.writer import Proposal, Writer
+from askwell.game.chat.writer import ChatWriter
 from askwell.game.planning import FLUENCY
 from askwell.game.protocols import Histories
 from askwell.game.recurrent.models import RecurrentModels
@@ -47,6 +48,7 @@ class Player:
         recurrent: Where all three roles are the recurrent models, these, which play the same games faster in token ids.
         forms: The checkpoint's own writer, where that ranks the question forms.
         grounder: What its Oracle and Guesser read any text through, where they do.
+        chat: Where a chat model is the writer, that writer, which also reads the request and the replies.
         wants_pixels: Whether its writer may look at `scene.image`.
     """
 
@@ -57,6 +59,7 @@ class Player:
     recurrent: RecurrentModels | None = None
     forms: FormWriter | None = None
     grounder: TextGrounder | None = None
+    chat: ChatWriter | None = None
     wants_pixels: bool = False
 
     @property

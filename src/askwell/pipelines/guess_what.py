@@ -1,7 +1,7 @@
 """The `guess-what` pipeline: one turn of the game at a time."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
@@ -17,9 +17,10 @@ from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.pipelines.base import AskwellPipeline
 from askwell.pipelines.options import GameOptions
+from askwell.writers.chat.options import NEEDS_CHAT, is_english, parse_language
 from askwell.writers.proposals import GameProposal
 
-_OF_A_GAME = ("history", "hint", "labels")
+_OF_A_GAME = ("history", "hint", "labels", "language")
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,9 @@ class GuessWhatPipeline(AskwellPipeline):
     `heard`, and the `scene` to pass next time.
 
     Args:
-        writer: Proposes the candidate questions, in place of the checkpoint's Questioner.
+        writer: A `ChatModel`, a function from chat messages to text, or a `Writer`. It proposes the candidates in place
+            of the checkpoint's Questioner. A chat model also reads the request and the replies, and asks in their
+            language, or in the `language` of the call.
     """
 
     task_name = "guess-what"
@@ -54,6 +57,7 @@ class GuessWhatPipeline(AskwellPipeline):
         super().__init__(*args, **options)
         self.player = player_of(self.checkpoint, writer, **self._forward_params)  # Refuses a bad default now.
         self.reply_reader = ReplyReader.of(self.checkpoint)
+        self._language_of(self._preprocess_params)
 
     def __call__(self, inputs: Any, history: Any = None, **options: Any) -> Any:  # type: ignore[override]
         """Make the next move in one game, or in each of a list."""
@@ -83,7 +87,7 @@ class GuessWhatPipeline(AskwellPipeline):
         elif wrong := [name for name in own if name != "labels"]:
             raise InputError(f'a scene has no {wrong[0]}: pass `{wrong[0]}=`, or {{"scene": ..., "{wrong[0]}": ...}}')
         history, hint = read_history(game.get("history")), validate(WORDS, game.get("hint", ""), "hint")
-        memory, prompt = memory_in(given), self.player.guesser.finder_prompt(hint)
+        memory, language, prompt = memory_in(given), self._language_of(game), self._finder_prompt(given, hint)
         scene = self._scene_of(given, labels=game.get("labels"), hint=prompt, pixels=self.player.wants_pixels)
         asked, replies = questions_of(history, scene, memory), [turn["answer"] for turn in history]
         readings = self._read_replies(asked, replies)
@@ -91,11 +95,13 @@ class GuessWhatPipeline(AskwellPipeline):
             AnsweredQuestion(question, reply, reading.chances, reading.description, reading.choice)
             for question, reply, reading in zip(asked, replies, readings, strict=True)
         )
-        return ReadGame(GameState(scene, hint=hint, memory=memory).then(*turns), readings)
+        return ReadGame(GameState(scene, hint=hint, language=language, memory=memory).then(*turns), readings)
 
     def _forward(self, games: list[ReadGame], **changes: Any) -> list[tuple[ReadGame, Move]]:  # type: ignore[override]
-        moves = self.player.with_strategy(**changes).moves([game.state for game in games])
-        return list(zip(games, moves, strict=True))
+        player = self.player.with_strategy(**changes)
+        if player.chat:
+            games = [ReadGame(*player.chat.read(replace(game.state, strategy=player.strategy))) for game in games]
+        return list(zip(games, player.moves([game.state for game in games]), strict=True))
 
     def postprocess(self, played: tuple[ReadGame, Move]) -> dict[str, Any]:  # type: ignore[override]
         """The scene goes back without its pixels, but with what was seen in them, so no vision model runs twice."""
@@ -119,7 +125,21 @@ class GuessWhatPipeline(AskwellPipeline):
             "scene": scene,
         }
 
+    def _language_of(self, options: Mapping[str, Any]) -> str | None:
+        language = parse_language(options["language"]) if "language" in options else None
+        if language and not (self.player.chat or is_english(language)):
+            raise InputError(NEEDS_CHAT.format(language=language))
+        return language
+
+    def _finder_prompt(self, given: Any, hint: str) -> str | None:
+        if not self.player.chat:
+            return self.player.guesser.finder_prompt(hint)
+        has_boxes = isinstance(given, Mapping) and "objects" in given
+        return None if has_boxes or not (hint and self.reader.finder) else self.player.chat.thing_meant(hint) or None
+
     def _read_replies(self, asked: Sequence[GameProposal], replies: Sequence[str]) -> list[Reading]:
+        if self.player.chat:  # It reads them in the call that brings its questions.
+            return [Reading()] * len(replies)
         pairs = zip(asked, replies, strict=True)
         return [self.reply_reader.read(each.question, reply, each.kind, each.choices) for each, reply in pairs]
 

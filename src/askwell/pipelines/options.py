@@ -19,6 +19,7 @@ class GameOptions(TypedDict, total=False):
     confidence: float | None
     num_candidates: int | None
     kinds: list[Any] | None
+    language: str | None
 
 
 class QuestionOptions(TypedDict, total=False):
