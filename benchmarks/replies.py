@@ -52,7 +52,9 @@ def read(reader: ReplyReader, case: Case) -> Reading:
 def measure(reader: ReplyReader, cases: Sequence[Case]) -> dict[str, Any]:
     """Counts of how the cases are read. A description is found if it shares half of its words with the true one."""
     pairs = [(case, read(reader, case)) for case in cases]
-    right = sum(case.answer == (reading.answer if reading.choice is None else reading.choice) for case, reading in pairs)
+    right = sum(
+        case.answer == (reading.answer if reading.choice is None else reading.choice) for case, reading in pairs
+    )
     described = [(content_words(case.description), content_words(reading.description)) for case, reading in pairs]
     return {
         "replies": len(cases),

@@ -1,4 +1,5 @@
-# The shipped `game-vision`. docs/game-vision.md has the method, and vision_table.py measures it.
+# All of `game-vision`, from nothing. requests.yaml and player.yaml train its later stages alone.
+# docs/game-vision.md has the method.
 output: runs/game/vision
 half: true
 paths:
@@ -64,6 +65,49 @@ stages:
     batch_size: 4
     validate_every: 500
     optimizer: {learning_rate: 5e-3, warmup: 0.03, decay: 0.7, clip: 1}
+  request_parsing:
+    kind: request_parsing
+    config: {}
+    steps: 900
+    batch_size: 24
+    validate_every: 300
+    validation_size: 250
+    keep: last
+    optimizer: {learning_rate: 3e-3, warmup: 0.06, decay: 0.7, clip: 1}
+  request_ranking:
+    kind: request_ranking
+    requests: ${data}/requests/requests.jsonl.gz
+    train: ${data}/scenes/train.json.gz
+    valid: ${data}/scenes/valid.json.gz
+    photos: ${data}/photos
+    referring:
+      file: ${data}/referring/expressions.jsonl.gz
+      scenes: ${data}/referring/coco_objects.json.gz
+      photos: ${data}/referring/photos
+      without: [refcocos]
+      seen_photos: 80
+    sights: ${sights}
+    seen_photos: 140
+    searched_photos: 32
+    simulated: [4000, 500, 140]
+    repeats: {requests_pixels: 4, requests_pixels_more: 3, requests_found: 5, requests_found_more: 4, simulated_found: 2, referring_pixels: 2}
+    steps: 900
+    batch_size: 48
+    validate_every: 450
+    keep: last
+    optimizer: {learning_rate: 1e-2, weight_decay: 0.05, warmup: 0.03, decay: 0.7, clip: 1}
+  replies:
+    kind: reply_reader
+    answers: ${data}/requests/replies.jsonl.gz
+    requests: ${data}/requests/requests.jsonl.gz
+    descriptions: ${data}/referring/wording.txt.gz
+    held_out: 0.08
+    batch_size: 64
+    steps: 3600
+    validate_every: 1200
+    save_every: 300
+    keep: last
+    optimizer: {learning_rate: 0.004, clip: 1, warmup: 0.03, decay: 0.6}
   people:
     kind: person_labels
     steps: 300

@@ -19,10 +19,10 @@ stages:
         max_tokens: 44
     held_out: 0.07
     batch_size: 16
-    steps: 400
-    validate_every: 400
+    epochs: 2
+    validate_every: 300
     save_every: 100
-    optimizer: {learning_rate: 1.2e-3, clip: 1, warmup: 0.07815, decay: 0.7}
+    optimizer: {learning_rate: 1.2e-3, clip: 1, warmup: 0.06, decay: 0.7}
   tact_judge:
     kind: tact_judge
     config:

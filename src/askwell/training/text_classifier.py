@@ -16,8 +16,7 @@ from askwell.core.errors import InputError
 from askwell.data.lines import read_records
 from askwell.models.building import build_config
 from askwell.models.checkpoint import Checkpoint
-from askwell.models.pretrained.reply_reader import Span
-from askwell.models.pretrained.text_classifier import TextClassifierModel, frozen_bert
+from askwell.models.pretrained.text_classifier import Span, TextClassifierModel, frozen_bert
 from askwell.models.processor import AskwellProcessor
 from askwell.training.inputs import ReadBy
 from askwell.training.loop import fit

@@ -135,7 +135,9 @@ def test_another_language_needs_a_chat_model(folder):
 def test_the_finder_gets_the_request_in_english(tmp_path, monkeypatch):
     model, checkpoint = Script({"thing": "red cup"}, {"request": {"boxes": {"1": 1}}}), tiny_visual(tmp_path)
     models, hints = checkpoint.models, []
-    game = GuessWhatPipeline(models["questioner"], checkpoint.processor, companions=models, writer=model, confidence=0.9)
+    game = GuessWhatPipeline(
+        models["questioner"], checkpoint.processor, companions=models, writer=model, confidence=0.9
+    )
     read = game.reader.read
     monkeypatch.setattr(game.reader, "read", lambda _, hint, **options: hints.append(hint) or read(SCENE, **options))
     assert game(PHOTO, hint="la taza roja")["guess"] == 0 and hints == ["red cup"] and len(model.prompts) == 2

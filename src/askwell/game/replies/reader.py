@@ -11,7 +11,8 @@ from askwell.data.answers import spelled_answer
 from askwell.data.replies import content_words, read_reply
 from askwell.game.replies.choices import choice_by_place, choice_by_words
 from askwell.models.checkpoint import Checkpoint
-from askwell.models.pretrained.reply_reader import ReplyReaderModel, Span
+from askwell.models.pretrained.reply_reader import ReplyReaderModel
+from askwell.models.pretrained.text_classifier import Span
 
 REPLY_ROLE: Final = "reply_reader"
 HEDGE_WEIGHT = 0.75

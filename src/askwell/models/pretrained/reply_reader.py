@@ -23,10 +23,8 @@ from transformers.utils import ModelOutput, can_return_tuple
 from askwell.models.base import AskwellConfig, AskwellModel
 from askwell.models.frozen.access import using_hub_options
 from askwell.models.frozen.text_encoder import TEXT_ENCODER
-from askwell.models.pretrained.text_classifier import WORD, FrozenBert, frozen_bert, spelled
+from askwell.models.pretrained.text_classifier import WORD, FrozenBert, Span, frozen_bert, spelled
 
-Span = tuple[int, int]
-"""The start and the end of some characters of a text."""
 UNTAGGED = -1
 """In `tags`, a word that the loss passes over."""
 _GRAMS = 12

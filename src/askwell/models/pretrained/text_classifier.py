@@ -25,6 +25,8 @@ from askwell.models.frozen.text_encoder import TEXT_ENCODER
 
 WORD = re.compile(r"[\w\u0300-\u036f]+|[^\s\ufe0f\u200d\U0001f3fb-\U0001f3ff]")
 """A word or a single mark. The modifiers of emoji, such as skin tones, are left out."""
+Span = tuple[int, int]
+"""Where some characters of a text start and end."""
 _QUESTION_TOKENS = 32
 
 
@@ -71,10 +73,11 @@ class TextClassifierOutput(ModelOutput):
 
 
 class Window(NamedTuple):
-    """The tokens of a question and of a stretch of a text."""
+    """The tokens of a question and of a stretch of a text. `words` holds the span of each text token's word."""
 
     question: list[int]
     text: list[int]
+    words: list[Span]
 
 
 class Prediction(NamedTuple):
@@ -218,15 +221,16 @@ class TextClassifierModel(AskwellModel):
 
     def windows(self, question: str, text: str) -> list[Window]:
         """The text in windows of `max_tokens` that overlap by half, each with the question. Most texts need one."""
-        asked, ids = self._tokens(question)[-_QUESTION_TOKENS:], self._tokens(text)
+        asked, (ids, words) = self._tokens(question)[0][-_QUESTION_TOKENS:], self._tokens(text)
         size, step = self.config.max_tokens, self.config.max_tokens // 2
         starts = range(0, max(len(ids) - size, 0) + step, step)
-        return [Window(asked, ids[start : start + size]) for start in starts]
+        return [Window(asked, ids[start : start + size], words[start : start + size]) for start in starts]
 
-    def _tokens(self, text: str) -> list[int]:
-        words = [spelled(word) for word in WORD.findall(text)] or [""]
+    def _tokens(self, text: str) -> tuple[list[int], list[Span]]:
+        found = list(WORD.finditer(text))
+        words = [spelled(word[0]) for word in found] or [""]
         tokens = self.encoder.tokenizer(words, is_split_into_words=True, add_special_tokens=False, verbose=False)
-        return tokens["input_ids"]
+        return tokens["input_ids"], [found[word].span() for word in tokens.word_ids()]
 
     def inputs(self, windows: Sequence[Window]) -> dict[str, Tensor]:
         """The arguments of `forward` for `[CLS] question [SEP] text [SEP]`."""
