@@ -1,9 +1,11 @@
 """Headless Chromium on a page whose server can be slowed or held up."""
 
+import asyncio
 import shutil
 import threading
 import time
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 
@@ -55,17 +57,23 @@ class Site:
     def slow_down(self, action):
         time.sleep(self.delay)
         if gate := self._gates.pop(action, None):
-            gate.wait(60)
+            gate.reached.set()
+            gate.opened.wait(60)
+
+    def gate(self, action):
+        """The next reply to `action` sets the event `reached`, and waits for `opened`."""
+        self._gates[action] = SimpleNamespace(reached=threading.Event(), opened=threading.Event())
+        return self._gates[action]
 
     @contextmanager
     def hold(self, page, action):
-        """The next reply to `action` arrives only when the block ends, and has been dealt with after it."""
-        self._gates[action] = gate = threading.Event()
+        """The next reply to a study's `action` arrives only when the block ends, and has been dealt with after it."""
+        gate = self.gate(action)
         with page.expect_request(lambda request: f'"do":"{action}"' in (request.post_data or "")) as held:
             try:
                 yield held
             finally:
-                gate.set()
+                gate.opened.set()
         held.value.response().finished()
         page.wait_for_timeout(300)
 
@@ -94,22 +102,41 @@ def browsing():
 
 
 @contextmanager
-def serving(*parts):
-    """The `Site` of `build_page(*parts)`."""
-    pytest.importorskip("gradio")
-    from askwell.app.page import build_page, mount
-    from askwell.app.screens import View
+def serving(**pipelines):
+    """The `Site` of the page for these pipelines. A reply is slowed or held by the name of its route."""
+    app = build_site([], pipelines)
 
-    def late_reply(view, request, reply=View.reply):
-        result = reply(view, request)
-        site.slow_down(request["do"])
-        return result
+    @app.middleware("http")
+    async def reply_late(request, reply_to):
+        reply = await reply_to(request)
+        if request.method == "POST":
+            await asyncio.to_thread(site.slow_down, request.url.path[1:])
+        return reply
 
-    mount(build_page(*parts), app := build_site([], front_page=False))
-    with pytest.MonkeyPatch.context() as patch, browsing() as site:
-        patch.setattr(View, "reply", late_reply)
+    with browsing() as site:
         site.start(app)
         yield site
+
+
+def upload(page, path):
+    with page.expect_file_chooser() as chooser:
+        button(page, "Upload a photo").click()
+    chooser.value.set_files(path)
+
+
+def settle(page):
+    """Wait until the page has its replies, and takes a press again."""
+    page.wait_for_timeout(550)
+    expect(page.locator(".busy:visible")).to_have_count(0)
+
+
+def tab_to(page, target):
+    """Reach a control with the Tab key alone."""
+    for _ in range(60):
+        if target.evaluate("(control) => control === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"the keyboard doesn't reach {target}")
 
 
 def button(page, name):

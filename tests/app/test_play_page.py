@@ -1,23 +1,19 @@
-"""Play and Ask in a browser, on one server with tiny models and a stand-in detector."""
+"""The Play tab in a browser, with tiny models and a stand-in detector."""
 
-import base64
 import re
-import tempfile
 from itertools import combinations
-from pathlib import Path
 
-import httpx
 import pytest
 from PIL import Image
 
-from askwell import GuessWhatPipeline, VisualQuestionGenerationPipeline
-from askwell.app.photos import data_url, open_photo, to_jpeg
+from askwell import GuessWhatPipeline
 from askwell.core.records import Box, Scene, SceneObject
-from tests.app.browser import MARKUP, PHONE, both_speeds, button, expect, press, press_twice, serving
-from tests.tiny_checkpoints import save_game, save_natural
+from tests.app import browser
+from tests.app.browser import MARKUP, PHONE, both_speeds, button, expect, press_twice, serving, settle, tab_to, upload
+from tests.tiny_checkpoints import save_game
 from tests.tiny_vision import noise_photo
 
-pytestmark = pytest.mark.filterwarnings("ignore:The model doesn't know the label")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:The model doesn't know the label")]
 
 OBJECTS = (
     SceneObject("dog", Box(2, 2, 16, 20)),
@@ -28,6 +24,19 @@ CROWD = (
     *(SceneObject("person", Box(100 + 14 * index, 150 + 3 * index, 70, 220)) for index in range(10)),
     *(SceneObject("cup", Box(330 + 19 * (index % 3), 200 + 19 * (index // 3), 16, 16)) for index in range(9)),
 )
+JUST_ASK = "I'd rather you asked"
+
+
+class Recording(GuessWhatPipeline):
+    """Keeps each call's options. `moves` has changes to the move after so many answers."""
+
+    calls: list
+    moves: dict
+
+    def __call__(self, inputs, **options):
+        self.calls.append(options)
+        move = super().__call__(inputs, **options | {"labels": None})
+        return move | self.moves.get(len(move["heard"]), {})
 
 
 def detect(photo, **_):
@@ -46,233 +55,251 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def photo(folder):
-    """What the pipelines get of `three.png`."""
-    return open_photo(data_url(to_jpeg(Image.open(folder / "three.png"))))
-
-
-@pytest.fixture(scope="module")
 def game(folder):
-    pipeline = GuessWhatPipeline.load(save_game(folder))
+    pipeline = Recording.load(save_game(folder))
     pipeline.reader.detector = detect
     return pipeline
 
 
 @pytest.fixture(scope="module")
-def ask(folder):
-    pipeline = VisualQuestionGenerationPipeline.load(save_natural(folder))
-    pipeline.reader.detector = detect
-    return pipeline
-
-
-@pytest.fixture(scope="module")
-def server(game, ask):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("askwell.app.play.screen.PAUSE_SECONDS", 0)
-        with serving(game, ask) as site:
-            yield site
+def server(game):
+    with serving(game=game) as site:
+        yield site
 
 
 @pytest.fixture
-def site(server):
+def site(server, game):
+    game.calls, game.moves = [], {}
     yield server
     server.end_test()
+    assert server.errors == []
 
 
-def upload(page, path):
-    with page.expect_file_chooser() as chooser:
-        press(page, "Upload a photo")
-    chooser.value.set_files(path)
+def press(page, *names):
+    for name in names:
+        settle(page)
+        browser.press(page, name)
+
+
+def started(site, photo, **options):
+    page = site.visit(**options)
+    upload(page, photo)
+    expect(prompt(page)).to_have_text("What are you looking for?")
+    return page
+
+
+def prompt(page):
+    return page.locator("#play .prompt")
+
+
+def labels(page):
+    return page.locator(".chip[data-object] span")
+
+
+def say(page, words):
+    page.locator("#play").get_by_label("Your answer").fill(words)
+    press(page, "Send")
 
 
 def expect_answers(page, *answers):
     expect(page.locator("#play .dialogue b")).to_have_text(list(answers))
 
 
-def test_a_whole_game_while_another_visitor_plays(site, folder, photo, game):
-    page, other, history = site.visit(), site.visit(), []
-    upload(page, folder / "three.png")
-    press(other, "Use the example")
-    expect(page.locator(".chip span")).to_have_text(["dog", MARKUP, "cat"])
-    for answer, name in [("yes", "Yes"), ("n/a", "Not sure"), ("no", "No")]:
-        question = game(photo, history)["question"]
-        expect(page.locator(".dialogue li")).to_have_count(len(history))
-        expect(page.locator(".prompt")).to_have_text(question)
-        press(page, name)
-        history.append({"question": question, "answer": answer})
-    end = game(photo, history)
-    expect(page.locator(".chip i")).to_have_text([f"{share:.0%}" for share in end["belief"]])
-    expect(button(page, "Yes")).to_be_hidden()
-
-    press(other, "Not sure")
-    expect_answers(other, "Not sure")
-    expect(other.locator(".chip")).to_have_count(8)
-    expect_answers(page, "Yes", "Not sure", "No")
+def draw(page, start, end, name=""):
+    press(page, "Draw a box")
+    frame = page.locator("#play .sketch").bounding_box()
+    for step, (x, y) in zip((page.mouse.down, page.mouse.up), (start, end), strict=True):
+        page.mouse.move(frame["x"] + x * frame["width"], frame["y"] + y * frame["height"])
+        step()
+    page.get_by_label("What is it?").fill(name)
+    press(page, "Add it")
 
 
-@both_speeds
-def test_a_double_click_answers_once_and_undoes_twice(site, delay):
-    page, site.delay = site.visit(), delay
-    press(page, "Use the example")
-    expect(page.locator(".prompt")).to_be_visible()
-    place = button(page, "Undo").bounding_box()
-    press_twice(page, "Yes")
-    press(page, "No")
-    press(page, "Not sure")
-    expect_answers(page, "Yes", "No", "Not sure")
-    assert button(page, "Undo").bounding_box() == place
-    press_twice(page, "Undo")
-    expect_answers(page, "Yes")
-
-
-@both_speeds
-def test_a_late_reply_never_replaces_a_newer_screen(site, folder, photo, game, delay):
-    page, site.delay, history = site.visit(), delay, []
-    for late in ("upload", "look"):
-        with site.hold(page, late) as request:
-            upload(page, folder / "three.png")
-            assert request.value
-            press(page, "Use the example")
-            expect(page.locator(".chip")).to_have_count(8)
-            press(page, "No")
-            expect_answers(page, "No")
-        expect(page.locator(".chip")).to_have_count(8)
-        expect_answers(page, "No")
-
-    page.get_by_label("Watch the models").check()
-    for interrupt, objects in [
-        (lambda: press(page, "Start again"), 8),
-        (lambda: upload(page, folder / "three.png"), 3),
-    ]:
-        with site.hold(page, "oracle") as request:
-            page.locator(".box[data-object='4']").click()
-            assert request.value
-            interrupt()
-            expect(page.locator(".status")).to_contain_text("Click an object. The Oracle")
-        expect_answers(page)
-        expect(page.locator(".chip")).to_have_count(objects)
-
-    while question := game(photo, history)["question"]:
-        history.append({"question": question, "answer": game.answer(photo, question, target=2)})
-    page.locator(".box[data-object='2']").click()
-    expect(page.locator(".status")).to_contain_text("watch again")
-    expect(page.locator(".box.target")).to_have_attribute("data-object", "2")
-    expect(page.locator(".dialogue span")).to_have_text([turn["question"] for turn in history])
-
-
-@both_speeds
-def test_a_game_outlasts_a_bad_file_a_reload_and_a_lost_connection(site, folder, tmp_path, delay):
-    page, site.delay = site.visit(), delay
-    upload(page, folder / "three.png")
+def test_a_request_and_the_answers_reach_the_player_while_another_visitor_plays(site, folder, game):
+    page, other, typed = started(site, folder / "three.png"), site.visit(), f"Nope, on the left {MARKUP}"
+    game.moves = {turn: {"question": f"{turn} {MARKUP}?", "kind": "yes_no", "status": "asking"} for turn in range(3)}
+    press(other, "Use the example", JUST_ASK, "No")
+    expect(labels(page)).to_have_text(["dog", MARKUP, "cat"])
+    say(page, "the cat")
+    expect(prompt(page)).to_have_text(f"0 {MARKUP}?")
     press(page, "Yes")
-    expect_answers(page, "Yes")
+    say(page, typed)
+    expect_answers(page, "Yes", "No")
+    expect(page.locator("#play .dialogue q")).to_have_text(["the cat", typed])
+    assert (game.calls[-1]["hint"], game.calls[-1]["kinds"]) == ("the cat", ["yes_no", "choice", "open", "point"])
+    assert [turn["answer"] for turn in game.calls[-1]["history"]] == ["yes", typed]
+    expect_answers(other, "No")
+    expect(labels(other)).to_have_count(8)
 
+
+def test_every_kind_of_question_is_shown_and_a_click_ends_the_game(site, folder, game):
+    asking, choices = {"status": "asking", "choices": None, "points_at": None}, ["the dog", "the cat"]
+    game.moves = {
+        0: asking | {"question": "the dog, or the cat?", "kind": "choice", "choices": choices},
+        1: asking | {"question": "which one do you mean?", "kind": "open"},
+        2: asking | {"question": "this one?", "kind": "point", "points_at": 2},
+        3: asking | {"question": "is it red?", "kind": "yes_no"},
+    }
+    page = started(site, folder / "three.png")
+    press(page, JUST_ASK)
+    expect(page.locator(".options button")).to_have_text([*choices, "Neither", "Not sure"])
+    press(page, "the cat")
+    expect(page.locator(".options button")).to_have_text(["Not sure"])
+    say(page, "the small one")
+    expect(page.locator("#play .box.lit")).to_have_attribute("data-object", "2")
+    press(page, "No")
+    expect(prompt(page)).to_have_text("is it red?")
+    sent = [(turn["kind"], turn["choices"], turn.get("points_at")) for turn in game.calls[-1]["history"]]
+    assert sent == [("choice", choices, None), ("open", None, None), ("point", None, 2)]
+    settle(page)
+    page.locator("#play .box[data-object='0']").click()
+    expect(prompt(page)).to_have_text("You chose dog (1).")
+
+
+@both_speeds
+def test_a_double_click_answers_once_and_undoes_once(site, game, delay):
+    game.moves = {turn: {"question": f"{turn}?", "kind": "yes_no", "status": "asking"} for turn in range(9)}
+    page, site.delay = site.visit(), delay
+    press(page, "Use the example", JUST_ASK)
+    settle(page)
+    press_twice(page, "Yes")
+    press(page, "No", "Not sure")
+    expect_answers(page, "Yes", "No", "Not sure")
+    settle(page)
+    press_twice(page, "Undo")
+    settle(page)
+    expect_answers(page, "Yes", "No")
+
+
+def test_a_late_reply_never_replaces_a_newer_screen(site, folder):
+    page, held = site.visit(), site.gate("game")
+    upload(page, folder / "three.png")
+    assert held.reached.wait(30)
+    browser.press(page, "Use the example")
+    expect(labels(page)).to_have_count(8)
+    held.opened.set()
+    settle(page)
+    expect(labels(page)).to_have_count(8)
+
+
+def test_a_refusal_stays_on_screen_while_the_models_play(site, folder, game):
+    game.moves = {turn: {"question": f"is it a dog? {turn}", "kind": "yes_no", "status": "asking"} for turn in range(3)}
+    game.moves[3] = {"question": None, "status": "found", "guess": 2}
+    page = started(site, folder / "three.png")
+    page.get_by_label("Watch the models").check()
+    settle(page)
+    page.locator("#play .box[data-object='2']").click()
     upload(page, folder / "notes.jpg")
+    expect(page.locator("#play .status")).to_contain_text("Right. Click an object to watch again.")
+    expect(page.locator("#play .dialogue b")).to_have_count(3)
     expect(page.get_by_role("alert")).to_have_text(re.compile(r"^notes\.jpg: not a photo"))
+
+
+def test_a_game_outlasts_a_large_file_a_long_text_a_reload_and_a_lost_connection(site, folder, game, tmp_path):
+    game.moves = {turn: {"question": f"{turn}?", "kind": "yes_no", "status": "asking"} for turn in range(9)}
+    page = started(site, folder / "three.png")
+    say(page, "x" * 1001)
+    expect(page.get_by_role("alert")).to_have_text("That is too long. Please say it in at most 1,000 characters.")
+    press(page, JUST_ASK, "Yes")
     (tmp_path / "huge.jpg").write_bytes(bytes(25 * 2**20 + 1))
     upload(page, tmp_path / "huge.jpg")
     expect(page.get_by_role("alert")).to_have_text("huge.jpg: larger than the limit of 25 MB")
-    expect_answers(page, "Yes")
-
     site.context.set_offline(True)
     press(page, "No")
     expect(page.get_by_text("No connection")).to_be_visible()
     site.context.set_offline(False)
-    expect_answers(page, "Yes", "No")
-
+    expect(prompt(page)).to_have_text("2?")
+    page.locator("#play").get_by_label("Your answer").fill("half a thought")
     page.reload()
-    press(page, "Not sure")
-    expect_answers(page, "Yes", "No", "Not sure")
+    expect(page.locator("#play").get_by_label("Your answer")).to_have_value("half a thought")
     expect(page.locator("#play .photo")).to_have_js_property("naturalWidth", 64)
+    press(page, "Undo")
+    expect_answers(page, "Yes")
 
 
-def test_a_hint_and_a_typed_answer_reach_the_player(site, folder, photo, game):
-    page, hint, typed = site.visit(), "the cat", f"Nope, on the left {MARKUP}"
-    upload(page, folder / "three.png")
-    expect(page.locator(".chip")).to_have_count(3)
-    page.get_by_label("Hint").fill(hint)
-    page.keyboard.press("Enter")
-    first = game(photo, hint=hint)
-    assert first["belief"] != game(photo)["belief"]
-    expect(page.locator(".chip i")).to_have_text([f"{share:.0%}" for share in first["belief"]])
-
-    page.get_by_label("Your answer").fill(typed)
-    press(page, "Send")
-    expect_answers(page, "No")
-    expect(page.locator(".dialogue q")).to_have_text(typed)
-    expect(page.get_by_label("Your answer")).to_be_empty()
-    second = game(photo, [{"question": first["question"], "answer": typed}], hint=hint)
-    expect(page.locator(".chip i")).to_have_text([f"{share:.0%}" for share in second["belief"]])
-    press(page, "Start again")
-    expect(page.get_by_label("Hint")).to_be_empty()
-
-
-def test_drawn_boxes_and_things_to_look_for_join_a_running_game(site, folder, game, monkeypatch):
-    def draw(start, end, name):
-        press(page, "Draw a box")
-        expect(page.locator("#play .sketch")).to_be_visible()
-        frame = page.locator("#play .scene").bounding_box()
-        for step, (x, y) in zip((page.mouse.down, page.mouse.up), (start, end), strict=True):
-            page.mouse.move(frame["x"] + x * frame["width"], frame["y"] + y * frame["height"])
-            step()
-        page.get_by_label("What is it?").fill(name)
-        press(page, "Add it")
-
+def test_an_empty_picture_says_so_and_takes_drawn_boxes(site, folder):
     page = site.visit()
     upload(page, folder / "wall.png")
-    expect(page.locator(".status")).to_contain_text("No object was found")
-    draw((0.5, 0.5), (0.5, 0.5), "")
+    expect(prompt(page)).to_have_text("I see nothing in this picture.")
+    draw(page, (0.5, 0.5), (0.5, 0.5))
     expect(page.get_by_role("alert")).to_contain_text("Drag across the photo first")
     press(page, "Cancel")
-    draw((0.5, 0.75), (0.25, -0.05), "dog")
-    expect(page.locator(".chip span")).to_have_text(["dog"])
-    box = page.evaluate("JSON.parse(sessionStorage['askwell:play']).state.scene.objects[0].box")
-    assert box == pytest.approx({"xmin": 160, "ymin": 0, "xmax": 320, "ymax": 360}, abs=2)
-    draw((0.6, 0.6), (0.9, 0.9), "")
-    press(page, "Yes")
-    expect_answers(page, "Yes")
+    draw(page, (0.5, 0.75), (0.25, -0.05), "dog")
+    expect(labels(page)).to_have_text(["dog"])
+    scene, box = (page.locator(f"#play {part}").bounding_box() for part in (".scene", ".box"))
+    assert (box["width"] / scene["width"], box["height"] / scene["height"]) == pytest.approx((0.25, 0.75), abs=0.01)
 
-    def find(given, labels=None, **options):
-        things = tuple(SceneObject(label, Box(9, 9, 50, 50)) for label in labels or ())
-        return Scene(640, 480, things) if things else read(given, **options)
 
-    read = game.reader.read
-    monkeypatch.setattr(game.reader, "read", find)
-    page.get_by_label("Look for").fill(" red stapler,mug, ")
+def test_a_drawn_box_replaces_its_twin_keeps_a_pointing_turn_and_can_be_removed(site, folder, game):
+    game.moves = {0: {"question": "this one?", "kind": "point", "points_at": 2, "status": "asking"}}
+    page = started(site, folder / "three.png")
+    press(page, JUST_ASK, "No")
+    draw(page, (1 / 64, 1 / 48), (19 / 64, 23 / 48))
+    expect(labels(page)).to_have_text([MARKUP, "cat", "dog"])
+    assert game.calls[-1]["history"][0]["points_at"] == 1
+    press(page, "Remove box 3")
+    expect(labels(page)).to_have_text(["dog", MARKUP, "cat"])
+
+
+def test_a_list_of_things_to_look_for_belongs_to_its_photo(site, folder, game):
+    page = started(site, folder / "three.png")
+    page.get_by_label("Look for").fill("pliers, saw")
     press(page, "Look")
-    expect(page.locator(".chip span")).to_have_text(["red stapler", "mug", "dog", "object"])
+    settle(page)
+    upload(page, folder / "crowd.png")
+    expect(labels(page)).to_have_count(19)
+    assert [call["labels"] for call in game.calls if "labels" in call] == [None, "pliers, saw", None]
+    expect(page.get_by_label("Look for")).to_be_empty()
+
+
+@pytest.mark.parametrize(
+    "status, missing, words, shares",
+    [
+        ("found", 0, "I think it is cat (3).", ["0%", "0%", "100%"]),
+        ("not_found", 0.96, "I can't find it.", ["0%", "0%", "4%", "96%"]),
+        ("unsure", 0.4, "I'm not sure.", ["0%", "0%", "60%", "40%"]),
+    ],
+)
+def test_what_is_shown_agrees_with_what_is_said(site, folder, game, status, missing, words, shares):
+    game.moves = {0: {"question": None, "status": status, "belief": [0, 0, 1], "guess": 2, "missing": missing}}
+    page = started(site, folder / "three.png")
+    press(page, JUST_ASK)
+    expect(prompt(page)).to_have_text(words)
+    expect(page.locator(".chip i")).to_have_text(shares)
+    expect(page.locator("#play .box.lit")).to_have_count(int(status == "found"))
+
+
+def test_doubtful_objects_stay_out_of_sight(site, folder, game, monkeypatch):
+    scored = tuple(SceneObject(x.label, x.box, score=score) for x, score in zip(OBJECTS, (0.9, 0.1, 0.1), strict=True))
+    monkeypatch.setattr(game.reader, "detector", lambda photo, **_: Scene(*photo.size, scored))
+    page = started(site, folder / "three.png")
+    expect(page.locator("#play .box")).to_have_count(1)
+    press(page, "Show 2 doubtful")
+    expect(page.locator("#play .box")).to_have_count(3)
+
+
+def test_the_keyboard_alone_plays_draws_and_picks(site, game):
+    def use(target, *keys):
+        settle(page)
+        tab_to(page, target)
+        for key in keys or ["Enter"]:
+            page.keyboard.press(key)
+
+    game.moves = {turn: {"question": f"{turn}?", "kind": "yes_no", "status": "asking"} for turn in range(2)}
+    page = site.visit()
+    for name in ("Use the example", JUST_ASK, "Yes", "Draw a box"):
+        use(button(page, name))
+    use(page.get_by_role("application"), "ArrowUp", "Shift+ArrowRight")
+    use(button(page, "Add it"))
+    use(page.locator(".chip[data-object='8']"))
+    expect(prompt(page)).to_have_text("You chose object (9).")
     expect_answers(page, "Yes")
 
 
-def test_doubtful_objects_stay_out_of_sight_and_an_open_end_says_so(site, folder, game, monkeypatch):
-    def doubting(played):
-        move = postprocess(played)
-        for item, score in zip(move["scene"]["objects"], (0.9, 0.05, 0.05), strict=True):
-            item["score"] = score
-        if not move["heard"]:
-            return move | {"belief": [0.9, 0.05, 0.05], "guess": 0}
-        status = {"yes": "found", "no": "not_found", "n/a": "unsure"}[move["heard"][0]["answer"]]
-        return move | {"question": None, "status": status, "belief": [0.4, 0.05, 0.55], "guess": 2}
-
-    page, postprocess = site.visit(), game.postprocess
-    monkeypatch.setattr(game, "postprocess", doubting)
-    upload(page, folder / "three.png")
-    expect(page.locator(".box")).to_have_count(1)
-    press(page, "Show 2 doubtful")
-    expect(page.locator(".box")).to_have_count(3)
-    press(page, "Hide 2 doubtful")
-    for answer, words in [("Yes", "My guess: cat (3)"), ("No", "I can't find it."), ("Not sure", "I'm not sure.")]:
-        press(page, answer)
-        expect(page.locator(".prompt")).to_have_text(words)
-        expect(page.locator(".chip span")).to_have_text(["dog", "cat"])
-        expect(page.locator(".box.guess")).to_have_count(int(answer == "Yes"))
-        press(page, "Undo")
-
-
-def test_a_crowd_on_a_phone_hides_no_button_no_tag_and_no_small_object(site, folder):
-    page = site.visit(size=PHONE)
-    upload(page, folder / "crowd.png")
-    expect(page.locator(".chip")).to_have_count(19)
+def test_a_crowd_on_a_phone_hides_no_button_no_tag_and_no_small_object(site, folder, game):
+    game.moves = {0: {"question": "is it a cup?", "kind": "yes_no", "status": "asking"}}
+    page = started(site, folder / "crowd.png", size=PHONE)
+    press(page, JUST_ASK)
     for name in ("Yes", "No", "Not sure"):
         expect(button(page, name)).to_be_in_viewport(ratio=1)
     assert page.evaluate("[scrollY, document.documentElement.scrollWidth]") == [0, PHONE["width"]]
@@ -284,47 +311,9 @@ def test_a_crowd_on_a_phone_hides_no_button_no_tag_and_no_small_object(site, fol
         )
         return max(next(sides), 0) * max(next(sides), 0)
 
+    settle(page)
     rectangles = "(found) => found.map((each) => each.getBoundingClientRect().toJSON())"
-    tags, boxes = (page.locator(f"{kind}:visible").evaluate_all(rectangles) for kind in (".tag", ".box"))
-    assert len(tags) >= 12
-    assert max(shared(*pair) for pair in combinations(tags, 2)) < 1
+    tags, boxes, buttons = (page.locator(f"{x}:visible").evaluate_all(rectangles) for x in (".tag", ".box", "button"))
+    assert min(each["height"] for each in buttons) >= 44
+    assert len(tags) >= 8 and max(shared(*pair) for pair in combinations(tags, 2)) < 1
     assert max(shared(tag, box) / shared(box, box) for tag in tags for box in boxes) < 0.2
-    page.locator(".chip[data-object='14']").hover()
-    expect(page.locator(".box[data-object='14'] .tag")).to_be_visible()
-
-
-def test_an_upload_is_never_stored_on_the_server(site, folder, tmp_path, monkeypatch):
-    page, content = site.visit(), (folder / "crowd.png").read_bytes()
-    uploads = Path(tempfile.gettempdir()) / "gradio"
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    upload(page, folder / "crowd.png")
-    expect(page.locator(".chip")).to_have_count(19)
-    assert httpx.post(f"{site.address}gradio_api/upload", files={"files": ("crowd.png", content)}).is_client_error
-    kept = [path.read_bytes() for top in (uploads, tmp_path) for path in top.rglob("*") if path.is_file()]
-    assert not any(content in each or base64.b64encode(content) in each for each in kept)
-
-
-def test_ask_shows_the_pipelines_questions_whatever_is_in_the_count_box(site, folder, photo, ask, caplog):
-    page, questions = site.visit(), [entry["question"] for entry in ask(photo, num_questions=4)]
-    page.get_by_role("tab", name="Ask").click()
-    with site.hold(page, "ask") as request:
-        press(page, "Use the example")
-        assert request.value
-        upload(page, folder / "three.png")
-        expect(page.locator("#ask .dialogue span")).to_have_text(questions)
-    expect(page.locator("#ask .dialogue span")).to_have_text(questions)
-    for typed in ("", "9"):
-        page.get_by_role("spinbutton").fill(typed)
-    expect(page.get_by_role("alert")).to_contain_text("from 1 to 8")
-    page.get_by_role("spinbutton").fill("1")
-    expect(page.locator("#ask .dialogue span")).to_have_text(questions[:1])
-    assert [record for record in caplog.records if record.exc_info] == []
-
-
-def test_ask_says_when_it_has_fewer_questions(site, ask, monkeypatch):
-    monkeypatch.setattr(ask, "postprocess", lambda _: [{"question": MARKUP, "score": 0.5}])
-    page = site.visit()
-    page.get_by_role("tab", name="Ask").click()
-    press(page, "Use the example")
-    expect(page.locator("#ask .dialogue span")).to_have_text([MARKUP])
-    expect(page.locator("#ask")).to_contain_text("That is 1 of the 4 that you asked for")

@@ -1,15 +1,27 @@
+import base64
+import io
 import runpy
 import socket
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from askwell.cli.app import app
 from askwell.core.errors import InputError
-from tests.tiny_checkpoints import save_game, save_natural
+from askwell.core.writer import Proposal
+from tests.tiny_checkpoints import SCENE, save_game, save_natural
+from tests.tiny_vision import noise_photo
 
-pytest.importorskip("gradio")
 TestClient = pytest.importorskip("starlette.testclient").TestClient
+
+
+class Constant:
+    def propose(self, states, count):
+        return [[Proposal("is it a dog?")] for _ in states]
+
+
+WRITER = Constant()
 
 
 @pytest.fixture(scope="module")
@@ -21,24 +33,57 @@ def shipped(tmp_path_factory):
 
 @pytest.fixture
 def served(monkeypatch, shipped):
-    """The shipped names mean tiny models, and a server reads its own configuration and stops."""
+    """The shipped names mean tiny models, and a server reads its own tabs and stops."""
     seen = {}
 
     def look_and_stop(site, listener):
-        with TestClient(site) as client:
-            config = client.get("/config").json()
-        tabs = [part["props"]["label"] for part in config["components"] if part["type"] == "tabitem"]
-        seen.update(host=listener.getsockname()[0], analytics=config["analytics_enabled"], tabs=tabs)
+        seen.update(host=listener.getsockname()[0], client=TestClient(site))
+        seen["tabs"] = seen["client"].get("/tabs").json()
 
     monkeypatch.setattr("askwell.models.checkpoint.checkpoint", shipped.get)
     monkeypatch.setattr("askwell.serving.http.run", look_and_stop)
     return seen
 
 
-def test_the_command_serves_on_loopback_without_analytics(served, capsys):
+def test_the_command_serves_both_tabs_on_loopback(served, capsys):
     app()
-    assert served == {"host": "127.0.0.1", "analytics": False, "tabs": ["Play", "Ask"]}
+    assert (served["host"], served["tabs"]) == ("127.0.0.1", {"play": True, "ask": True, "converses": False})
     assert "http://127.0.0.1:" in capsys.readouterr().out
+
+
+def test_a_writer_writes_the_questions_of_both_tabs(served):
+    app(writer="tests.app.test_serve:WRITER")
+    assert served["client"].post("/game", json={"inputs": SCENE}).json()["question"] == "is it a dog?"
+    assert served["client"].post("/ask", json={"inputs": SCENE}).json()[0]["question"].lower() == "is it a dog?"
+
+
+def test_only_the_pages_own_files_are_served(served, tmp_path):
+    app()
+    client = served["client"]
+    noise_photo(1).save(private := tmp_path / "private.png")
+    assert "default-src 'self'" in client.get("/").headers["Content-Security-Policy"]
+    for path in (f"/gradio_api/file={private}", f"/file={private}", "/web/..%2Ffiles.py", f"/web/{private}", "/docs"):
+        assert client.get(path).status_code == 404, path
+    scene = SCENE | {"image": str(private)}
+    for route, body in {"game": {"inputs": scene}, "oracle": {"scene": scene, "question": "red?", "target": 0}}.items():
+        reply = client.post(f"/{route}", json=body)
+        assert reply.status_code == 400 and "base64" in reply.text
+
+
+def test_an_upload_comes_back_small_and_without_its_metadata(served):
+    app()
+    exif, upload = Image.Exif(), io.BytesIO()
+    exif[0x010F] = "a private camera"
+    Image.new("RGB", (2048, 1024)).save(upload, "JPEG", exif=exif)
+    photo = served["client"].post("/photo", content=upload.getvalue()).json()
+    assert (photo["width"], photo["height"]) == (1024, 512)
+    assert b"private" not in base64.b64decode(photo["url"].partition(",")[2])
+
+
+@pytest.mark.parametrize("body", [b"[", b'{"scene": {}, "question": "red?", "target": 0}', b'{"target": "x"}'])
+def test_a_bad_question_to_the_oracle_is_refused(served, body):
+    app()
+    assert served["client"].post("/oracle", content=body).status_code == 400
 
 
 def test_a_device_that_the_machine_lacks_is_named(served):
@@ -48,7 +93,7 @@ def test_a_device_that_the_machine_lacks_is_named(served):
 
 def test_the_space_serves_both_tabs(served):
     runpy.run_path(str(Path(__file__).parents[2] / "space" / "app.py"))
-    assert served["tabs"] == ["Play", "Ask"]
+    assert served["tabs"]["play"] and served["tabs"]["ask"]
 
 
 def test_a_port_in_use_is_named(served):

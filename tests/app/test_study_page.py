@@ -73,7 +73,7 @@ def site(browser, monkeypatch):
 
 
 def serve(site, *studies):
-    site.start(build_site(studies, front_page=True))
+    site.start(build_site(studies))
 
 
 def start_as(page, code):

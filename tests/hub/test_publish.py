@@ -287,7 +287,7 @@ places = [("g", "oracle"), ("g", "guesser"), ("g", ""), ("n", "dynamic_discrimin
 names = [type(AutoModel.from_pretrained(f"tester/{a}", subfolder=b, **remote)).__name__ for a, b in places]
 game = pipeline("guess-what", model="tester/g", **remote)
 game.save_pretrained(sys.argv[1])
-heavy = [name for name in ("evaluate", "datasets", "gradio", "matplotlib") if name in sys.modules]
+heavy = [name for name in ("evaluate", "datasets", "fastapi", "matplotlib") if name in sys.modules]
 print(json.dumps([names, game(json.loads(sys.argv[2]), json.loads(sys.argv[3])), heavy]))
 """
 

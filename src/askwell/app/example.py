@@ -1,4 +1,4 @@
-"""A drawn street, so that the page has something to show before any upload and without a detector."""
+"""A drawn street, so that the page has something to show before any upload."""
 
 from typing import Any
 

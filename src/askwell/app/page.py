@@ -1,68 +1,71 @@
-"""Put the Play and Ask tabs together, and add them to the site."""
+"""The routes of the Play and Ask page: those of `askwell serve`, and the few that only the page needs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
-import gradio as gr
-from fastapi import FastAPI
+from fastapi import APIRouter, Request
+from fastapi.responses import Response
+from pydantic import BaseModel, ValidationError
 
-from askwell.app import render
-from askwell.app.ask import MAX_QUESTIONS, AskView
-from askwell.app.play.view import PlayView
-from askwell.app.screens import static
-from askwell.app.studies.routes import link_names
-from askwell.app.studies.study import Study
-from askwell.pipelines.guess_what import GuessWhatPipeline
-from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
+from askwell.app.example import example_photo, example_scene
+from askwell.app.files import page_response
+from askwell.app.photos import MAX_UPLOAD_BYTES, for_browser
+from askwell.core.errors import InputError
+from askwell.core.limits import MAX_REQUEST_COST
+from askwell.data.fields import explain
+from askwell.data.photos import load_photo
+from askwell.serving.cost import check_cost
+from askwell.serving.http import read_body
+from askwell.serving.server import pipeline_routes
+from askwell.serving.worker import Worker, while_connected
 
-_HEADER = "<h1>askwell</h1><p>A machine that asks questions about images.</p>"
-
-
-def load_page(game: str | None, natural: str | None, studies: Sequence[Study], device: str | None) -> gr.Blocks:
-    """The page for the checkpoints of these names."""
-    player = None if game is None else GuessWhatPipeline.load(game, device=device)
-    asker = None if natural is None else VisualQuestionGenerationPipeline.load(natural, device=device)
-    for_example = (  # The example downloads nothing.
-        GuessWhatPipeline.load("game", device=device) if game == "game-vision" else None,
-        VisualQuestionGenerationPipeline.load("natural", device=device) if natural == "natural-vlm" else None,
-    )
-    return build_page(player, asker, studies, for_example)
+_QUEUE_SIZE, _MAX_BODY_BYTES = 16, 2**22
+"""The page sends its photos scaled down."""
 
 
-def build_page(
-    game: Any, ask: Any, studies: Sequence[Study] = (), for_example: Sequence[Any] = (None, None)
-) -> gr.Blocks:
-    """A tab for each of the two pipelines that is not None, and a link to each study.
-
-    `for_example` take the example in place of `game` and of `ask`.
-    """
-    with gr.Blocks(title="askwell", analytics_enabled=False) as page:
-        links = render.study_links(link_names(studies)) if studies else ""
-        gr.HTML(_HEADER + links, elem_id="header", js_on_load=None)
-        if game is not None:
-            with gr.Tab("Play"):
-                PlayView(game, for_example[0]).lay_out("play.html")
-        if ask is not None:
-            with gr.Tab("Ask"):
-                AskView(ask, for_example[1]).lay_out("ask.html", max_questions=MAX_QUESTIONS)
-    return page
+class _OracleQuestion(BaseModel):
+    scene: dict[str, Any]
+    question: str
+    target: int
 
 
-def mount(page: gr.Blocks, site: FastAPI) -> None:
-    """Serve the page at `/`. It loads nothing from any other host."""
-    theme = gr.themes.Base(primary_hue="teal", font=["system-ui", "sans-serif"], font_mono=["monospace"])
-    theme.set(body_text_color_subdued="*neutral_500", color_accent="*primary_600")
-    gr.mount_gradio_app(
-        site,
-        page,
-        "/",
-        theme=theme,
-        css=static("style.css"),
-        max_file_size=1,  # This closes Gradio's upload route, which keeps files. Photos don't use it.
-        show_error=False,
-        ssr_mode=False,
-        mcp_server=False,
-        enable_monitoring=False,
-        run_history=False,
-        footer_links=[],
-    )
+def page_routes(pipelines: Mapping[str, Any]) -> APIRouter:
+    """The page at `/`, with a tab for each of `pipelines`, which are named `game` and `ask`. It keeps no state."""
+    router, models, uploads = APIRouter(), Worker(_QUEUE_SIZE), Worker(_QUEUE_SIZE)
+    router.include_router(pipeline_routes(pipelines, models, _MAX_BODY_BYTES))
+
+    @router.get("/")
+    def page() -> Response:
+        return page_response("page.html")
+
+    @router.get("/tabs")
+    def tabs() -> dict[str, bool]:
+        asks = "ask" in pipelines
+        return {"play": "game" in pipelines, "ask": asks, "converses": asks and pipelines["ask"].converses}
+
+    @router.post("/example")
+    def example() -> dict[str, Any]:
+        return for_browser(example_photo()) | example_scene()
+
+    @router.post("/photo")
+    async def photo(request: Request, name: str = "the photo") -> dict[str, Any]:
+        with uploads.place():
+            upload = {"bytes": await read_body(request, MAX_UPLOAD_BYTES), "path": name}
+            return await while_connected(request, uploads.run(lambda: for_browser(load_photo(upload))))
+
+    async def oracle(request: Request) -> dict[str, str]:
+        def answer() -> str:
+            try:
+                asked = _OracleQuestion.model_validate_json(body)
+            except ValidationError as error:
+                raise InputError(f"the body: {explain(error)}") from None
+            check_cost([asked.scene], {"question": asked.question}, MAX_REQUEST_COST)
+            return pipelines["game"].answer(asked.scene, asked.question, asked.target)
+
+        with models.place():
+            body = await read_body(request, _MAX_BODY_BYTES)
+            return {"answer": await while_connected(request, models.run(answer))}
+
+    if "game" in pipelines:
+        router.post("/oracle")(oracle)
+    return router

@@ -1,15 +1,12 @@
-"""Photos on their way to and from the browser. They travel as data URLs, so none is ever stored on the server."""
+"""Photos on their way to the browser. They travel as data URLs, so none is ever stored on the server."""
 
 import base64
 import io
+from typing import Any
 
 from PIL import Image
 
-from askwell.core.errors import InputError
-from askwell.data.photo_sources import photo_bytes
-from askwell.data.photos import load_photo
-
-MAX_UPLOAD_MB = 25
+MAX_UPLOAD_BYTES = 25 * 2**20
 PHOTO_SIDE = 1024
 
 
@@ -22,16 +19,8 @@ def to_jpeg(photo: Image.Image) -> bytes:
     return buffer.getvalue()
 
 
-def data_url(jpeg: bytes) -> str:
-    """What an `<img>` takes as its `src`."""
-    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-
-
-def open_photo(url: str | None, name: str = "the photo") -> Image.Image:
-    """The photo in a data URL from a browser, scaled down. It is never taken for a path or an address."""
-    content = photo_bytes(url or "", name)
-    if len(content) > MAX_UPLOAD_MB * 2**20:
-        raise InputError(f"{name}: larger than the limit of {MAX_UPLOAD_MB} MB")
-    photo = load_photo({"bytes": content, "path": name})
-    photo.thumbnail((PHOTO_SIDE, PHOTO_SIDE))
-    return photo
+def for_browser(photo: Image.Image) -> dict[str, Any]:
+    """The `url` that an `<img>` takes, and the `width` and `height` at which it holds the photo."""
+    jpeg = to_jpeg(photo)
+    width, height = Image.open(io.BytesIO(jpeg)).size
+    return {"url": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}", "width": width, "height": height}

@@ -1,8 +1,9 @@
 """The FastAPI app that `askwell app` runs, and the socket that it listens on."""
 
 import socket
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 from fastapi import FastAPI
 
@@ -15,12 +16,16 @@ from askwell.serving.http import add_error_replies, listen
 _PORTS = range(7860, 7960)
 
 
-def build_site(studies: Sequence[Study], front_page: bool) -> FastAPI:
-    """The pages' files and each study's routes. With `front_page`, `/` lists the studies."""
+def build_site(studies: Sequence[Study], pipelines: Mapping[str, Any] | None = None) -> FastAPI:
+    """The pages' files, each study's routes, and the page for `pipelines`. Without any, `/` lists the studies."""
     app = FastAPI(openapi_url=None)
     add_error_replies(app)
     app.mount("/web", WebFiles())
-    app.include_router(study_routes(studies, front_page))
+    app.include_router(study_routes(studies, front_page=not pipelines))
+    if pipelines:
+        from askwell.app.page import page_routes  # It imports torch, which a study doesn't need.
+
+        app.include_router(page_routes(pipelines))
     return app
 
 

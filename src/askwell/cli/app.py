@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from askwell.cli.placement import DEVICES, placement
+from askwell.cli.writer_options import BaseUrl, WriterName, writer_options
 
 
 def app(
@@ -20,9 +21,12 @@ def app(
     study: Annotated[list[Path] | None, typer.Option(help="A study's folder. May be repeated.")] = None,
     studies_only: Annotated[bool, typer.Option("--studies-only", help="Load no model; show only the studies.")] = False,
     device: Annotated[str | None, typer.Option(help=DEVICES, show_default="the first GPU, if any")] = None,
+    writer: WriterName = None,
+    base_url: BaseUrl = None,
 ) -> None:
     """Serve a web page to play the game, ask about photos and run studies."""
     from askwell.app import serve
 
     game, natural = (None, None) if studies_only else (game_model, natural_model)
-    serve(game, natural, study or (), host, port, device and str(placement(device)["device"]))
+    device = device and str(placement(device)["device"])
+    serve(game, natural, study or (), host, port, device, **writer_options(writer, base_url))

@@ -7,6 +7,7 @@ import typer
 
 from askwell.cli.ask import DetectorId
 from askwell.cli.placement import Backend, Device, Precision, placement
+from askwell.cli.writer_options import BaseUrl, WriterName, writer_options
 from askwell.core.errors import InputError
 from askwell.core.limits import MAX_REQUEST_COST
 
@@ -29,6 +30,8 @@ def serve(
     allow_origin: Annotated[
         list[str] | None, typer.Option(help="A site whose pages may call the server (CORS). May be repeated.")
     ] = None,
+    writer: WriterName = None,
+    base_url: BaseUrl = None,
 ) -> None:
     """Serve both pipelines over HTTP, at POST /ask and POST /game."""
     if not all(map(find_spec, ("fastapi", "fastapi_offline", "python_multipart", "uvicorn"))):
@@ -39,6 +42,7 @@ def serve(
 
     origins = server.parse_origins(allow_origin or ())
     options: dict[str, Any] = placement(device, dtype) | {"detector": detector, "backend": backend}
+    options |= writer_options(writer, base_url)
     with http.listen(host, port) as listener:
         pipelines = {
             "ask": VisualQuestionGenerationPipeline.load(natural_model, **options),

@@ -1,1 +1,1 @@
-"""The two human studies: their design, responses, report and page. Only the page needs Gradio."""
+"""The two human studies: their design, responses, report and page."""

@@ -17,11 +17,14 @@ export class Board {
   }
 
   // `photo` is a loaded <img>, or null. Each object has a `box` in the pixels of `width` and `height`, and a `label`.
-  // Its tag says its number, and without a photo its label too.
+  // Its tag says its number, and without a photo its label too. It may be `hidden`, and have a `belief` and a `look`.
   show({ photo, width, height, objects = [] }) {
-    this.drawn = objects.map(({ box, label }, index) => {
+    this.drawn = objects.flatMap(({ box, label, hidden, belief = 0, look = "" }, index) => {
+      if (hidden) return [];
       const words = photo ? `${index + 1}` : `${index + 1} ${label || "object"}`;
-      const [frame, tag] = [element("div", { className: "box" }), element("span", { className: "tag" }, words)];
+      const frame = element("div", { className: `box ${look}` });
+      const tag = element("span", { className: `tag ${look}` }, words);
+      frame.style.setProperty("--belief", belief);
       const edges = [box.ymin / height, 1 - box.xmax / width, 1 - box.ymax / height, box.xmin / width];
       frame.style.inset = edges.map((share) => `${100 * share}%`).join(" ");
       frame.dataset.object = tag.dataset.object = index;

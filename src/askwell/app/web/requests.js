@@ -11,24 +11,31 @@ export class Refusal extends Error {
   }
 }
 
-// The reply to `body`, as JSON.
-export async function post(url, body) {
-  const headers = { "Content-Type": "application/json" };
-  const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
+// The reply to `body`, as JSON. A file is sent as it is. An aborted `signal` ends the request.
+export async function post(url, body, signal) {
+  const isFile = body instanceof Blob;
+  const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
+  const response = await fetch(url, { method: "POST", headers, body: isFile ? body : JSON.stringify(body), signal });
   if (response.ok) return response.json();
-  if (NOT_NOW.includes(response.status)) throw new Error(response.statusText);
-  throw new Refusal(response.status, (await response.json().catch(() => ({}))).error);
+  const { error } = await response.json().catch(() => ({}));
+  const isWriters = response.status === 502 && error; // askwell's own word on a writer that failed
+  if (NOT_NOW.includes(response.status) && !isWriters) throw new Error(response.statusText);
+  throw new Refusal(response.status, error);
 }
 
-// The result of `attempt`, which is made again every second until it succeeds or meets a `Refusal`.
+// The result of `attempt`, which is made again every second until it succeeds, is aborted or meets a `Refusal`.
 export async function untilAnswered(attempt, onRetry) {
   for (;;) {
     try {
       return await attempt();
     } catch (error) {
-      if (error instanceof Refusal) throw error;
+      if (!isLostConnection(error)) throw error;
       onRetry();
       await new Promise((wake) => setTimeout(wake, RETRY_MS));
     }
   }
+}
+
+function isLostConnection(error) {
+  return !(error instanceof Refusal || error.name === "AbortError");
 }

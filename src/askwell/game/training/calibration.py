@@ -33,7 +33,7 @@ _RESTRAINT = 1e-3
 
 
 class CalibrationStage(Stage):
-    """Play the `requests`, and fit the Guesser's `calibration` by likelihood at every turn. Use none that were trained on.
+    """Play held-out `requests`, and fit the Guesser's `calibration` by likelihood at every turn.
 
     Args:
         kinds: Each request is played once with each of these lists of kinds of question.

@@ -63,7 +63,7 @@ class EncodedScene:
 class TextGrounder:
     """Loads each frozen model when it is first needed, and remembers what it has read.
 
-    `dtype` is the precision of the image-text model. Without `person_labels`, the Oracle says which labels are people's.
+    `dtype` is the precision of the image-text model. Without `person_labels`, the Oracle tells people's labels.
     """
 
     requests: RequestReader | None = None
