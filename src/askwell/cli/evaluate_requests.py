@@ -75,7 +75,7 @@ def requests(
     with cached_sights(cache):
         openings = {each: opening_moves(game, cases, each == "given") for each in dict.fromkeys([boxes, "given"])}
     played = {",".join(each): play_games(game, cases, openings[boxes], each, wordings, seed) for each in games}
-    metrics = {
+    metrics: dict[str, Any] = {
         "requests": len(cases),
         "first_guess": {name: first_guesses(cases, moves) for name, moves in openings.items()},
         "games": {name: game_figures(outcomes) for name, outcomes in played.items()},

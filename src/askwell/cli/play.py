@@ -75,13 +75,18 @@ def play_out(
     move = game(scene, hint=hint)
     while move["question"] and (given := answer(len(history) + 1, _worded(move))):
         history.append({key: move[key] for key in ("question", "kind", "choices", "points_at")} | {"answer": given})
-        move = game(scene, history=history, hint=hint)
+        move = game(move["scene"], history=history, hint=hint)
         if (reading := _reading(move["heard"][-1], history[-1])) != given.lower().strip(" .!"):
             print(f"   read as: {reading}")
-        print(belief_line(scene, move["belief"]))
+        print(belief_line(scene, _shares(move)))
     guess, opening = move["guess"], _ENDINGS[move["status"]]
-    print(f"\n{opening} {name_of(scene, guess)}, {place_of(scene, guess)}, with belief {move['belief'][guess]:.0%}.")
+    print(f"\n{opening} {name_of(scene, guess)}, {place_of(scene, guess)}, with belief {_shares(move)[guess]:.0%}.")
     return guess
+
+
+def _shares(move: dict[str, Any]) -> list[float]:
+    """The belief in each object, allowing for the chance that it is none of them."""
+    return [share * (1 - move["missing"]) for share in move["belief"]]
 
 
 def _worded(move: dict[str, Any]) -> str:

@@ -68,7 +68,7 @@ def _is_message(item: Any) -> bool:
 
 def _message_pairs(messages: Sequence[Any]) -> list[tuple[Any, Any]]:
     """After an optional system message, the two roles must alternate, so that nothing a person said is dropped."""
-    start, texts = int(messages[0]["role"] == "system"), []
+    start, texts = int(messages[0]["role"] == "system"), list[Any]()
     for index, message in enumerate(messages[start:], start):
         role = "user" if len(texts) % 2 else "assistant"
         if not _is_message(message) or message["role"] != role or "content" not in message:

@@ -42,7 +42,7 @@ def read_voc(path: AnyPath, split: str | None = None) -> Dataset:
     documents = [file for file in files if file.suffix.lower() == ".xml" or file == given]
     photos = [file for file in files if file.suffix.lower() in PHOTO_SUFFIXES and file.exists()]
     lists = split_lists(given, files)
-    stamps = [*map(content_stamp, [*documents, *lists]), *map(stamp, photos)]
+    stamps: list[object] = [*map(content_stamp, [*documents, *lists]), *map(stamp, photos)]
     stamps += [relative_name(file, given) for file in (*documents, *photos)]  # A stamp misses a link that was moved.
 
     def parse(path: Path, report: Report) -> Iterator[Row]:
@@ -70,8 +70,8 @@ def _images(
     documents: list[Path], photos: list[Path], lists: list[Path], root: Path, report: Report
 ) -> Iterator[AnnotatedImage]:
     uses, by_stem = Counter(image_id_of(document.stem) for document in documents), defaultdict(list)
-    for photo in photos:
-        by_stem[image_id_of(photo.name)].append(photo)
+    for file in photos:
+        by_stem[image_id_of(file.name)].append(file)
     listed = _listed_splits(documents, lists)
     in_folder = {file: [name] for name, files in splits_by_folder(documents, root).items() for file in files}
     for document in documents:

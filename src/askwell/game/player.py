@@ -83,7 +83,7 @@ class Player:
     @frozen_weights()
     def ask(self, scenes: Sequence[Scene], histories: Histories) -> list[str | None]:
         """The next yes/no question of each game, or None. Whoever runs the games applies the strategy's limits."""
-        return [chosen and chosen.question for chosen in self._plan(self._states(scenes, histories))]
+        return [chosen.question if chosen else None for chosen in self._plan(self._states(scenes, histories))]
 
     @frozen_weights()
     def believe(self, scenes: Sequence[Scene], histories: Histories) -> list[list[float]]:

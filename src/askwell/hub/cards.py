@@ -14,9 +14,6 @@ from askwell.hub.card_results import GAME_TASK, NATURAL_TASK, figures_of
 from askwell.hub.local_paths import recipe_without_paths, without_paths
 from askwell.models.checkpoint import CARD_DIGEST, ROOT_MODEL, Checkpoint
 from askwell.models.layout import CARD
-from askwell.models.pretrained.game.questioner import VisionQuestionerModel
-from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
-from askwell.models.recurrent.questioner.modeling import QuestionerModel
 
 PUBLIC_DATA = {
     "coco": "COCO annotations, by Lin et al. 2014: CC BY 4.0. COCO's photos belong to their Flickr photographers, "
@@ -75,7 +72,7 @@ def render_card(
         task=task,
         views=views,
         base_models=without_paths(_base_models(checkpoint)),
-        reads_any_word=isinstance(root, VisionQuestionerModel | AdapterQuestionerModel),
+        reads_any_word=bool(task) and not views,
         processor=processor,
         needs_own_features="backbone" in views and not (processor.backbone or {}).get("id"),
         models={"" if role == ROOT_MODEL else role: model for role, model in checkpoint.models.items()},
@@ -113,9 +110,7 @@ def as_text(value: object) -> str:
 
 def task_of(checkpoint: Checkpoint) -> str | None:
     """The pipeline that a checkpoint is for, if any."""
-    if not isinstance(
-        checkpoint.models.get(ROOT_MODEL), QuestionerModel | VisionQuestionerModel | AdapterQuestionerModel
-    ):
+    if not getattr(checkpoint.models.get(ROOT_MODEL), "is_questioner", False):
         return None
     return GAME_TASK if {"oracle", "guesser"} <= set(checkpoint.models) else NATURAL_TASK
 

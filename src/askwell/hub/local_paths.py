@@ -44,7 +44,7 @@ def remove_paths(folder: Path) -> list[str]:
         recipe.write_text(recipe_without_paths(old), encoding="utf-8")
     if card.exists():
         text = card.read_text(encoding="utf-8")
-        text = text.replace(*(indent(each.rstrip(), " " * 4) for each in (old, recipe_without_paths(old))))
+        text = text.replace(indent(old.rstrip(), " " * 4), indent(recipe_without_paths(old).rstrip(), " " * 4))
         for parent in sorted(set(_folders_in(yaml.safe_load(old))), key=len, reverse=True):  # These may hold spaces.
             text = re.sub(r"(?<![\w:/.])" + r"\\?".join(map(re.escape, parent)), "/mnt/", text)
         card.write_text(_PATH_IN_TEXT.sub(_shortened, text), encoding="utf-8")

@@ -50,7 +50,7 @@ def embed_words(words: Sequence[str], backbone: Mapping[str, Any], device: torch
     """[words, F]: what the text tower of a SigLIP `backbone` makes of a photo of each word."""
     name, revision = backbone.get("id"), backbone.get("revision")
     config = AutoConfig.from_pretrained(name, revision=revision, **hub_options()) if name else None
-    if config is None or not config.model_type.startswith("siglip"):
+    if name is None or config is None or not config.model_type.startswith("siglip"):
         raise InputError(f"concepts need the features of a SigLIP model, and these are from {name or 'elsewhere'}")
     tokenizer = load_tokenizer(name, revision)
     options = {"revision": revision, "dtype": torch.float32, "use_safetensors": True, **hub_options()}

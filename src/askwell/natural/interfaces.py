@@ -31,9 +31,11 @@ class CheckpointWriter(Writer, Protocol):
 
 
 class Ranker(Protocol):
-    """A checkpoint's judges. A question that scores below `good_score` isn't worth asking."""
+    """A checkpoint's judges."""
 
-    good_score: float
+    @property
+    def good_score(self) -> float:
+        """A question that scores less isn't worth asking."""
 
     def rank(self, state: DialogueState, proposals: Sequence[Proposal], count: int) -> list[Choice]:
         """At most `count` of the `proposals`, best first, of which no two mean the same."""

@@ -4,14 +4,11 @@ from pathlib import Path
 
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
-from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.natural.interfaces import CheckpointWriter, Ranker
 from askwell.natural.judge_ranker import JudgeRanker, JudgeSelection
 from askwell.natural.recurrent import AgreementRanker, SamplingWriter
 from askwell.writers.adapter import AdapterWriter, WordWriter
 from askwell.writers.photo_words import NAMER
-
-QUESTIONERS = (QuestionerModel, AdapterQuestionerModel)
 
 
 def writer_of(checkpoint: Checkpoint) -> CheckpointWriter:

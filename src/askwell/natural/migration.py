@@ -36,7 +36,7 @@ def migrate_stage(stage: dict[str, Any]) -> dict[str, Any]:
     """The stage under today's kind, without the keys that taught from templates."""
     if (old := stage.get("kind")) not in KINDS:
         return _with_todays_sources(stage) if old in _WITH_SOURCES else stage
-    new = {key: value for key, value in stage.items() if key not in _GONE} | {"kind": KINDS[old]}
+    new: dict[str, Any] = {key: value for key, value in stage.items() if key not in _GONE} | {"kind": KINDS[old]}
     if old == "vlm_reinforce":  # D1 had no steps of its own.
         new["turns"] = {"warmup": 0}
     elif old in _ROLES:

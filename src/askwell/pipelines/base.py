@@ -17,7 +17,6 @@ from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.frozen.access import HUB_OPTIONS, using_hub_options
 from askwell.models.origin import download_options
 from askwell.models.processor import AskwellProcessor
-from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.pipelines.inputs import SizedIterator, is_single, items_of, name_of, plain
 from askwell.vision.detector_choice import DetectorChoice
 from askwell.vision.scene_reader import SceneReader
@@ -38,8 +37,6 @@ class AskwellPipeline(Pipeline):
     task_name: ClassVar[str]
     call_options: ClassVar[type]
     """The `TypedDict` of the options that a call takes."""
-    root_models: ClassVar[tuple[type[AskwellModel], ...]] = (QuestionerModel,)
-    """The Questioners that it can run."""
     _load_processor = True  # type: ignore[assignment]
     _load_tokenizer = _load_image_processor = _load_video_processor = _load_feature_extractor = False  # type: ignore[assignment]
 
@@ -54,7 +51,7 @@ class AskwellPipeline(Pipeline):
         backend: str = "torch",
         **options: Any,
     ) -> None:
-        if not isinstance(model, self.root_models):
+        if not getattr(model, "is_questioner", False):
             raise InputError(f"{self.task_name} needs a checkpoint with a Questioner, not a {type(model).__name__}")
         given = {name: options.pop(name) for name in HUB_OPTIONS if name in options}
         self._hub_options = dict(model.origin.download if model.origin else {}) | given

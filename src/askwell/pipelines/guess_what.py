@@ -13,10 +13,9 @@ from askwell.game.history import WORDS, memory_in, questions_of, read_history, r
 from askwell.game.loading import player_of
 from askwell.game.replies import Reading, ReplyReader
 from askwell.game.state import AnsweredQuestion, GameState, Move
-from askwell.models.pretrained.game.questioner import VisionQuestionerModel
-from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.pipelines.base import AskwellPipeline
 from askwell.pipelines.options import GameOptions
+from askwell.vision.focus import Prompt
 from askwell.writers.chat.options import NEEDS_CHAT, is_english, parse_language
 from askwell.writers.proposals import GameProposal
 
@@ -51,7 +50,6 @@ class GuessWhatPipeline(AskwellPipeline):
 
     task_name = "guess-what"
     call_options = GameOptions
-    root_models = (QuestionerModel, VisionQuestionerModel)
 
     def __init__(self, *args: Any, writer: Any = None, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -131,7 +129,7 @@ class GuessWhatPipeline(AskwellPipeline):
             raise InputError(NEEDS_CHAT.format(language=language))
         return language
 
-    def _finder_prompt(self, given: Any, hint: str) -> str | None:
+    def _finder_prompt(self, given: Any, hint: str) -> str | Prompt | None:
         if not self.player.chat:
             return self.player.guesser.finder_prompt(hint)
         has_boxes = isinstance(given, Mapping) and "objects" in given

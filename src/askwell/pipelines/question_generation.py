@@ -12,7 +12,6 @@ from askwell.models.processor import AskwellProcessor
 from askwell.natural.asker import Asker, Question
 from askwell.natural.chat.translation import TranslatingAsker
 from askwell.natural.chat.writer import ChatWriter
-from askwell.natural.loading import QUESTIONERS
 from askwell.natural.options import parse_about, parse_audience, parse_context, parse_history
 from askwell.pipelines.base import AskwellPipeline
 from askwell.pipelines.options import QuestionOptions
@@ -48,7 +47,6 @@ class VisualQuestionGenerationPipeline(AskwellPipeline):
 
     task_name = "visual-question-generation"
     call_options = QuestionOptions
-    root_models = QUESTIONERS
 
     def __init__(
         self, model: AskwellModel, processor: AskwellProcessor, *, writer: Writer | Chat | None = None, **options: Any

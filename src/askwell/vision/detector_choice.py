@@ -102,7 +102,9 @@ def detect(
         if not (prompts := labels or usual()):
             raise InputError("This detector has to be told what to find: pass `labels`.")
         return detector(photo, prompts, hint)
-    return _only(labels, detector, photo) if labels and isinstance(detector, Detector) else detector(photo)
+    if labels and isinstance(detector, Detector):
+        return _only(labels, detector, photo)
+    return detector(photo)  # type: ignore[call-arg]
 
 
 def _only(labels: Sequence[str], detector: Detector, photo: Image) -> Scene:

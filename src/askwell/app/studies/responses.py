@@ -47,7 +47,8 @@ class Participant:
     def __init__(self, study: Study, database: sqlite3.Connection, typed: str) -> None:
         self._study, self._run = study, database.execute
         insert = "INSERT INTO participants (name) VALUES (?) RETURNING *"
-        self.number, self.code = self.find(database, typed) or self._run(insert, (clean_code(typed),)).fetchall()[0]
+        row: tuple[int, str] = self.find(database, typed) or self._run(insert, (clean_code(typed),)).fetchall()[0]
+        self.number, self.code = row
 
     @staticmethod
     def find(database: sqlite3.Connection, typed: str) -> tuple[int, str] | None:

@@ -15,7 +15,7 @@ from askwell.writers.proposals import GameProposal
 ERROR_RATE = 0.03
 """The share of answers that are taken to differ from what the model expected, however sure it was."""
 _SURE, _UNSURE_ODDS, _LEAST_INFORMATION = 0.9, 0.25, 0.02
-_OPEN_SHARE = 0.6
+_OPEN_SHARE = 0.5
 """The share of what is unknown that a first open question is taken to settle."""
 
 
@@ -104,7 +104,7 @@ def _value(proposal: GameProposal, state: GameState, belief: Tensor) -> float:
         value = share * float(torch.special.entr(belief).sum())
     elif isinstance(proposal, ChatProposal) and proposal.described:
         named = torch.stack([_with_unboxed(row) for row in proposal.described])
-        outcomes = torch.cat([named, (1 - named).prod(0, keepdim=True)]) + ERROR_RATE
+        outcomes = torch.cat([named, (1 - named).prod(0, keepdim=True)]) + ERROR_RATE / len(named)
         value = float(outcome_information(belief, outcomes / outcomes.sum(0)))
     else:
         yes = _chance_of_yes(proposal, len(belief) - 1)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 from functools import lru_cache
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -116,7 +117,8 @@ class Lexicon:
     def _meaning(self, texts: Sequence[str]) -> Tensor:
         """[texts, size]. Only what is no term needs the encoder."""
         new = [text for text in texts if text not in self._rows]
-        encoder = TextEncoder.shared(**self.config.text_encoder, **self._placement)
+        options: dict[str, Any] = self.config.text_encoder | self._placement
+        encoder = TextEncoder.shared(**options)
         read = dict(zip(new, encoder.meanings(new), strict=True)) if new else {}
         return torch.stack([read[text] if text in read else self._vectors[self._rows[text]] for text in texts])
 

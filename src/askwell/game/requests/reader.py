@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Self
+from typing import Any, Self
 
 import torch
 from torch import Tensor
@@ -17,7 +17,7 @@ from askwell.models.finder.modeling import FinderModel
 from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.pretrained.game.precision import in_float32
 from askwell.models.pretrained.requests.parser import RequestParserModel
-from askwell.models.pretrained.requests.ranker import RankerInputs, RequestRankerModel, RequestRankerOutput
+from askwell.models.pretrained.requests.ranker import RankerInputs, RequestRankerModel
 from askwell.vision.finder import FINDER, Finder
 from askwell.vision.focus import Prompt
 
@@ -111,7 +111,7 @@ class RequestReader:
             return request_of(self.parser.tag(text))
 
     @torch.no_grad()
-    def _rank(self, request: Request, scene: Scene, belief: Tensor | None) -> RequestRankerOutput:
+    def _rank(self, request: Request, scene: Scene, belief: Tensor | None) -> Any:
         inputs = RankerInputs(*(each[None].to(self.ranker.device) for each in self.cues(request, scene, belief)))
         return self.ranker(inputs, return_dict=True)
 

@@ -57,7 +57,7 @@ class CalibrationStage(Stage):
         config.calibration = None
         player = questioner_player(run.checkpoint)
         games = self.requests.games(player, run)
-        answerer, turns = SeeingAnswerer(ScriptedAnswerer(), player, games), []
+        answerer, turns = SeeingAnswerer(ScriptedAnswerer(), player, games), list[tuple[Tensor, Tensor]]()
         for setup, _ in progress(games, "Playing"):
             for kinds in self.kinds:
                 opened = setup._replace(request="") if rng.random() < self.without_request else setup

@@ -27,7 +27,7 @@ Chooser = Callable[[Sequence[QuestionFeatures]], list[int]]
 
 class _Decision(NamedTuple):
     features: QuestionFeatures
-    index: int
+    row: int
     all_answers: list[Answer]
 
 
@@ -143,7 +143,7 @@ class FormLearner:
 
     def _rollout(self, episodes: Sequence[_Episode], games: Games) -> FormRollout:
         turns, decisions = games.strategy.max_questions, [each for episode in episodes for each in episode.decisions]
-        proposals = [each.features.questions[each.index] for each in decisions]
+        proposals = [each.features.questions[each.row] for each in decisions]
         decided = torch.arange(turns) < torch.tensor([len(episode.decisions) for episode in episodes])[:, None]
         tokens = torch.zeros(decided.shape, dtype=torch.long).masked_scatter(decided, torch.arange(len(decisions)) + 1)
         every = [[*(each.all_answers for each in episode.decisions), *[[]] * turns][:turns] for episode in episodes]
@@ -158,7 +158,7 @@ class FormLearner:
             targets=torch.tensor(list(map(_target_of, episodes))),
             decode=lambda ids: [getattr(proposals[token - 1], "question", "") for token in ids[:, 0].tolist()],
             inputs=lambda: self.writer.inputs(_features_of(episodes)),
-            chosen=torch.tensor([each.index for each in decisions], dtype=torch.long),
+            chosen=torch.tensor([each.row for each in decisions], dtype=torch.long),
             has_request=torch.tensor([bool(episode.state.hint) for episode in episodes]),
         ).to(self.model.device)
 

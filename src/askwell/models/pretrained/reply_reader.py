@@ -133,7 +133,8 @@ class ReplyReaderModel(AskwellModel):
         is_similar = cosines.amax(-1)[mask][:, None] > cosines.new_tensor(_SIMILARITIES)
         meaning, spelling = self.meaning((reply[mask] * scale).to(self.dtype)), self.spelling(grams[mask])
         # Each is at times dropped for a whole word, so that either alone will do.
-        own = sum(dropout1d(part, self.config.dropout / 2, self.training) for part in (meaning, 4 * spelling))
+        rate = self.config.dropout / 2
+        own = dropout1d(meaning, rate, self.training) + dropout1d(4 * spelling, rate, self.training)
         words = self.merge(torch.cat([own, aligned, meaning * aligned, topic, 3 * is_similar], -1)).tanh()
         padded = words.new_zeros(*mask.shape, words.shape[-1]).index_put((mask,), self.dropout(words))
         packed = pack_padded_sequence(padded, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False)

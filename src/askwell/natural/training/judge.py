@@ -116,7 +116,7 @@ def misfits(steps: Sequence[Step], count: int, encoder: TextEncoder, random: Ran
             for text in steps[row].questions
         ]
         absent = [(text, words) for text, there in others if (words := _copied(text, there, here))]
-        for question in step.questions * count if absent else ():
+        for question in list(step.questions) * count if absent else ():
             other, words = random.choice(absent)
             nouns = [word for word in _DETERMINED.findall(question) if word in here]
             swaps = [word for word in _DETERMINED.findall(other) if word in words]

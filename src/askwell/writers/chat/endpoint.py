@@ -60,7 +60,8 @@ class ChatModel:
             timeout=timeout,
             max_retries=max_retries,
         )
-        self._options, self._limits = options, (max_tokens,) if max_tokens else _TOKEN_LIMITS
+        self._options = options
+        self._limits: Sequence[int] = (max_tokens,) if max_tokens else _TOKEN_LIMITS
         self._limit_name, self._takes_schema = "max_tokens", True
 
     def __repr__(self) -> str:
@@ -86,11 +87,11 @@ class ChatModel:
         """Servers differ in their name for the token limit, and in taking a schema. An error says which applies."""
         import openai
 
-        request: dict[str, Any] = {self._limit_name: limit}
+        request: dict[str, Any] = {"model": self.model, "messages": messages, self._limit_name: limit}
         if schema and self._takes_schema:
             request["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
         try:
-            return self._client.chat.completions.create(model=self.model, messages=messages, **request | self._options)
+            return self._client.chat.completions.create(**request | self._options)
         except openai.APIStatusError as error:
             cause = f"answered with HTTP {error.status_code}: {error.response.text}"
             is_refused = error.status_code in (400, 422)

@@ -61,7 +61,7 @@ class Referring(Settings):
         return [
             RequestCase(*found[row.image_id], places[row.image_id, row.object_id], row.text)
             for row in read_expressions(self.file, split)
-            if (row.image_id, row.object_id) in places and row.source not in self.without
+            if row.object_id and (row.image_id, row.object_id) in places and row.source not in self.without
         ]
 
 

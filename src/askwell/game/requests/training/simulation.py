@@ -84,7 +84,7 @@ class Requester:
     def _placed(self, plain: Description, target: int, peers: list[int]) -> Description | None:
         """By its rank among its peers, or by where it is in the photo."""
         extents = {index: _extents(*self.corners[index]) for index in peers}
-        own, found = extents[target], []
+        own, found = extents[target], list[tuple[tuple[str, ...], int]]()
         for direction, extent in own.items():
             gaps = [extents[peer][direction] - extent for peer in peers if peer != target]
             ahead, weight = sum(gap > 0 for gap in gaps), 3 if direction in ("left", "right") else 1

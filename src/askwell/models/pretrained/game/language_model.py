@@ -81,7 +81,7 @@ class LanguageQuestionerModel(AskwellModel):
     @cached_property
     def tokenizer(self) -> Tokenizer:
         """The language model's tokenizer."""
-        tokenizer = Tokenizer.from_str(self.config.tokenizer)
+        tokenizer = Tokenizer.from_str(self.config.tokenizer or "")
         tokenizer.no_padding()
         tokenizer.no_truncation()
         return tokenizer

@@ -48,8 +48,8 @@ class Describer:
         """The first sentence of each reply, after the words `opening`. A `cache` folder keeps them for other runs."""
         with self._lock:
             found = {x.key: self._known.get((x.key, opening)) for x in messages}
-        for message in messages if cache else ():
-            found[message.key] = found[message.key] or _read(self._file(message, opening, cache), message)
+        if cache:
+            found = {x.key: found[x.key] or _read(self._file(x, opening, cache), x) for x in messages}
         new = list({x.key: x for x in messages if found[x.key] is None}.values())
         replies = decoding.reply(self.base, [Prompt(opening, x) for x in new], self.base.config.description_length)
         for message, text in zip(new, replies, strict=True):
