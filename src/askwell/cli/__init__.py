@@ -10,6 +10,7 @@ import typer
 from askwell.cli import (
     app,
     ask,
+    benchmark,
     data,
     demo,
     evaluate_game,
@@ -48,6 +49,7 @@ command = _group("Make machines ask good questions about images.")
 command.command("demo")(demo.demo)
 command.command("ask")(ask.ask)
 command.command("play")(play.play)
+command.command("benchmark")(benchmark.benchmark)
 command.command("simulate")(simulate.simulate)
 command.command("hold-out")(simulate.hold_out)
 command.command("features")(features.features)

@@ -30,10 +30,13 @@ class _Thing(BaseModel):
 
 
 class ChatWriter:
-    """A `Writer` for a player whose guesser is a `ChatGuesser`. It keeps its notes in a state's `memory`."""
+    """A `Writer` for a player whose guesser is a `ChatGuesser`. It keeps its notes in a state's `memory`.
 
-    def __init__(self, chat: Chat) -> None:
-        self.chat = chat
+    `note` is a sentence to add to its prompts.
+    """
+
+    def __init__(self, chat: Chat, note: str = "") -> None:
+        self.chat, self.note = chat, note
 
     def thing_meant(self, hint: str) -> str:
         """A few English words for what a request in any language is about. There may be none."""
@@ -90,8 +93,8 @@ class ChatWriter:
         belief = ChatGuesser().beliefs([state])[0].objects if state.turns else None
         photo = state.scene.image or (_decoded(notes.photo) if notes.photo else None)
         marked = jpeg_base64(with_numbered_boxes(replace(state.scene, image=photo), PHOTO_SIDE)) if photo else None
-        message = user_message(advice_prompt(state, belief, wanted, unread, bool(photo)), marked)
-        return ask(self.chat, message, checked, schema_of(wanted, count))
+        prompt = f"{advice_prompt(state, belief, wanted, unread, bool(photo))} {self.note}".rstrip()
+        return ask(self.chat, user_message(prompt, marked), checked, schema_of(wanted, count))
 
 
 def _notes_of(state: GameState) -> Notes:
