@@ -3,7 +3,6 @@
 import pytest
 
 from askwell import GuessWhatPipeline, VisualQuestionGenerationPipeline
-from askwell.core.records import Box, Scene, SceneObject
 from tests.app import browser
 from tests.app.browser import MARKUP, both_speeds, button, expect, press_twice, serving, settle, tab_to, upload
 from tests.tiny_checkpoints import save_game
@@ -11,8 +10,11 @@ from tests.tiny_vision import noise_photo
 from tests.tiny_vlm import save_seeing_vlm
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:The model doesn't know the label")]
-OBJECTS = (SceneObject("person", Box(50, 50, 300, 300)), SceneObject("hat", Box(100, 100, 100, 100)))
 HAT = {"xmin": 100, "ymin": 100, "xmax": 200, "ymax": 200}
+
+
+def find(photo):
+    return [{"label": "person", "box": HAT | {"xmin": 50, "ymax": 350}}, {"label": "hat", "box": HAT}]
 
 
 class Recording(VisualQuestionGenerationPipeline):
@@ -32,8 +34,7 @@ class Recording(VisualQuestionGenerationPipeline):
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("ask")
     noise_photo().resize((640, 480)).save(folder / "photo.png")
-    asker, game = Recording.load(save_seeing_vlm(folder)), GuessWhatPipeline.load(save_game(folder))
-    game.reader.detector = lambda photo, **_: Scene(*photo.size, OBJECTS)
+    asker, game = Recording.load(save_seeing_vlm(folder)), GuessWhatPipeline.load(save_game(folder), detector=find)
     with serving(ask=asker, game=game) as site:
         yield site, asker, folder / "photo.png"
 

@@ -8,6 +8,7 @@ from PIL import Image
 
 from askwell import GuessWhatPipeline
 from askwell.core.records import Box, Scene, SceneObject
+from askwell.data.scene_dicts import scene_to_dict
 from tests.app import browser
 from tests.app.browser import MARKUP, PHONE, both_speeds, button, expect, press_twice, serving, settle, tab_to, upload
 from tests.tiny_checkpoints import save_game
@@ -39,9 +40,10 @@ class Recording(GuessWhatPipeline):
         return move | self.moves.get(len(move["heard"]), {})
 
 
-def detect(photo, **_):
+def detect(photo):
     """Finds nothing in a photo of one colour, a crowd in a large one, and three objects in any other."""
-    return Scene(photo.width, photo.height, () if photo.getcolors(1) else CROWD if photo.width > 64 else OBJECTS)
+    objects = () if photo.getcolors(1) else CROWD if photo.width > 64 else OBJECTS
+    return scene_to_dict(Scene(*photo.size, objects))["objects"]
 
 
 @pytest.fixture(scope="module")
@@ -56,9 +58,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def game(folder):
-    pipeline = Recording.load(save_game(folder))
-    pipeline.reader.detector = detect
-    return pipeline
+    return Recording.load(save_game(folder), detector=detect)
 
 
 @pytest.fixture(scope="module")
@@ -271,7 +271,7 @@ def test_what_is_shown_agrees_with_what_is_said(site, folder, game, status, miss
 
 def test_doubtful_objects_stay_out_of_sight(site, folder, game, monkeypatch):
     scored = tuple(SceneObject(x.label, x.box, score=score) for x, score in zip(OBJECTS, (0.9, 0.1, 0.1), strict=True))
-    monkeypatch.setattr(game.reader, "detector", lambda photo, **_: Scene(*photo.size, scored))
+    monkeypatch.setitem(detect.__globals__, "OBJECTS", scored)
     page = started(site, folder / "three.png")
     expect(page.locator("#play .box")).to_have_count(1)
     press(page, "Show 2 doubtful")

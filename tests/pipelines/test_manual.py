@@ -15,6 +15,8 @@ def test_the_manuals_examples_run(tmp_path):
         noise_photo().save(tmp_path / name)
     np.savez(tmp_path / "fc8.npz", features=np.ones((1, 3)), image_ids=[9])
     larger = {"game-vision": save_visual(tmp_path / "a"), "natural-vlm": save_vlm(tmp_path / "b")}
-    names = run_examples("pipelines.md", tmp_path, save_game(tmp_path), save_natural(tmp_path, ["tags"]), larger)
+    models = save_game(tmp_path), save_natural(tmp_path, ["tags"]), larger
+    assert run_examples("for-builders.md", tmp_path, *models)["move"]["question"] is None
+    names = run_examples("pipelines.md", tmp_path, *models)
     assert names["move"]["question"] is None
     assert names["vector"].shape == (FEATURE_SIZE,)

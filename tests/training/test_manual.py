@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -35,11 +36,30 @@ def test_the_examples_of_players_rewards_and_recipes_run(tmp_path, monkeypatch):
     for line in "".join(blocks("docs/architecture.md", "sh")).splitlines():
         run(line.removeprefix("askwell "))
     assert read_games("games.jsonl")[0]["questions"][0].startswith("is it a ")
+    written = runpy.run_path("my_writer.py")
+    assert written["move"]["question"] in ("is it a dog?", "is it a car?")
+    assert written["best"]["question"].startswith("What do you remember about the ")
 
     Path("mine.yaml").write_text(blocks("docs/training.md", "yaml")[0].replace("other.yaml", "plain.yaml"))
     train("mine.yaml", ["stages.reinforce.steps=2"])
     assert {"reward/goal", "reward/plain"} < set(log_of(Path("runs/mine"), "play")[0])
     assert {"reward/goal", "reward/kl"} < set(log_of(Path("runs/mine"), "reinforce")[0])
+
+
+@pytest.mark.slow
+def test_the_researchers_path_ends_in_a_plot(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_scenes(tmp_path / "scenes.json", random_scenes(20))
+    Path("rewards.yaml").write_text(blocks("docs/for-researchers.md", "yaml")[0])
+    for line in "".join(blocks("docs/for-researchers.md", "sh")).splitlines():
+        run(line.removeprefix("askwell "))
+    assert Path("rounds.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_environments_example_plays_a_game():
+    pytest.importorskip("gymnasium")
+    exec(blocks("docs/environment.md", "python")[0], names := {})
+    assert names["terminated"] and names["info"]["won"] == (names["info"]["target"] == 3)
 
 
 @pytest.mark.skipif(not HUMAN_GAMES.exists(), reason="needs data/guesswhat/human_games.jsonl")

@@ -106,7 +106,7 @@ class AskwellProcessor(ProcessorMixin):
         kwargs["trust_remote_code"] = False
         stored, _ = cls.get_processor_dict(pretrained_model_name_or_path, **kwargs)
         if stored.get("format_version") == _WITHOUT_WORDS:
-            return cls.from_args_and_dict([None], stored)
+            return cls.from_dict(stored, tokenizer=None)
         return super().from_pretrained(pretrained_model_name_or_path, *args, **kwargs)
 
     @classmethod

@@ -61,6 +61,7 @@ def test_a_held_out_wording_is_not_trained_on_and_common_ones_always_are():
 def test_the_packaged_recipe_leaves_a_reader(data, tmp_path):
     changes = {"steps": 3, "held_out": 0.01, "config.changes.encoder": tiny_encoder(tmp_path / "encoder")} | data
     settings = [f"stages.replies.{name}={value}" for name, value in changes.items()]
-    askwell.train("game/replies", [f"output={tmp_path / 'run'}", *settings])
+    others = [f"stages.{name}=null" for name in ("people", "calibration", "reinforce")]
+    askwell.train("game/player", [f"output={tmp_path / 'run'}", "init=null", *settings, *others])
     reader = ReplyReader.of(Checkpoint.load(tmp_path / "run"))
     assert reader.model.config.feature_size == 16 and 0 < reader.read("is it red?", "sure is").yes < 1
