@@ -27,7 +27,7 @@ WRITER = Constant()
 @pytest.fixture(scope="module")
 def shipped(tmp_path_factory):
     folder = tmp_path_factory.mktemp("shipped")
-    game, natural = save_game(folder), save_natural(folder)
+    game, natural = save_game(folder), save_natural(folder, ["tags"])
     return {"game": game, "game-vision": game, "natural": natural, "natural-vlm": natural}
 
 

@@ -62,15 +62,16 @@ def test_a_bad_option_is_named(album, option, cause):
 
 def test_play_reads_answers_as_typed_and_guesses_at_the_end_of_input(game, tmp_path):
     (path := tmp_path / "scene.json").write_text(json.dumps(SCENE))
-    shown = run("play", path, "--model", game, typed="Yes.\n\nbanana?\nnope, the dog\n").stdout
+    shown = run("play", path, "--model", game, typed="Yes.\n\nbanana?\nnope, the person\n").stdout
     player, history = GuessWhatPipeline.load(game), []
-    for answer in ("yes", "n/a", "no, the dog"):
+    for answer in ("yes", "n/a", "no, the person"):
         history.append({"question": player(SCENE, history=history)["question"], "answer": answer})
     move = player(SCENE, history=history)
     assert shown.count("Please type") == 1
-    assert re.findall("read as: (.*)", shown) == ["n/a", "no, with the hint 'the dog'"]
+    assert re.findall("read as: (.*)", shown) == ["n/a", "no, with the hint 'the person'"]
     assert "dog #1     middle left (x 10-110, y 200-420)" in shown
-    assert re.search(rf"(My guess:|nearest is) \w+ #{move['guess'] + 1}, .* belief {max(move['belief']):.0%}", shown)
+    share = max(move["belief"]) * (1 - move["missing"])
+    assert re.search(rf"(My guess:|nearest is) \w+ #{move['guess'] + 1}, .* belief {share:.0%}", shown)
 
 
 def test_play_finds_the_objects_of_a_photo(game, album):

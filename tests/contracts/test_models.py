@@ -77,6 +77,9 @@ def test_a_model_that_embeds_words_hands_over_its_embeddings_and_can_grow(exampl
     model, inputs, _ = example
     model, words = copy.deepcopy(model), len(PROCESSOR.words)
     tables = [layer for layer in model.modules() if getattr(layer, "num_embeddings", None) == words]
+    if hasattr(model, "language_model"):
+        assert model.get_input_embeddings() is model.language_model.get_input_embeddings()
+        return
     if not tables:
         with pytest.raises(NotImplementedError):
             model.get_input_embeddings()

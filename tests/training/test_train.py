@@ -6,7 +6,7 @@ from askwell.core.errors import InputError
 from askwell.data.games import read_games
 from askwell.game.recurrent.games import play
 from askwell.game.targets import write_targets
-from askwell.game.training import self_play
+from askwell.game.training import learners
 from askwell.models.checkpoint import Checkpoint
 from askwell.recipes import train
 from askwell.training.loop import DivergedError, batch_rows, rate_factor
@@ -153,6 +153,6 @@ def test_forget_bias_opens_only_the_forget_gates_of_a_new_model(tmp_path):
 @pytest.mark.parametrize("decoder", ["greedy", "sampling"])
 def test_validation_games_use_the_decoder(playing, monkeypatch, decoder):
     used = []
-    monkeypatch.setattr(self_play, "play", lambda *given: used.append(given[3].decoder) or play(*given))
+    monkeypatch.setattr(learners, "play", lambda *given: used.append(given[3].decoder) or play(*given))
     train(playing, [f"stages.play.decoder={decoder}"])
     assert (used[0], used[-1]) == ("sampling", decoder)

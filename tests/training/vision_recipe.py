@@ -5,7 +5,7 @@ import json
 from tests.tiny_vision import noise_photo, tiny_image_text
 from tests.tiny_visual import APPEARANCE_SIZE, tiny_text_encoder
 
-TRAINED = ("reading", "typical", "colours", "answers", "hints", "imitation", "reinforce")
+TRAINED = ("reading", "typical", "colours", "answers", "hints", "people", "reinforce")
 NAMES = ["dog", "cat", "stapler"]
 
 
@@ -52,6 +52,8 @@ def write_data(root):
 def tiny_changes(data, folder):
     encoder, image_text = tiny_text_encoder(folder / "bert"), tiny_image_text(folder / "siglip")
     changes = [f"paths.data={data}", f"paths.cache={folder}", f"output={folder / 'run'}", "stages.finder=null"]
+    changes += [f"stages.{name}=null" for name in ("request_parsing", "request_ranking", "replies", "calibration")]
+    changes += ["stages.reinforce.requests=null", "stages.reinforce.config={changes: {chooses: topic}}"]
     changes += [f"stages.{name}.{key}=2" for name in TRAINED for key in ("steps", "batch_size")]
     changes += [
         f"stages.{name}.{change}"

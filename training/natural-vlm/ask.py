@@ -18,10 +18,10 @@ def main(model: str, output: Path, count: int = 20, split: str = "test") -> None
     """Ask about `count` photos of each set, one at a time, and record the processor time of each call."""
     source = model if Path(model).is_dir() else askwell.checkpoint(model)
     ask, found = pipeline("visual-question-generation", model=source, device="cpu"), {}
-    for photo in (photo for name in SETS for photo in photos_of(name, split, count)):
+    for name, photo in [(each, photo) for each in SETS for photo in photos_of(each, split, count)]:
         began = time.process_time()
         questions = [each["question"] for each in ask(str(photo), num_questions=3)]
-        found[str(photo)] = {"questions": questions, "seconds": round(time.process_time() - began, 2)}
+        found[str(photo)] = {"set": name, "questions": questions, "seconds": round(time.process_time() - began, 2)}
         output.write_text(json.dumps(found, indent=1) + "\n", encoding="utf-8")
 
 

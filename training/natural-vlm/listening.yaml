@@ -19,15 +19,15 @@ stages:
         max_tokens: 44
     held_out: 0.07
     batch_size: 16
-    epochs: 2
-    validate_every: 300
+    epochs: 3
+    validate_every: 400
     save_every: 100
     optimizer: {learning_rate: 1.2e-3, clip: 1, warmup: 0.06, decay: 0.7}
   tact_judge:
     kind: tact_judge
     config:
       changes: {labels: [fine, death, living], encoder_revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41, rank: 8}
-    epochs: 5
+    epochs: 8
     validate_every: 200
   told_judge:
     kind: told_judge
@@ -37,6 +37,6 @@ stages:
         encoder: cross-encoder/ms-marco-MiniLM-L6-v2
         encoder_revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a
         rank: 8
-    epochs: 2
+    epochs: 4
     validate_every: 200
     optimizer: {learning_rate: 1e-3, clip: 1, warmup: 0.06, decay: 0.7}

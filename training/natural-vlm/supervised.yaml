@@ -23,3 +23,18 @@ stages:
     log_every: 5
     save_every: 10
     optimizer: {learning_rate: 1e-3, warmup: 0.05, decay: 0.6, clip: 1}
+  particulars: # Captions in the base's own style, and longer answers.
+    kind: likelihood
+    conversations:
+      - {file: "${written}/particulars.jsonl", count: 720}
+      - {file: "${written}/long-talks.jsonl", count: 600}
+      - {file: "${written}/topics.jsonl", skip: 110, count: 60}
+      - {file: "${written}/contexts.jsonl", skip: 100, count: 55}
+      - {file: "${written}/children.jsonl", skip: 110, count: 45}
+      - {file: "${data}/album/written_questions.jsonl.gz", photos: "${data}", count: 12}
+    cache: runs/cache/descriptions
+    epochs: 1
+    batch_size: 8
+    log_every: 5
+    save_every: 10
+    optimizer: {learning_rate: 7e-4, warmup: 0.05, decay: 0.7, clip: 1}

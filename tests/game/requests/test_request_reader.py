@@ -42,6 +42,17 @@ def folder(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
+def test_the_players_recipe_calibrates_it_and_teaches_it_to_choose_among_all_kinds(folder):
+    changes = [f"paths.data={folder / 'data'}", f"paths.sights={folder / 'sights'}", f"init={folder / 'run'}"]
+    changes += [f"output={folder / 'player'}", "stages.replies=null", "stages.people.steps=2"]
+    summaries = askwell.train("game/player", [*changes, "stages.reinforce.steps=3", "stages.reinforce.batch_size=2"])
+    assert summaries["calibration"]["loss"] < summaries["calibration"]["loss_before"]
+    game = askwell.GuessWhatPipeline.load(folder / "player", kinds=["point"])
+    assert game.model.score[-1].weight.any()  # It starts at zero.
+    assert game(folder / "data/photos/0.png")["kind"] == "point"
+
+
 @pytest.fixture
 def reader(folder, monkeypatch):
     monkeypatch.setattr(RequestReader, "_parse", lambda _, text: PARSES[text])

@@ -37,14 +37,14 @@ def test_each_stage_of_game_vision_trains_its_own_part(data, tmp_path, monkeypat
         "colours": "looks",
         "answers": "looks",
         "hints": None,
-        "imitation": None,
+        "people": None,
         "reinforce": None,
     }
     askwell.train("game/vision", tiny_changes(data, tmp_path))
     results = [tmp_path / "run/training" / name / "result" for name in ("reading", *parts)]
     for before, after, part in zip(results, results[1:], parts.values(), strict=False):
         assert moved(before, after, "oracle") == {part} - {None}
-    assert "score" in moved(*results[-2:], "questioner")
+    assert Checkpoint.load(results[-1]).models["questioner"].score[-1].weight.any()  # It starts at zero.
     logged = json.loads((tmp_path / "run/training/reinforce/log.jsonl").read_text().splitlines()[0])
     assert {"reward/goal", "reward/progressive", "reward/informativeness"} <= logged.keys()
     assert logged["reward/informativeness"] > 0

@@ -8,6 +8,8 @@ import transformers
 from transformers import AutoConfig, AutoModelForImageTextToText, pipeline
 
 import askwell
+from askwell.models.pretrained.natural.decoding import search
+from askwell.models.pretrained.natural.passes import predict
 from tests.tiny_vision import noise_photo
 from tests.tiny_vlm import WORDS, tiny_tokenizer
 from tests.training.recipes import log_of, write_recipe
@@ -90,5 +92,8 @@ def test_it_learns_from_photos_and_asks_about_one(tmp_path, kind):
     assert last["loss"] < first["loss"]
     ask = pipeline("visual-question-generation", model=str(tmp_path / "run"), device="cpu")
     [best], [prompt] = ask(noise_photo()), ask.model.prompts([ask.preprocess(noise_photo())])
-    [losses] = ask.model.token_losses([[(prompt, best["question"])]])
-    assert prompt.message and best["score"] == pytest.approx(losses.sum().neg().exp().item(), rel=1e-2)
+    [drafts] = search(ask.model.base, [prompt], 8, 1)
+    assert prompt.message and best["question"] in [ask.model.base.text_of(draft.tokens) for draft in drafts]
+    for tokens, log_prob in drafts:  # The search, with its cache, agrees with one plain pass.
+        logits = predict(ask.model.base, [[(prompt, tokens)]]).logits
+        assert logits.log_softmax(-1)[range(len(tokens)), tokens].sum().item() == pytest.approx(log_prob, abs=1e-2)

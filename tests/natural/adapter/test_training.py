@@ -10,6 +10,9 @@ from transformers import pipeline
 
 import askwell
 from askwell import InputError
+from askwell.core.records import Scene
+from askwell.core.writer import DialogueState
+from askwell.data import load_photo
 from askwell.data.questions import read_lone_questions
 from askwell.models.checkpoint import Checkpoint
 from askwell.natural.migration import KINDS, migrate_stage
@@ -123,11 +126,14 @@ def test_a_users_style_becomes_likelier(files, seeing_vlm, recipe, file):
     changes = [f"init={seeing_vlm}", f"output={files / 'run'}", f"paths.questions={files / file}"]
     changes += ["stages.likelihood.steps=8", "stages.likelihood.conversations=[]", f"paths.photos={files / 'photos'}"]
     askwell.train(f"natural-vlm/own-{recipe}", [*changes, "stages.likelihood.optimizer.learning_rate=0.05"])
-    [before], [after] = (
-        Checkpoint.load(source).models["questioner"].token_losses([[(seeing("dog").prompt(1), ASKED["dog"])]])
-        for source in (seeing_vlm, files / "run")
-    )
-    assert after.sum() < before.sum()
+    photo = DialogueState(Scene(1, 1, image=load_photo(min((files / "photos").iterdir()))))
+
+    def loss_of(source):
+        model = Checkpoint.load(source).models["questioner"]
+        [prompt] = model.prompts([photo if recipe == "photos" else seeing("dog")])
+        return torch.cat(model.token_losses([[(prompt, question) for question in ASKED.values()]])).sum()
+
+    assert loss_of(files / "run") < loss_of(seeing_vlm)
 
 
 @pytest.mark.parametrize("name", ["q.txt", "q.txt.gz", "q.json"])

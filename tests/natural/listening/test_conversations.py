@@ -82,8 +82,11 @@ def test_a_context_that_tells_of_a_loss_opens_gently(ask):
     assert questions(ask(SCENE, context="death")) == english_wordings()["opening_after_loss"].questions
 
 
-def test_without_a_good_candidate_it_asks_to_hear_more(ask):
+def test_without_a_good_candidate_of_its_own_it_asks_to_hear_more(ask, monkeypatch):
     ask.asker.ranker = InOrder(0.4)
+    assert questions(ask(SCENE))[0] == CANDIDATES[0]
+    monkeypatch.setattr(ask.asker.own_writer, "propose", ask.asker.writer.propose)
+    monkeypatch.setattr(ask.asker, "writer", ask.asker.own_writer)
     assert questions(after(ask, "That's my sister on her bike")) == ["Could you tell me more about your sister?"]
     assert questions(ask(SCENE)) == ["Could you tell me more about this picture?"]
 

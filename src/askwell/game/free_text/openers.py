@@ -40,7 +40,7 @@ _SUBJECTS = [
     (r"\bthe (number|index|label|id|center|centre|box|position) of (?:the (?:object|item|target)|it)\b", r"its \1"),
     (r"^is the (number|index|id) (?!\d)", r"is its \1 "),
     (r"\bits (?:bounding )?(?:center|centre|box|position|location)\b", "it"),
-    (r"(^| that | if | whether |\b(?:is|does|can|could|would|might|will) )"
+    (r"(^| that | if | whether | say |\b(?:is|does|can|could|would|might|will) )"
      r"(?:(?:the|this|that) (?:object|item|thing|target|answer|choice|entity)|(?:this|that) one)\b(?!'s)", r"\1it"),
     (r"^(is|does|could|would) (?:this|that) ", r"\1 it "),
 ]  # fmt: skip

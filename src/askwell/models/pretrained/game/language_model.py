@@ -4,6 +4,7 @@ import json
 from functools import cached_property
 from typing import Any, Self
 
+import torch
 from huggingface_hub.dataclasses import strict
 from tokenizers import Tokenizer
 from torch import Tensor
@@ -46,7 +47,8 @@ class LanguageQuestionerModel(AskwellModel):
         super().__init__(config)
         if not config.language_model:
             raise InputError("a LanguageQuestionerConfig needs a language_model")
-        self.language_model = AutoModelForCausalLM.from_config(AutoConfig.for_model(**config.language_model))
+        own = AutoConfig.for_model(**config.language_model)
+        self.language_model = AutoModelForCausalLM.from_config(own, dtype=torch.get_default_dtype())
         if config.adapter:
             import peft
 
