@@ -8,7 +8,7 @@ from torch import Tensor
 
 from askwell.models.frozen.text_encoder import TextEncoder
 from askwell.models.pretrained.text_classifier import TextClassifierModel
-from askwell.natural.listening.classifiers import TACT_JUDGE, TOLD_JUDGE, are_trained, classify
+from askwell.natural.listening.classifiers import TACT_JUDGE, TOLD_JUDGE, classify
 from askwell.natural.listening.conversation import Conversation
 
 TACTFUL_AFTER_LOSS = 0.9
@@ -30,7 +30,7 @@ class QuestionChecks:
 
     def may_ask(self, questions: Sequence[str], conversation: Conversation) -> list[bool]:
         """Whether each question is tactful, and keeps off closed subjects. Before anything is said, all are."""
-        if not (questions and conversation.has_begun and are_trained(self._classifiers)):
+        if not (questions and conversation.has_begun):
             return [True] * len(questions)
         allowed = self.are_tactful(questions, conversation.may_hold_loss)
         if closed := _passages(conversation.closed_subjects):
@@ -46,7 +46,7 @@ class QuestionChecks:
 
     def is_told(self, question: str, texts: Sequence[str]) -> bool:
         """Whether `texts` answer `question` or rule it out. Only the passages most like it are read."""
-        if not ((passages := _passages(texts)) and are_trained(self._classifiers)):
+        if not (passages := _passages(texts)):
             return False
         if len(passages) > _NEAREST_PASSAGES:
             rows = self._likeness([question], passages)[0].topk(_NEAREST_PASSAGES).indices

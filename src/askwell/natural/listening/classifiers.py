@@ -1,6 +1,6 @@
 """Finds and runs the three text classifiers with which a checkpoint listens."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -27,11 +27,6 @@ class Classifiers(dict[str, TextClassifierModel]):
             role,
             TextClassifierModel.from_pretrained(folder, dtype=root.dtype, device_map=root.device, **root.hub_options),
         )
-
-
-def are_trained(classifiers: Mapping[str, TextClassifierModel]) -> bool:
-    """Whether there is a reader to load. Without one, every answer is ordinary and no candidate is dropped."""
-    return ANSWER_READER in classifiers or Path(shipped("natural-vlm"), ANSWER_READER).is_dir()
 
 
 @torch.no_grad()

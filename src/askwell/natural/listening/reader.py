@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, Protocol, cast
 
 from askwell.models.pretrained.text_classifier import TextClassifierModel
-from askwell.natural.listening.classifiers import ANSWER_READER, are_trained, classify
+from askwell.natural.listening.classifiers import ANSWER_READER, classify
 
 Kind = Literal[
     "ordinary",
@@ -58,8 +58,6 @@ class LearnedReader:
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         """A reading of each text. What lies past the conversation's limit isn't read, and so may be a loss."""
-        if not are_trained(self._classifiers):
-            return [Reading("ordinary")] * len(texts)
         readings, left = [], CONVERSATION_WINDOWS
         for text in texts:
             reading, windows = self._remembered(text) if left > 0 else (Reading("unclear", True), 0)

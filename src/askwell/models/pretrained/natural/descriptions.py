@@ -77,7 +77,7 @@ class Describer:
 
 def sentence_of(reply: str) -> str:
     """The description in the base's `reply`, which says nobody's gender. A clause that was cut short is dropped."""
-    text = _PREAMBLE.sub("", neutral(reply))
+    text = re.sub(r"(?i)\ba person and a person\b", "two people", _PREAMBLE.sub("", neutral(reply)))
     text = text if text.endswith(".") else _LAST_CLAUSE.sub("", text) + "."
     return text[:1].upper() + text[1:]
 
