@@ -30,18 +30,17 @@ from askwell.game import VqaAnswerer
 from askwell.game.evaluation.cases import LEAST_AREA, LEAST_OVERLAP
 from askwell.game.evaluation.measures import calibration_error
 from askwell.game.evaluation.recorded import evaluate_oracle, recorded_games
-from askwell.metrics.statistics import bootstrap_interval, wilson_interval
+from askwell.metrics.statistics import wilson_interval
 from askwell.models._kernels.hardware import fast_dtype
-from askwell.vision import with_appearance
+from askwell.vision import cached_sights, with_appearance
 from askwell.vision.appearances import photographed
 from askwell.vision.detector import overlap
 
-ROWS = ("hints", "pixels", "outside", "outside_pixels", "missing", "annotated", "reinforce", "oracle")
+ROWS = ("hints", "pixels", "outside", "outside_pixels", "missing", "annotated", "oracle")
 OUTSIDE = ("aquarium", "groceries", "chess")
 SOURCES = ("refcoco", "refcoco+", "refcocog")
-SHOWN = ("success", "accuracy", "gain", "not_claimed", "wrongly_claimed", "high_ordinals", "target_found")
+SHOWN = ("success", "accuracy", "not_claimed", "wrongly_claimed", "high_ordinals", "target_found")
 HIGH_ORDINAL = re.compile(r"\bthe (third|fourth|fifth|sixth|seventh|eighth|ninth|tenth)\b")
-ERROR_RATE, OPPOSITE = 0.1, {"yes": "no", "no": "yes"}
 
 
 class Trial(NamedTuple):
@@ -110,25 +109,6 @@ class VisionTable:
         count = self.args.annotated
         self._row("annotated-5", lambda: self._annotated(count), self.photos, {"answerer": "scripted"}, max_questions=5)
 
-    def reinforce(self) -> None:
-        """The gain of REINFORCE over the supervised Questioner, on the same games, with wrong answers."""
-        players = GuessWhatPipeline.load(self.args.supervised, self.dtype, device="cpu"), self.game
-        for name, options in {"alone": {"num_candidates": 0}, "planning": {}}.items():
-
-            def measure(options: dict[str, int] = options | {"max_questions": 5}) -> Measurement:
-                trials = self._annotated(self.args.noisy)
-                before, after = (self._play(game, trials, self.photos, ERROR_RATE, **options) for game in players)
-                gains = [new["won"] - old["won"] for old, new in zip(before, after, strict=True)]
-                gain = {
-                    "supervised": _figures(before),
-                    "gain": np.mean(gains),
-                    "gain_interval": bootstrap_interval(gains),
-                }
-                protocol = {"data": self.scenes, "answerer": "scripted", "error_rate": ERROR_RATE}
-                return protocol | options, _figures(after) | gain
-
-            self._record(f"reinforce-{name}", measure, others=[self.args.supervised])
-
     def oracle(self) -> None:
         path = self.args.data / "guesswhat/human_games.jsonl"
         games = recorded_games(path, None)
@@ -165,7 +145,7 @@ class VisionTable:
         finder = [file for file in model_files(self.args.model) if file.parent.name == "finder"]
         version = digest(finder, f"{code_digest('vision')} {self.args.backend} {self.args.dtype} {labels}")
         if not (path := self.args.cache / f"found-{version}/{key}.json").exists():
-            with atomic_path(path) as draft:
+            with atomic_path(path) as draft, cached_sights(self.args.cache.with_name("sights")):
                 draft.write_text(json.dumps(scene_to_dict(self.game.reader.read(given, labels=labels))))
         return scene_from_dict(json.loads(path.read_text()))
 
@@ -195,11 +175,9 @@ class VisionTable:
         stated = {key: getattr(config, key, None) for key in ("max_questions", "num_candidates", "confidence")}
         stated = {"objects": "annotated", "answerer": "vqa", **stated, **options} if photos else {"max_questions": 0}
         protocol = {"data": self.scenes} | stated | protocol
-        self._record(name, lambda: (protocol, _figures(self._play(self.game, trials(), photos, **options))))
+        self._record(name, lambda: (protocol, _figures(self._play(trials(), photos, **options))))
 
-    def _record(
-        self, name: str, measure: Callable[[], Measurement], kind: str = "game", others: Sequence[str] = ()
-    ) -> None:
+    def _record(self, name: str, measure: Callable[[], Measurement], kind: str = "game") -> None:
         args = self.args
         settings = {key: value for key, value in vars(args).items() if key not in ("rows", "show")}
 
@@ -207,24 +185,23 @@ class VisionTable:
             protocol, metrics = measure()
             return {key: settings[key] for key in ("model", "split", "limit", "dtype", "backend")} | protocol, metrics
 
-        path, models = args.output / f"{name}.json", [args.model, *others]
-        self.figures[name] = measured(path, kind, models, settings, with_settings, anew=args.show)
+        path = args.output / f"{name}.json"
+        self.figures[name] = measured(path, kind, [args.model], settings, with_settings, anew=args.show)
 
-    def _play(
-        self, game: GuessWhatPipeline, trials: list[Trial], photos: Path | None, error_rate: float = 0, **options: int
-    ) -> list[dict[str, Any]]:
+    def _play(self, trials: list[Trial], photos: Path | None, **options: int) -> list[dict[str, Any]]:
         """Each game's last move, with its `history` and whether it was `won`. Without `photos`, nobody answers."""
         categories = {item.label: item.supercategory for trial in trials for item in trial.scene.objects}
         answerer = photos and VqaAnswerer(photos, categories, self.args.cache / "vqa.jsonl", dtype=fast_dtype())
         endings = []
-        for number, trial in enumerate(progress(trials[: self.args.limit], "Playing")):
-            scene, history, rng = scene_to_dict(trial.seen), [], random.Random(number)
+        for trial in progress(trials[: self.args.limit], "Playing"):
+            scene, history = scene_to_dict(trial.seen), []
             move = {"status": "not_found", "guess": None, "belief": [0], "missing": 1}
             while (
-                scene["objects"] and (move := game(scene, history, hint=trial.hint, **options))["question"] and answerer
+                scene["objects"]
+                and (move := self.game(scene, history, hint=trial.hint, **options))["question"]
+                and answerer
             ):
                 [answer] = answerer.answer([trial.scene], [move["question"]], [trial.target])
-                answer = OPPOSITE.get(answer, answer) if rng.random() < error_rate else answer
                 history.append({"question": move["question"], "answer": answer})
             won = move["guess"] in trial.correct
             endings.append(move | {"scene": None, "history": history, "won": won, "has_target": bool(trial.correct)})
@@ -270,7 +247,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("rows", nargs="*", default=ROWS, help=", ".join(ROWS))
     parser.add_argument("--model", default="game-vision")
-    parser.add_argument("--supervised", default="runs/game/vision/training/imitation/result")
     parser.add_argument("--split", choices=["valid", "test"], default="test")
     parser.add_argument("--data", type=Path, default=Path("data"))
     parser.add_argument("--cache", type=Path, default=Path("runs/cache/appearance"))
@@ -283,7 +259,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--missing", type=int, default=200, help="How many scenes lose their target.")
     parser.add_argument("--outside", type=int, default=100, help="About how many games each outside set gives.")
     parser.add_argument("--annotated", type=int, default=2500, help="How many scenes are played without pixels.")
-    parser.add_argument("--noisy", type=int, default=1000, help="How many games compare the two Questioners.")
     if unknown := set((args := parser.parse_args(arguments)).rows) - set(ROWS):
         parser.error(f"there is no row {unknown.pop()}; choose from {', '.join(ROWS)}")
     table = VisionTable(args)

@@ -14,7 +14,10 @@ stages:
       - {file: training/natural-vlm/data/contexts.jsonl}
       - {file: training/natural-vlm/data/children.jsonl}
       - {file: training/natural-vlm/data/talks.jsonl}
+      - {file: training/natural-vlm/data/particulars.jsonl}
+      - {file: training/natural-vlm/data/long-talks.jsonl}
     epochs: 2
     batch_size: 16
     save_every: 100
     optimizer: {learning_rate: 2e-4}
+  particulars: null
