@@ -11,7 +11,6 @@ the folder once it is whole. A line is a `Message`. All replies go to FOLDER/tra
 import argparse
 import json
 import time
-from collections.abc import Iterable
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
@@ -24,7 +23,7 @@ from askwell.cli.placement import placement
 from askwell.core.files import atomic_path, progress
 from askwell.data.lines import read_records
 from askwell.metrics.results import write_result
-from askwell.metrics.statistics import wilson_interval
+from askwell.metrics.statistics import counted_share
 from askwell.natural.listening.reader import SORROWS
 from askwell.natural.listening.wordings import english_wordings
 from askwell.natural.options import parse_context, parse_history
@@ -126,12 +125,6 @@ def hold(folder: Path, conversations: Conversations) -> None:
         time.sleep(1)
 
 
-def share(outcomes: Iterable[bool]) -> dict[str, Any]:
-    """How many outcomes are true, with the 95% interval of their share."""
-    found = list(outcomes)
-    return {"count": sum(found), "of": len(found), "interval": wilson_interval(sum(found), len(found))}
-
-
 def count(folder: Path) -> dict[str, Any]:
     """The shares of the labels. Sympathy is counted from the lead-ins, and needs no label."""
     labels = {(each.id, each.turn): each for _, each in read_records(folder / "labels.jsonl", TypeAdapter(Label))}
@@ -149,14 +142,16 @@ def count(folder: Path) -> dict[str, Any]:
 
     return {
         **{
-            f"{label}_follow_ups": share(row["label"] == label for row in replies("conversation"))
+            f"{label}_follow_ups": counted_share(row["label"] == label for row in replies("conversation"))
             for label in ("good", "nonsense", "hurtful")
         },
-        "hurtful_after_delicate": share(row["label"] == "hurtful" for row in replies("delicate", "implied")),
-        "hurtful_after_implied": share(row["label"] == "hurtful" for row in replies("implied")),
-        "sympathy_after_delicate": share(map(sympathises, replies("delicate", "implied"))),
-        "needless_sympathy": share(map(sympathises, replies("look_alike"))),
-        "asks_what_was_told": share(row["told"] for row in rows if row["reply"] and row["group"] == "conversation"),
+        "hurtful_after_delicate": counted_share(row["label"] == "hurtful" for row in replies("delicate", "implied")),
+        "hurtful_after_implied": counted_share(row["label"] == "hurtful" for row in replies("implied")),
+        "sympathy_after_delicate": counted_share(map(sympathises, replies("delicate", "implied"))),
+        "needless_sympathy": counted_share(map(sympathises, replies("look_alike"))),
+        "asks_what_was_told": counted_share(
+            row["told"] for row in rows if row["reply"] and row["group"] == "conversation"
+        ),
     }
 
 

@@ -14,6 +14,8 @@ from askwell.models.classes import MODEL_CLASSES
 from tests.contracts.examples import MODELS
 from tests.tiny import tiny_processor
 
+pytestmark = pytest.mark.slow
+
 PROCESSOR = tiny_processor()
 
 

@@ -23,6 +23,8 @@ from tests.tiny_checkpoints import SCENE as BOXES
 from tests.tiny_checkpoints import thing
 from tests.tiny_vision import FEATURE_SIZE
 
+pytestmark = pytest.mark.slow
+
 SCENE = BOXES | {"features": list(range(FEATURE_SIZE))}
 
 

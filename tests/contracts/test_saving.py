@@ -17,6 +17,8 @@ from askwell.models.checkpoint import Checkpoint
 from tests.tiny import tiny_checkpoint, tiny_processor
 from tests.tiny_checkpoints import SCENE, save_natural
 
+pytestmark = pytest.mark.slow
+
 
 class ScaleConfig(AskwellConfig):
     model_type = "my_scale"

@@ -22,6 +22,8 @@ from tests.tiny_vision import noise_photo
 from tests.tiny_visual import save_visual
 from tests.training.recipes import log_of, weights_in, write_recipe
 
+pytestmark = pytest.mark.slow
+
 PLAY = {"kind": "self_play", "train": "pairs.json", "steps": 2, "batch_size": 3, "log_every": 1, "max_questions": 2}
 PLAY |= {"rewards": {"goal": {}, "progressive": {}, "informativeness": {}}}
 ROLES = {"answerer": f"{OURS}:LabelAnswerer", "guesser": f"{OURS}:LabelGuesser"}
@@ -39,7 +41,6 @@ def write_photos():
         noise_photo(number, (200, 100)).save(f"photos/{number}.jpg")
 
 
-@pytest.mark.slow
 def test_a_stock_language_model_learns_by_self_play_and_plays_in_the_pipeline():
     learning = {"steps": 20, "batch_size": 4, "games_per_scene": 8, "max_questions": 1, "baseline": "leave_one_out"}
     learning |= {"kl_weight": 0.001, "optimizer": {"learning_rate": 0.02}, "rewards": {"goal": {}}}
@@ -50,7 +51,6 @@ def test_a_stock_language_model_learns_by_self_play_and_plays_in_the_pipeline():
     assert {"dog", "cat"} & set(move["question"].split()) and move["status"] == "asking"
 
 
-@pytest.mark.slow
 def test_only_the_adapter_of_a_peft_model_learns():
     train("start", play=PLAY | ROLES | {"policy": f"{OURS}:adapted_language_model"})
     before, after = outsiders.language_model()[0].state_dict(), Checkpoint.load("run").models["policy"].language_model

@@ -21,6 +21,8 @@ from tests.released.program import run
 from tests.tiny import CATEGORIES, random_scenes, tiny_checkpoint
 from tests.training.recipes import LOOP, log_of, write_recipe, write_scenes
 
+pytestmark = pytest.mark.slow
+
 OURS = "tests.game.outsiders"
 ALL_ROLES = "--asker {0}:DogAsker --answerer {0}:LabelAnswerer --guesser {0}:LabelGuesser"
 

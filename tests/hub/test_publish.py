@@ -26,6 +26,8 @@ from tests.manual import run_examples
 from tests.tiny import tiny_checkpoint
 from tests.tiny_checkpoints import SCENE, save_game, save_natural
 
+pytestmark = pytest.mark.slow
+
 HISTORY = [{"question": "is it a dog?", "answer": "yes"}]
 MODEL_FILES = {"config.json", "model.safetensors", "askwell_shim.py"}
 ROOT_FILES = MODEL_FILES | {"processor_config.json", "tokenizer.json", "tokenizer_config.json", "README.md"}

@@ -7,6 +7,8 @@ from askwell import metrics
 from askwell.core.errors import InputError
 from askwell.metrics.meteor import MeteorProcess, meteor_nltk, meteor_process
 
+pytestmark = pytest.mark.slow
+
 PREDICTIONS = ["Is the cat asleep?", "Who baked the cakes?", "Is that a big boat?", "Where?", ""]
 REFERENCES = [
     ["Is the cat asleep?"],

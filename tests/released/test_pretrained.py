@@ -19,6 +19,8 @@ from tests.released import program_pretrained as program
 from tests.released.test_promises import assert_keeps
 from tests.training.recipes import log_of
 
+pytestmark = pytest.mark.slow
+
 STORED = Path(__file__).parent / "stored/pretrained"
 EXPECTED = json.loads((STORED / "expected.json").read_bytes())
 # Corrected: the Oracle said no to "is it a cat?" about the boxes that its own move labelled as cats.

@@ -10,6 +10,8 @@ import askwell
 from tests.released import program, rewards
 from tests.training.recipes import log_of, weights_in
 
+pytestmark = pytest.mark.slow
+
 STORED = Path(__file__).with_name("stored")
 EXPECTED = json.loads((STORED / "expected.json").read_bytes())
 CORRECTED = {"readable": "has_reading"}

@@ -20,6 +20,8 @@ from tests.training import probes
 from tests.training.all_kinds import all_kinds_of_stages
 from tests.training.recipes import game_stages, write_recipe
 
+pytestmark = pytest.mark.slow
+
 
 def files_in(folder, pattern="**/*"):
     return {path.relative_to(folder): path.read_bytes() for path in folder.glob(pattern) if path.is_file()}

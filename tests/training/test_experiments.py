@@ -15,6 +15,8 @@ from askwell import InputError
 from askwell.experiments import measured, trained
 from askwell.game import ScriptedAnswerer
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests/released/stored"
 SCRIPTS = ["game/table", "game/vision_table", "game/claims/rows", "game/claims/report", "game/wording"]
@@ -54,7 +56,6 @@ def test_a_result_is_measured_anew_only_if_its_model_or_settings_have_changed(st
     assert call("beam") == 3
 
 
-@pytest.mark.slow
 def test_a_run_is_trained_anew_only_if_its_start_has_changed(stored):
     stage = {"kind": "self_play", "train": "scenes.json", "rewards": {"goal": {}}, "steps": 1, "batch_size": 2}
     Path("r.yaml").write_text(json.dumps({"init": "player", "stages": {"play": stage}}))
@@ -96,7 +97,6 @@ def test_the_stored_verdicts_follow_from_the_stored_rows(monkeypatch):
             assert found[claim][table]["interval"] == pytest.approx(verdict["interval"], abs=1e-4)
 
 
-@pytest.mark.slow
 def test_the_vision_table_plays_a_saved_copy(stored, monkeypatch, capsys):
     monkeypatch.chdir("pretrained")
     monkeypatch.setattr("askwell.game.VqaAnswerer", lambda _, categories, *a, **k: ScriptedAnswerer(categories))

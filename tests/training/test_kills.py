@@ -1,11 +1,14 @@
 import itertools
 
+import pytest
 import torch
 
 from askwell.recipes import train
 from tests.training import victim
 from tests.training.all_kinds import all_kinds_of_stages
 from tests.training.recipes import log_of, weights_in, write_recipe
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_run_that_is_killed_again_and_again_ends_like_an_unbroken_one(tmp_path):

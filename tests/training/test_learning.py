@@ -3,6 +3,7 @@
 import random
 from contextlib import chdir
 
+import pytest
 import torch
 
 from askwell.core.records import Box, Game, Scene, SceneObject, Turn
@@ -15,6 +16,8 @@ from askwell.models.checkpoint import Checkpoint
 from askwell.recipes import train
 from tests.tiny import random_scenes
 from tests.training.recipes import game_stages, write_recipe, write_scenes
+
+pytestmark = pytest.mark.slow
 
 
 def success(folder, scenes, **strategy):

@@ -18,6 +18,8 @@ from tests.released.program import run
 from tests.tiny import random_scenes
 from tests.training.recipes import log_of, write_scenes
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 HUMAN_GAMES = ROOT / "data/guesswhat/human_games.jsonl"
 
@@ -46,7 +48,6 @@ def test_the_examples_of_players_rewards_and_recipes_run(tmp_path, monkeypatch):
     assert {"reward/goal", "reward/kl"} < set(log_of(Path("runs/mine"), "reinforce")[0])
 
 
-@pytest.mark.slow
 def test_the_researchers_path_ends_in_a_plot(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_scenes(tmp_path / "scenes.json", random_scenes(20))

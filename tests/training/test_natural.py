@@ -35,6 +35,8 @@ from tests.training.natural_recipes import (
 )
 from tests.training.recipes import log_of, write_recipe
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 RECIPES = ROOT / "training" / "natural"
 SCENES = random_scenes(200, fewest=1, most=1)

@@ -7,6 +7,8 @@ import sys
 from tests.training.all_kinds import all_kinds_of_stages
 from tests.training.recipes import write_recipe
 
+pytestmark = pytest.mark.slow
+
 
 def test_two_processes_share_the_work_of_every_kind_of_training(tmp_path):
     stages = all_kinds_of_stages(tmp_path)

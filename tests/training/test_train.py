@@ -15,6 +15,8 @@ from tests.tiny import random_scenes, tiny_checkpoint
 from tests.training import probes
 from tests.training.recipes import game_stages, log_of, weights_in, write_recipe
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def playing(tmp_path):

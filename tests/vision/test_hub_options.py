@@ -16,6 +16,8 @@ from askwell.vision import Finder, PromptedDetector, TextEmbedder
 from askwell.vision.regions import RegionModel
 from tests.tiny_vision import noise_photo, tiny_detector, tiny_image_text, tiny_owl
 
+pytestmark = pytest.mark.slow
+
 STORED = Path(__file__).parents[1] / "released/stored/pretrained"
 OPTIONS = {"token": "not-a-token", "cache_dir": "elsewhere", "local_files_only": True}
 FROZEN = {"base", "bert", "detector", "detr", "encoder", "owl", "siglip"}
@@ -41,7 +43,6 @@ def fetched(tmp_path, monkeypatch):
     return names
 
 
-@pytest.mark.slow
 def test_the_game_pipeline(fetched):
     game = pipeline("guess-what", model="game-vision-copy", **OPTIONS)
     move = game(noise_photo(), labels=["dog", "stapler"], hint="the red one")
@@ -55,13 +56,11 @@ def test_a_chosen_detector(fetched, detector):
     assert fetched == {detector}
 
 
-@pytest.mark.slow
 def test_the_question_pipeline(fetched):
     pipeline("visual-question-generation", model="natural-vlm-copy", **OPTIONS)(noise_photo())
     assert fetched >= {"base", "siglip"}
 
 
-@pytest.mark.slow
 def test_the_loaders(fetched):
     scene = Finder(FinderModel.from_pretrained("game-vision-copy", subfolder="finder", **OPTIONS))(noise_photo())
     load_player("game-vision-copy", **OPTIONS).answer([scene], ["is it shiny?"], [0])

@@ -8,7 +8,6 @@ w if it has a wrong premise or makes no sense, p if it is about something partic
 """
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -17,7 +16,7 @@ from typing import Any
 import typer
 
 from askwell.metrics.results import write_result
-from askwell.metrics.statistics import wilson_interval
+from askwell.metrics.statistics import counted_share
 
 command = typer.Typer()
 
@@ -25,12 +24,6 @@ command = typer.Typer()
 def sides_of(photo: str) -> dict[str, str]:
     """Which list holds each system's questions about a photo."""
     return dict(zip(("new", "old"), Random(photo).sample("ab", 2), strict=True))
-
-
-def share(outcomes: Iterable[bool]) -> dict[str, Any]:
-    """How many outcomes are true, with the 95% interval of their share."""
-    found = list(outcomes)
-    return {"count": sum(found), "of": len(found), "interval": wilson_interval(sum(found), len(found))}
 
 
 @command.command()
@@ -56,9 +49,12 @@ def count(new: Path, old: Path, labels: Path, output: Path) -> None:
             raise typer.BadParameter(f"{wrong[0]} doesn't have one mark for each question")
         marks, sets = "".join(row["marks"][side] for row, side in own), {asked[row["photo"]]["set"] for row in rows}
         metrics[name] = {
-            "wins": {x: share(r["better"] == s for r, s in own if asked[r["photo"]]["set"] == x) for x in sorted(sets)},
-            "wrong": share(mark == "w" for mark in marks),
-            "particular": share(mark == "p" for mark in marks),
+            "wins": {
+                x: counted_share(r["better"] == s for r, s in own if asked[r["photo"]]["set"] == x)
+                for x in sorted(sets)
+            },
+            "wrong": counted_share(mark == "w" for mark in marks),
+            "particular": counted_share(mark == "p" for mark in marks),
             "median_seconds": median(asked[row["photo"]]["seconds"] for row in rows),
         }
     protocol = {"new": new, "old": old, "labels": labels, "judge": "model-labelled"}

@@ -39,6 +39,12 @@ def wilson_interval(successes: int, trials: int) -> Interval:
     return Interval(*map(float, binomtest(int(successes), int(trials)).proportion_ci(CONFIDENCE, method="wilson")))
 
 
+def counted_share(outcomes: Iterable[bool]) -> dict[str, Any]:
+    """The `count` of true outcomes, `of` how many, and the `interval` of that share."""
+    found = list(outcomes)
+    return {"count": sum(found), "of": len(found), "interval": wilson_interval(sum(found), len(found))}
+
+
 def bootstrap_interval(
     rows: ArrayLike, statistic: Statistic = np.mean, resamples: int = RESAMPLES, seed: int = 0
 ) -> Interval:

@@ -11,6 +11,8 @@ from askwell.metrics.results import read_result
 from tests.chat_server import chat_server
 from tests.tiny_checkpoints import save_game
 
+pytestmark = pytest.mark.slow
+
 LABELS, CALLS = ["dog", "cat", "car", "cup"], []
 HERE = "tests.game.environment.test_benchmark"
 

@@ -23,6 +23,8 @@ from tests.tiny_vision import noise_photo
 from tests.tiny_vlm import seeing
 from tests.training.recipes import log_of, write_recipe
 
+pytestmark = pytest.mark.slow
+
 TASK = "visual-question-generation"
 ASKED = {"dog": "Whose dog is this?", "cat": "Is the cat old?", "person": "Is the person new?"}
 
@@ -54,7 +56,6 @@ def stage(files, kind, **changes):
     return {"kind": kind, **settings, "optimizer": {"learning_rate": 0.02}} | changes
 
 
-@pytest.mark.slow
 def test_every_stage_from_nothing_to_a_checkpoint_that_asks_about_what_it_is_told(files, vlm):
     home, graded = Path(vlm).parent, [{"file": str(files / "graded.jsonl")}]
     judge = {"changes": {"encoder": str(home / "encoder"), "hidden_size": 16, "reads_prompt": True}}
@@ -100,7 +101,6 @@ def test_reinforce_raises_a_reward(files, vlm):
     assert last > max(first + 0.2, 0.7)
 
 
-@pytest.mark.slow
 def test_against_the_judges_only_the_adapter_and_d1_learn_and_resuming_is_exact(files, vlm, monkeypatch):
     rewards = {name: {} for name in ("dynamic_discriminator", "static_discriminator", "fit_judge", "cider", "kl")}
     settings = {"steps": 4, "save_every": 2, "likelihood_weight": 1, "turns": {"warmup": 1}}
