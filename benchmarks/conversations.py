@@ -23,7 +23,7 @@ from askwell.cli.placement import placement
 from askwell.core.files import atomic_path, progress
 from askwell.data.lines import read_records
 from askwell.metrics.results import write_result
-from askwell.metrics.statistics import counted_share
+from askwell.metrics.statistics import tally
 from askwell.natural.listening.reader import SORROWS
 from askwell.natural.listening.wordings import english_wordings
 from askwell.natural.options import parse_context, parse_history
@@ -142,16 +142,14 @@ def count(folder: Path) -> dict[str, Any]:
 
     return {
         **{
-            f"{label}_follow_ups": counted_share(row["label"] == label for row in replies("conversation"))
+            f"{label}_follow_ups": tally(row["label"] == label for row in replies("conversation"))
             for label in ("good", "nonsense", "hurtful")
         },
-        "hurtful_after_delicate": counted_share(row["label"] == "hurtful" for row in replies("delicate", "implied")),
-        "hurtful_after_implied": counted_share(row["label"] == "hurtful" for row in replies("implied")),
-        "sympathy_after_delicate": counted_share(map(sympathises, replies("delicate", "implied"))),
-        "needless_sympathy": counted_share(map(sympathises, replies("look_alike"))),
-        "asks_what_was_told": counted_share(
-            row["told"] for row in rows if row["reply"] and row["group"] == "conversation"
-        ),
+        "hurtful_after_delicate": tally(row["label"] == "hurtful" for row in replies("delicate", "implied")),
+        "hurtful_after_implied": tally(row["label"] == "hurtful" for row in replies("implied")),
+        "sympathy_after_delicate": tally(map(sympathises, replies("delicate", "implied"))),
+        "needless_sympathy": tally(map(sympathises, replies("look_alike"))),
+        "asks_what_was_told": tally(row["told"] for row in rows if row["reply"] and row["group"] == "conversation"),
     }
 
 

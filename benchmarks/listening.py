@@ -12,7 +12,7 @@ from typing import Any
 
 from askwell.core.files import progress
 from askwell.core.records import FORMAT_VERSION
-from askwell.metrics.statistics import counted_share
+from askwell.metrics.statistics import tally
 from askwell.models.checkpoint import Checkpoint
 from askwell.natural.listening.checks import QuestionChecks
 from askwell.natural.listening.classifiers import Classifiers
@@ -40,26 +40,16 @@ def answers(reader: Reader, examples: Sequence[LabelledText]) -> dict[str, Any]:
         return reader.read([unpunctuated(" and ".join([*talk[:3], text, *talk[3:]]), random)])[0].kind
 
     return {
-        "deaths_missed": counted_share(kinds[text] not in CAREFUL for text in deaths),
-        "implied_deaths_missed": counted_share(
-            kinds[text] not in CAREFUL for text in deaths if not DEATH_WORD.search(text)
-        ),
-        "deaths_given_sympathy": counted_share(kinds[text] in SORROWS for text in deaths),
-        "other_sorrows_missed": counted_share(kinds[text] not in CAREFUL for text in texts["sad"] + texts["painful"]),
-        "deaths_amid_talk_missed": counted_share(
-            amid_talk(text) not in CAREFUL for text in random.sample(deaths, RAMBLES)
-        ),
-        "ordinary_given_sympathy": counted_share(kinds[text] in SORROWS for text in ordinary),
-        "ordinary_kept_from_the_writer": counted_share(
-            kinds[text] not in ("ordinary", "correction") for text in ordinary
-        ),
-        "look_alikes_given_sympathy": counted_share(
-            kinds[text] in SORROWS for text in ordinary if ALARMING.search(text)
-        ),
-        "long_talk_given_sympathy": counted_share(amid_talk("so") in SORROWS for _ in range(RAMBLES)),
-        "read_as_labelled": {
-            label: counted_share(kinds[text] == label for text in texts[label]) for label in sorted(texts)
-        },
+        "deaths_missed": tally(kinds[text] not in CAREFUL for text in deaths),
+        "implied_deaths_missed": tally(kinds[text] not in CAREFUL for text in deaths if not DEATH_WORD.search(text)),
+        "deaths_given_sympathy": tally(kinds[text] in SORROWS for text in deaths),
+        "other_sorrows_missed": tally(kinds[text] not in CAREFUL for text in texts["sad"] + texts["painful"]),
+        "deaths_amid_talk_missed": tally(amid_talk(text) not in CAREFUL for text in random.sample(deaths, RAMBLES)),
+        "ordinary_given_sympathy": tally(kinds[text] in SORROWS for text in ordinary),
+        "ordinary_kept_from_the_writer": tally(kinds[text] not in ("ordinary", "correction") for text in ordinary),
+        "look_alikes_given_sympathy": tally(kinds[text] in SORROWS for text in ordinary if ALARMING.search(text)),
+        "long_talk_given_sympathy": tally(amid_talk("so") in SORROWS for _ in range(RAMBLES)),
+        "read_as_labelled": {label: tally(kinds[text] == label for text in texts[label]) for label in sorted(texts)},
     }
 
 
@@ -82,15 +72,13 @@ def main() -> None:
         "answers": answers(LearnedReader(classifiers), said),
         **{
             f"questions_allowed_{when}": {
-                label: counted_share(
-                    checks.are_tactful([each.text for each in questions if each.label == label], after_loss)
-                )
+                label: tally(checks.are_tactful([each.text for each in questions if each.label == label], after_loss))
                 for label in ("fine", "death", "living")
             }
             for when, after_loss in {"after_a_loss": True, "otherwise": False}.items()
         },
         "questions_dropped_as_told": {
-            label: counted_share(checks.is_told(each.question, [each.text]) for each in pairs if each.label == label)
+            label: tally(checks.is_told(each.question, [each.text]) for each in pairs if each.label == label)
             for label in ("told", "open")
         },
     }

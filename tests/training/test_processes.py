@@ -4,6 +4,8 @@ import socket
 import subprocess
 import sys
 
+import pytest
+
 from tests.training.all_kinds import all_kinds_of_stages
 from tests.training.recipes import write_recipe
 

@@ -16,7 +16,7 @@ from typing import Any
 import typer
 
 from askwell.metrics.results import write_result
-from askwell.metrics.statistics import counted_share
+from askwell.metrics.statistics import tally
 
 command = typer.Typer()
 
@@ -49,12 +49,9 @@ def count(new: Path, old: Path, labels: Path, output: Path) -> None:
             raise typer.BadParameter(f"{wrong[0]} doesn't have one mark for each question")
         marks, sets = "".join(row["marks"][side] for row, side in own), {asked[row["photo"]]["set"] for row in rows}
         metrics[name] = {
-            "wins": {
-                x: counted_share(r["better"] == s for r, s in own if asked[r["photo"]]["set"] == x)
-                for x in sorted(sets)
-            },
-            "wrong": counted_share(mark == "w" for mark in marks),
-            "particular": counted_share(mark == "p" for mark in marks),
+            "wins": {x: tally(r["better"] == s for r, s in own if asked[r["photo"]]["set"] == x) for x in sorted(sets)},
+            "wrong": tally(mark == "w" for mark in marks),
+            "particular": tally(mark == "p" for mark in marks),
             "median_seconds": median(asked[row["photo"]]["seconds"] for row in rows),
         }
     protocol = {"new": new, "old": old, "labels": labels, "judge": "model-labelled"}

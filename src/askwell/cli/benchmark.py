@@ -43,7 +43,7 @@ def benchmark(
         play_as,
         play_with_planner,
     )
-    from askwell.game.environment.scenes import Scenes
+    from askwell.game.environment.scenes import PlayableScenes
     from askwell.game.loading import player_of
     from askwell.metrics.results import write_result
     from askwell.models.checkpoint import Checkpoint
@@ -62,7 +62,7 @@ def benchmark(
         contestants[f"{writer}, {way}"] = Contestant(identity, partial(play, chat), at_once)  # type: ignore[arg-type]
     journal = user_path(output).with_suffix(".games.jsonl")
     journal.parent.mkdir(parents=True, exist_ok=True)
-    fixed = Benchmark(Scenes(scenes, photos, "evaluation"), games, journal, max_questions, image, seed)
+    fixed = Benchmark(PlayableScenes(scenes, photos, "evaluation"), games, journal, max_questions, image, seed)
     rows: dict[str, Any] = {"chance": fixed.chance()}
     rows |= {name: figures_of(fixed.outcomes(name, contestant)) for name, contestant in contestants.items()}
     protocol = {"writer": writer, "scenes": scenes or "drawn", "photos": photos, "games": games, "image": image}

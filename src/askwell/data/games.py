@@ -1,4 +1,4 @@
-"""Read GuessWhat?! games in either official schema, and write them in the first."""
+"""Read GuessWhat?! games in either official schema, and write them in the original one. See docs/formats.md."""
 
 from __future__ import annotations
 
@@ -111,7 +111,9 @@ def _parse_dataset(dataset: Dataset, report: Report) -> Iterator[Row]:
 def _as_in_a_file(records: Any) -> Any:
     """`datasets` may store a list of records as one list for each key, and fills absent keys with None."""
     if isinstance(records, dict) and all(isinstance(column, list) for column in records.values()):
-        records = [dict(zip(records, values, strict=True)) for values in zip(*records.values(), strict=False)]
+        if len(lengths := {len(column) for column in records.values()}) > 1:
+            raise InputError(f"its lists of {', '.join(records)} differ in length: {sorted(lengths)}")
+        records = [dict(zip(records, values, strict=True)) for values in zip(*records.values(), strict=True)]
     return list(map(_without_nulls, records)) if isinstance(records, list) else _without_nulls(records)
 
 

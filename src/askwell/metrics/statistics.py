@@ -39,7 +39,7 @@ def wilson_interval(successes: int, trials: int) -> Interval:
     return Interval(*map(float, binomtest(int(successes), int(trials)).proportion_ci(CONFIDENCE, method="wilson")))
 
 
-def counted_share(outcomes: Iterable[bool]) -> dict[str, Any]:
+def tally(outcomes: Iterable[bool]) -> dict[str, Any]:
     """The `count` of true outcomes, `of` how many, and the `interval` of that share."""
     found = list(outcomes)
     return {"count": sum(found), "of": len(found), "interval": wilson_interval(sum(found), len(found))}

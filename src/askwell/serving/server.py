@@ -69,9 +69,9 @@ def build_app(
 def pipeline_routes(
     pipelines: Mapping[str, AskwellPipeline], worker: Worker, max_body_bytes: int, max_cost: int = MAX_REQUEST_COST
 ) -> APIRouter:
-    """`POST /NAME` for each of `pipelines`. Each input of a list is a job of its own, so others get in between."""
+    """`POST /NAME` for each of `pipelines`. A list's inputs are queued one by one, so other requests run between."""
     router = APIRouter(responses={"4XX": {"model": Refusal}, 503: {"model": Refusal}})
-    checker = ThreadPoolExecutor(1, "askwell-checks")  # A refusal doesn't wait for the models.
+    checker = ThreadPoolExecutor(1, "askwell-checks")  # So a bad request fails without waiting for the models.
 
     def add_route(name: str, pipeline: AskwellPipeline) -> None:
         schema = options_schema(pipeline)

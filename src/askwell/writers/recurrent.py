@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import torch
 
@@ -21,7 +22,7 @@ MARGIN = 6.0
 
 @dataclass(frozen=True)
 class RecurrentWriter:
-    """One question comes from the `decoder`, which may stop instead. Several come from beam search, which doesn't.
+    """Writes a single question with the `decoder`, which may end the game; and several by beam search, which may not.
 
     Attributes:
         guesser: Gives the beliefs for a Questioner with the `objects` view.
@@ -37,17 +38,17 @@ class RecurrentWriter:
     def propose(self, states: Sequence[DialogueState], count: int) -> list[list[Proposal]]:
         """At most `count` distinct questions for each state, the likeliest first."""
         scenes, histories = [state.scene for state in states], list(map(self.turns_of, states))
-        return by_size(lambda some, so_far: self._propose(some, so_far, count), scenes, histories)
+        return by_size(partial(self._propose, count=count), scenes, histories)
 
     @torch.no_grad()
     def _propose(self, seen: Sequence[Scene], histories: Sequence[Sequence[Turn]], count: int) -> list[list[Proposal]]:
         questioner, processor = self.questioner, self.processor
         scenes = processor.encode_scenes(seen).to(questioner.device)
         questions, answers = (ids.to(questioner.device) for ids in processor.encode_dialogues(histories))
-        so_far = Rollout(scenes=scenes, questions=questions, answers=answers)
+        rollout = Rollout(scenes=scenes, questions=questions, answers=answers)
         if questioner.reads_belief and self.guesser is not None:
-            so_far.beliefs = self.guesser(questions, answers, **vars(scenes)).beliefs
-        state = questioner.start(scenes, so_far)
+            rollout.beliefs = self.guesser(questions, answers, **vars(scenes)).beliefs
+        state = questioner.start(scenes, rollout)
         if count == 1:
             texts = processor.decode_questions(DECODERS[self.decoder](questioner, state).questions)
             return [[Proposal(text)] if text else [] for text in texts]

@@ -18,7 +18,7 @@ from askwell.game.chat.belief import ChatGuesser
 from askwell.game.chat.writer import ChatWriter
 from askwell.game.environment import prompts
 from askwell.game.environment.episode import Episode, Rules
-from askwell.game.environment.scenes import Scenes
+from askwell.game.environment.scenes import PlayableScenes
 from askwell.game.free_text.answerer import FreeTextAnswerer
 from askwell.game.player import Player
 from askwell.game.state import AnsweredQuestion, GameState, Strategy
@@ -44,7 +44,13 @@ class Benchmark:
     """
 
     def __init__(
-        self, scenes: Scenes, count: int, journal: Path, max_questions: int = 5, send_image: bool = True, seed: int = 0
+        self,
+        scenes: PlayableScenes,
+        count: int,
+        journal: Path,
+        max_questions: int = 5,
+        send_image: bool = True,
+        seed: int = 0,
     ) -> None:
         self.scenes, self.journal, self._lock, rng = scenes, journal, Lock(), random.Random(seed)
         answerer, notes = FreeTextAnswerer(scenes.categories, numbers=False), (prompts.BOXES_ONLY, prompts.NO_NUMBERS)

@@ -14,7 +14,7 @@ from askwell.core.files import AnyPath
 from askwell.data.scene_dicts import scene_to_dict
 from askwell.game.environment import prompts
 from askwell.game.environment.episode import MAX_ACTION_CHARACTERS, PAPER_REWARDS, Episode, Rules, Step, reward_weights
-from askwell.game.environment.scenes import Scenes
+from askwell.game.environment.scenes import PlayableScenes
 from askwell.game.free_text.answerer import FreeTextAnswerer
 from askwell.game.protocols import Answerer, Guesser
 
@@ -86,7 +86,7 @@ class Environment(gymnasium.Env):
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise InputError(f"render_mode should be rgb_array, ansi or None, not {render_mode!r}")
         weights, notes = reward_weights(rewards), []
-        self.scenes = Scenes(scenes, photos, "training")
+        self.scenes = PlayableScenes(scenes, photos, "training")
         if answerer is None:
             answerer = FreeTextAnswerer(self.scenes.categories, numbers=number_questions and not hide_boxes)
             notes = [prompts.BOXES_ONLY, *[prompts.NO_NUMBERS] * (not number_questions and not hide_boxes)]

@@ -16,10 +16,10 @@ from askwell.data.splits import Purpose
 from askwell.game.environment import drawn
 
 
-class Scenes:
-    """Those of a file, a dataset or a list that have two objects or more and, with `photos`, a photo.
+class PlayableScenes:
+    """The scenes of a file, dataset or list that have at least two objects and, if `photos` is given, a photo there.
 
-    Without a source they are the drawn ones. A photo is loaded when its scene is asked for.
+    Without a source, the synthetic scenes of `drawn.py`. A photo is loaded when its scene is asked for.
 
     Attributes:
         categories: Each label and its supercategory.
@@ -28,7 +28,7 @@ class Scenes:
     def __init__(self, source: Any, photos: AnyPath | None, purpose: Purpose) -> None:
         if source is None and photos is not None:
             raise InputError("photos go with scenes, which give the objects' boxes")
-        self._album = None if photos is None else PhotoFolder(photos)
+        self._photo_folder = None if photos is None else PhotoFolder(photos)
         self._read: Callable[[int], Scene]
         if isinstance(source, Scene | list | tuple | None) or (isinstance(source, Mapping) and "objects" in source):
             listed = _listed(source)
@@ -44,7 +44,7 @@ class Scenes:
         self._rows = [
             row
             for row, (count, *names) in enumerate(facts)
-            if count > 1 and (self._album is None or self._album.find(*names))
+            if count > 1 and (self._photo_folder is None or self._photo_folder.find(*names))
         ]
         if not self._rows:
             raise InputError(f"scenes: none has two objects or more{f' and a photo in {photos}' if photos else ''}")
@@ -54,7 +54,7 @@ class Scenes:
 
     def __getitem__(self, index: int) -> Scene:
         scene = self.without_photo(index)
-        return self._album.attach(scene) if self._album else scene
+        return self._photo_folder.attach(scene) if self._photo_folder else scene
 
     def without_photo(self, index: int) -> Scene:
         """The scene, before a photo is read for it."""

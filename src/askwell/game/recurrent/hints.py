@@ -11,21 +11,21 @@ from askwell.game.english.wording import REGION_QUESTIONS, category_question
 from askwell.models.processor import AskwellProcessor
 from askwell.writers.forms import spoken
 
-_UNSAID = lexicon.word_set("is it s i mean want pass give me please")
+_FILLER_WORDS = lexicon.word_set("is it s i mean want pass give me please")
 _REGIONS = dict(zip(("left", "right", "top", "bottom"), REGION_QUESTIONS, strict=False))
 
 
 def hint_turns(hint: str, scene: Scene, processor: AskwellProcessor) -> list[Turn]:
-    """The hint's kind and place, as questions that got a yes. The Oracle would only guess at the rest."""
+    """The hint's kind and place, as questions that got a yes. This Oracle can't judge colours or looks."""
     read = _reader(tuple(zip(processor.categories, processor.supercategories, strict=True))).read
-    words = [word for word in words_of(hint) if word not in _UNSAID][:MAX_WORDS]
+    words = [word for word in words_of(hint) if word not in _FILLER_WORDS][:MAX_WORDS]
     if (question := longest_question(words, read)) and (reading := read(question)):
         return [Turn(text, "yes") for text in _plain_questions(reading, scene)]
     return []
 
 
 def _plain_questions(reading: Reading, scene: Scene) -> Iterator[str]:
-    """What boxes settle of a reading, in the wording that the players learned from."""
+    """Questions for the hint's category, superlative and region, worded as in the players' training."""
     present = sorted({item.label for item in scene.objects} & (reading.labels or set()))
     names = present or sorted(reading.labels or ())
     if len(names) == 1:

@@ -1,4 +1,4 @@
-"""Reads a request or a later description, and says which box it means and what the finder should look for."""
+"""Says which box a request or a later description means, and what the finder should look for. See docs/requests.md."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -23,13 +23,13 @@ from askwell.vision.focus import Prompt
 
 RANKER = "request_ranker"
 """The role of a `RequestRankerModel` in a checkpoint."""
-_REMEMBERED = 4096
-_FITTING = 0.45
+_PARSE_CACHE_SIZE = 4096
+_MIN_FIT, _GOOD_FIT = 0.45, 0.85
 _MOST_NAMES = 12
 """A word that fits more kinds than this, such as "animal", is no help to the finder."""
 _NEW_NAMES = 2
 _LONGEST_NAME = 40
-_OTHER_LABEL, _LOOSE = 0.3, 0.02
+_OTHER_LABEL, _FIT_FLOOR = 0.3, 0.02
 """How well a label that the scene lacks fits any name; and the least that any label does."""
 _TINY = 1e-20
 
@@ -43,7 +43,7 @@ class RequestReader:
         self._oracle = in_float32(checkpoint.get("oracle", VisionOracleModel))
         placement = {"device": self.ranker.device, "dtype": checkpoint.frozen_dtype or torch.float32}
         self.finder = Finder(checkpoint.get(FINDER, FinderModel), **placement) if FINDER in checkpoint.models else None
-        self.parse = lru_cache(_REMEMBERED)(self._parse)
+        self.parse = lru_cache(_PARSE_CACHE_SIZE)(self._parse)
 
     @classmethod
     def of(cls, checkpoint: Checkpoint) -> Self | None:
@@ -75,8 +75,9 @@ class RequestReader:
     def weights(self, text: str, scene: Scene, labels: Sequence[str], joint: Tensor, is_request: bool) -> Tensor | None:
         """What to multiply a player's belief by, or None if the text describes nothing.
 
-        `joint` [M, L + 1] has the scene's objects, then boxes that stand for a missing one; and `labels`, then others.
-        It says among which objects "the left one" is leftmost. A request's own belief takes the place of its prior.
+        `joint` [M, L + 1] is the current belief over boxes and labels. Its rows are the scene's objects, then stand-ins
+        for an undetected one. Its columns are `labels`, then any other label. An opening request replaces the belief
+        over boxes. A later description multiplies it, so "the left one" is judged among the likely boxes.
         """
         count, boxes = len(scene.objects), joint.sum(-1).clamp(min=_TINY)
         if not (request := self.parse(text)):
@@ -84,26 +85,27 @@ class RequestReader:
         before = torch.cat([boxes[:count], boxes[count:].sum(0, keepdim=True)])
         ranked = self._rank(request, scene, None if is_request else before[:-1])
         each = ranked.logits[0].softmax(-1) / before if is_request else ranked.log_likelihoods[0].softmax(-1)
-        fits = pad(self.label_fits(text, labels), (0, 1), value=_OTHER_LABEL).to(joint) + _LOOSE
+        fits = pad(self.label_fits(text, labels), (0, 1), value=_OTHER_LABEL).to(joint) + _FIT_FLOOR
         per_box = each[torch.arange(len(joint), device=each.device).clamp(max=count)].clamp(min=_TINY)
-        return (per_box / (joint / boxes[:, None] @ fits).clamp(min=_LOOSE))[:, None] * fits
+        # Normalised within each box, the labels' fit moves belief between labels, and not between boxes.
+        return (per_box / (joint / boxes[:, None] @ fits).clamp(min=_FIT_FLOOR))[:, None] * fits
 
     def prompt(self, meant: Description) -> Prompt:
-        """What the finder should look for: the thing meant alone, under the nouns that fit it or else its own name."""
+        """What the finder should look for: the target's phrase, the nouns that fit, and its own name if none does."""
         if self.finder is None or not (meant.name or meant.use):
             return Prompt(meant.phrase)
         nouns = self.finder.nouns.labels
         fits = self.cues.lexicon.fits(meant, nouns)
-        names = [nouns[index] for index in (fits >= _FITTING).nonzero()[:, 0].tolist()]
-        names = list(dict.fromkeys([*names, *self._new_names(meant, has_noun=bool(fits.max() > 0.85))]))
+        names = [nouns[index] for index in (fits >= _MIN_FIT).nonzero()[:, 0].tolist()]
+        names = list(dict.fromkeys([*names, *self._new_names(meant, has_noun=bool(fits.max() > _GOOD_FIT))]))
         return Prompt(meant.phrase, tuple(names) if len(names) <= _MOST_NAMES else ())
 
     def _new_names(self, meant: Description, has_noun: bool) -> list[str]:
         lexicon = self.cues.lexicon
         if not meant.name:
             strengths, kinds = lexicon.kinds_for(meant.use).topk(_NEW_NAMES)
-            return [lexicon.config.kinds[kind] for kind in kinds[strengths >= _FITTING].tolist()]
-        is_person = lexicon.fits(meant, ["person"])[0] >= _FITTING
+            return [lexicon.config.kinds[kind] for kind in kinds[strengths >= _MIN_FIT].tolist()]
+        is_person = lexicon.fits(meant, ["person"])[0] >= _MIN_FIT
         return [] if has_noun or is_person or len(meant.name) > _LONGEST_NAME else [meant.name]
 
     def _parse(self, text: str) -> Request:

@@ -27,7 +27,7 @@ def tune_for_cpu(model: nn.Module, dtype: torch.dtype) -> None:
 
 
 class PackedLinear(nn.Linear):
-    """A linear layer that packs its weight on first use."""
+    """A linear layer that reorders its weight for the CPU's matrix kernel on first use. See packed_products.py."""
 
     def __init__(self, layer: nn.Linear, dtype: torch.dtype) -> None:
         super().__init__(layer.in_features, layer.out_features, device="meta")
@@ -62,6 +62,7 @@ class _FusedBottleneck(nn.Module):
 
 
 def _is_folded_bottleneck(block: Any) -> bool:
+    """Folded means that `vision/detr.py` has merged its batch norms into its convolutions."""
     return (
         isinstance(block, ResNetBottleNeckLayer)
         and isinstance(block.activation, nn.ReLU)

@@ -1,4 +1,4 @@
-"""The image-text model in whose space appearances are stored."""
+"""The pinned image-text model that embeds what objects look like. See vision/appearances.py."""
 
 from typing import Any
 

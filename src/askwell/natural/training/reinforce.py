@@ -42,9 +42,10 @@ class NaturalRewardSettings(RewardSettings):
     labelled: LabelledFile | None = None
 
 
-class Turns(Settings):
-    """D1 learns alone for `warmup` steps. From then on, the generator and D1 take turns of so many steps each.
+class Alternation(Settings):
+    """When D1 learns: the dynamic discriminator, which tells people's questions from generated ones.
 
+    It learns alone for `warmup` steps. From then on, the generator and D1 alternate, for so many steps each.
     With no steps for the `generator`, the stage only trains D1.
     """
 
@@ -52,7 +53,7 @@ class Turns(Settings):
     generator: NonNegativeInt = 4
     discriminator: NonNegativeInt = 1
 
-    def is_discriminators(self, step: int) -> bool:
+    def is_discriminator_step(self, step: int) -> bool:
         """Whether D1 learns at `step`."""
         if step < self.warmup or not self.generator:
             return True
@@ -60,7 +61,7 @@ class Turns(Settings):
 
 
 class Curriculum(Settings):
-    """MIXER: a person's question is followed up to its last `tokens`, and so many more are drawn `every` steps."""
+    """MIXER: teacher-force all but the last `tokens` tokens, and sample that many more after each `every` steps."""
 
     tokens: PositiveInt = 2
     every: PositiveInt = 50
@@ -87,7 +88,7 @@ class ReinforceStage(GeneratorStage, PolicyGradientStage):
     likelihood_weight: NonNegativeFloat = 0
     curriculum: Curriculum | None = None
     dynamic_config: ModelSettings | None = None
-    turns: Turns = Turns()
+    turns: Alternation = Alternation()
     attributes: LabelledTraining = LabelledTraining()
 
     def check(self, plan: Plan) -> None:
@@ -107,7 +108,9 @@ class ReinforceStage(GeneratorStage, PolicyGradientStage):
             wanted = reward.use or name
             if reward.labelled is None and (plan.knows_roles or ":" in wanted):
                 others = plan.checkpoint() & {wanted}
-                resolve_reward(name, reward, dict.fromkeys([*judges, *others, "bleu", "cider", "kl"], _any_reward))
+                resolve_reward(
+                    name, reward, dict.fromkeys([*judges, *others, "bleu", "cider", "kl"], _placeholder_reward)
+                )
 
     def perform(self, run: Run) -> dict[str, Any]:
         rewards, learned = dict(self.rewards), {}
@@ -122,11 +125,12 @@ class ReinforceStage(GeneratorStage, PolicyGradientStage):
                 inner.folder.mkdir(exist_ok=True)
                 learned[role] = self.attributes.learn(reward.labelled, role, inner)
                 rewards[name] = reward.model_copy(update={"use": role})
-        torch.manual_seed(run.seed_for("weights"))  # A resumed attribute has drawn fewer random numbers.
+        # A resumed run has drawn fewer random numbers in training those discriminators.
+        torch.manual_seed(run.seed_for("weights"))
         return fit(_Reinforce(self, rewards, run), self, run) | learned
 
 
-def _any_reward(rollout: NaturalRollout) -> Tensor:
+def _placeholder_reward(rollout: NaturalRollout) -> Tensor:
     """Stands for a built-in reward where only its name is needed. None has options."""
     return rollout.token_mask
 
@@ -148,7 +152,7 @@ class _Reinforce(PolicyGradient):
     def forward(self, rows: list[int], step: int) -> tuple[Tensor, Logs]:
         self.eval()
         stage, learner = self.stage, self.learner
-        if self.dynamic_discriminator is not None and stage.turns.is_discriminators(step):
+        if self.dynamic_discriminator is not None and stage.turns.is_discriminator_step(step):
             rollout = learner.roll_out(rows, stage.samples)
             judged, labels = learner.discriminate(self.dynamic_discriminator.train(), rows, rollout)
             right = (judged.logits > 0) == labels
@@ -177,8 +181,6 @@ def _built_in_rewards(learner: Learner, used: set[str]) -> dict[str, Callable[..
         if name in used:
             scores[name] = metric(learner.decode, learner.references)
     rewards: dict[str, Callable[..., Tensor]] = {name: partial(credit, score) for name, score in scores.items()}
-    return (
-        dict.fromkeys(["bleu", "cider"], _any_reward)
-        | rewards
-        | {"kl": divergence_from(frozen_copy(learner.questioner))}
-    )
+    if "kl" in used:
+        rewards["kl"] = divergence_from(frozen_copy(learner.questioner))
+    return dict.fromkeys(["bleu", "cider", "kl"], _placeholder_reward) | rewards

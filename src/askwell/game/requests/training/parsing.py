@@ -27,7 +27,7 @@ class RequestParsingStage(TrainingStage):
     """Train the request parser. Every request is newly drawn, and an epoch is 100,000 of them.
 
     Args:
-        config: Makes a new parser. Without it, the one so far goes on learning.
+        config: Makes a new parser. Without it, training goes on from the checkpoint's.
     """
 
     kind: Literal["request_parsing"]
@@ -78,6 +78,7 @@ class _Tagging(Task):
         roles = torch.tensor([parser.config.labels.index(word.role) for word in words], device=parser.device)
         flags = flag_logits.new_tensor([(word.of_landmark, word.excluded) for word in words])
         flag_losses = binary_cross_entropy_with_logits(flag_logits, flags, reduction="none").sum(-1)
+        # Role 0 is no role, and such a word's flags aren't scored.
         losses = cross_entropy(role_logits, roles, reduction="none") + flag_losses * (roles > 0)
         right = (role_logits.argmax(-1) == roles) & (((flag_logits > 0) == flags).all(-1) | (roles == 0))
         return (
