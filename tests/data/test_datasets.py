@@ -29,6 +29,9 @@ def test_games_as_the_json_loader_and_the_hub_store_them(write, official_game):
 def test_a_bad_game_is_refused_by_its_row(official_game):
     with pytest.raises(InputError, match="the dataset, row 2: object_id is missing"):
         read_games(Dataset.from_list([official_game, official_game | {"object_id": None}]))
+    uneven = {"question": ["is it red?", "is it big?"], "answer": ["Yes"]}
+    with pytest.raises(InputError, match="row 1: its lists of question, answer differ in length"):
+        read_games(Dataset.from_list([official_game | {"qas": uneven}]))
     with pytest.raises(InputError, match=r"one split as a datasets\.Dataset, not a DatasetDict"):
         read_games(DatasetDict(train=Dataset.from_list([official_game])))
 

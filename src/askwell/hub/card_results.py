@@ -11,6 +11,10 @@ GAME_TASK, NATURAL_TASK = "guess-what", "visual-question-generation"
 
 _MEASURES = {
     "success": "Success",
+    "has_box": "The target has a box",
+    "clear_request": "A clear request alone gives the right box",
+    "rightly_found": "Games that end as found, rightly",
+    "wrongly_found": "Games that end as found, wrongly",
     "mean_questions": "Mean questions",
     "not_claimed": "Games that end as unsure or not found",
     "wrongly_claimed": "Games that end as found, wrongly",
@@ -34,6 +38,8 @@ _MEASURES = {
 }
 _DECIMALS_IF_UNSCALED = {"mean_questions": 2, "ece": 3}
 _SETTINGS = (
+    "boxes",
+    "kinds",
     "views",
     "objects",
     "asker",
@@ -89,10 +95,19 @@ class Figures:
 
 
 def figures_of(result: Mapping[str, Any]) -> Iterator[Figures]:
-    """The figures of a result file. Games that were played with both answerers give two sets."""
+    """The figures of a result file. Games that were played with both answerers give two sets.
+
+    Requests give a set for each source of boxes, and one for each list of kinds of question.
+    """
     protocol, metrics = dict(result["protocol"]), result["metrics"]
     protocol |= protocol.pop("cases", {})
     data = str(protocol.get("data") or protocol.get("scenes") or protocol.get("games") or "unnamed data")
+    if result["kind"] == "requests":
+        for boxes, figures in metrics["first_guess"].items():
+            yield Figures("requests", data, _setting(protocol | {"boxes": boxes}, figures), figures)
+        for kinds, figures in metrics["games"].items():
+            yield Figures("requests", data, _setting(protocol | {"kinds": kinds.split(",")}, figures), figures)
+        return
     yield Figures(result["kind"], data, _setting(protocol, metrics), metrics)
     if scripted := metrics.get("scripted"):
         yield Figures(result["kind"], data, _setting(protocol | {"answerer": "scripted"}, scripted), scripted)

@@ -111,15 +111,17 @@ def test_a_bad_kind_is_named(planner, options, message):
 
 def test_calibration_recovers_how_much_too_sure_a_belief_was():
     """It says 0.9 and is right 3 times in 4, so its logits need the factor log 3 / log 9."""
-    features = torch.nn.functional.pad(torch.tensor([[0.9], [0.1]]).log(), (0, 3))
+    features = torch.nn.functional.pad(torch.tensor([[0.9], [0.1]]).log(), (0, 4))
     truths = [torch.tensor([is_right, not is_right]) for is_right in (True, True, True, False)]
-    assert fit_calibration([features] * 4, truths) == pytest.approx([0.5, 0, 0, 0], abs=0.01)
+    assert fit_calibration([features] * 4, truths) == pytest.approx([0.5, 0, 0, 0, -5, 0], abs=0.01)
 
 
 def test_calibration_changes_the_belief_about_detected_boxes_only(planner, monkeypatch):
     given, detected = PARK, scene_of(at("dog", 20, score=0.8), at("dog", 80, score=0.2))
     before = [planner(scene)["missing"] for scene in (given, detected)]
-    monkeypatch.setattr(planner.checkpoint.models["guesser"].config, "calibration", [1.0, 0.0, 0.693147, 0.0])
+    monkeypatch.setattr(
+        planner.checkpoint.models["guesser"].config, "calibration", [1.0, 0.0, 0.693147, 0.0, -30.0, 0.0]
+    )
     assert planner(given)["missing"] == before[0]
     assert planner(detected)["missing"] == pytest.approx(2 * before[1] / (1 + before[1]), abs=1e-4)
 

@@ -1,69 +1,38 @@
-output: runs/game/vision
+output: runs/game/player
 stages:
-  reading:
-    steps: 3000
+  replies:
+    steps: 3600
     epochs: null
     batch_size: 64
     accumulation: 1
     optimizer:
       name: adam
-      learning_rate: 0.002
+      learning_rate: 0.004
       part_rates: {}
-      weight_decay: 0.02
-      clip: 2.0
+      weight_decay: 0.0
+      clip: 1.0
       warmup: 0.03
-      decay: 0.7
+      decay: 0.6
     log_every: 20
-    validate_every: 1000
-    validation_size: 1000
-    save_every: 500
+    validate_every: 1200
+    validation_size: 2000
+    save_every: 300
     keep: last
-    kind: visual_reading
-    questions: data/guesswhat/human_questions.txt
-    descriptions: data/referring/wording.txt.gz
-    text_encoder:
-      id: sentence-transformers/all-MiniLM-L6-v2
-      revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+    kind: reply_reader
+    role: reply_reader
     config:
       file: null
       changes: {}
-    most_questions: 20000
-    most_descriptions: 10000
-    renamed: 6000
-    typical_repeats: 1
-  typical:
-    steps: 800
-    epochs: null
-    batch_size: 64
-    accumulation: 1
-    optimizer:
-      name: adam
-      learning_rate: 0.0008
-      part_rates: {}
-      weight_decay: 0.02
-      clip: 2.0
-      warmup: 0.1
-      decay: 0.7
-    log_every: 20
-    validate_every: 1000
-    validation_size: 1000
-    save_every: 500
-    keep: last
-    kind: visual_reading
-    questions: data/guesswhat/human_questions.txt
+    train: []
+    held_out: 0.08
+    validation_copies: 3
+    answers: data/requests/replies.jsonl.gz
+    requests: data/requests/requests.jsonl.gz
     descriptions: data/referring/wording.txt.gz
-    text_encoder:
-      id: sentence-transformers/all-MiniLM-L6-v2
-      revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
-    config: null
-    most_questions: 20000
-    most_descriptions: 10000
-    renamed: 6000
-    typical_repeats: 9
-  colours:
+  people:
     steps: 300
     epochs: null
-    batch_size: 128
+    batch_size: 256
     accumulation: 1
     optimizer:
       name: adam
@@ -77,150 +46,94 @@ stages:
     validate_every: 500
     validation_size: 2000
     save_every: 500
-    keep: best
-    kind: visual_colours
-    descriptions:
-      scenes: data/referring/coco_objects.json.gz
-      photos: data/referring/photos
-      cache: runs/cache/appearance/referring.safetensors
-      files:
-      - data/referring/expressions.jsonl.gz
-      - data/referring/attributes.jsonl.gz
-      without:
-      - refcocos
-    image_text_model:
-      id: google/siglip2-base-patch16-224
-      revision: 75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2
-    restraint: 0.001
-  answers:
-    steps: 800
-    epochs: null
-    batch_size: 256
-    accumulation: 1
-    optimizer:
-      name: adam
-      learning_rate: 0.02
-      part_rates: {}
-      weight_decay: 0.0
-      clip: 5.0
-      warmup: 0.0
-      decay: 0.5
-    log_every: 20
-    validate_every: 500
-    validation_size: 10000
-    save_every: 500
     keep: last
-    kind: visual_answers
-    dialogues: data/guesswhat/human_dialogues.jsonl
-    scenes: data/scenes/train.json.gz
-    descriptions:
-      scenes: data/referring/coco_objects.json.gz
-      photos: data/referring/photos
-      cache: runs/cache/appearance/referring.safetensors
-      files:
-      - data/referring/expressions.jsonl.gz
-      without:
-      - refcocos
-    most_scenes: 6000
+    kind: person_labels
+    held_out: 0.1
     restraint: 0.001
-  hints:
-    steps: 1400
-    epochs: null
-    batch_size: 64
-    accumulation: 1
-    optimizer:
-      name: adam
-      learning_rate: 0.01
-      part_rates: {}
-      weight_decay: 0.05
-      clip: 5.0
-      warmup: 0.0
-      decay: 0.7
-    log_every: 20
-    validate_every: 500
-    validation_size: 2000
-    save_every: 500
-    keep: last
-    kind: visual_hints
-    descriptions:
-      scenes: data/referring/coco_objects.json.gz
-      photos: data/referring/photos
-      cache: runs/cache/appearance/referring.safetensors
-      files:
-      - data/referring/expressions.jsonl.gz
-      without:
-      - refcocos
+  calibration:
+    kind: calibration
+    requests:
+      file: data/requests/requests.jsonl.gz
+      scenes: data/scenes/valid.json.gz
+      photos: data/photos
+      split: valid
+      most_photos: null
+      cache: runs/cache/sights
+    kinds:
+    - - yes_no
+      - choice
+      - open
+      - point
+    - - yes_no
+      - choice
+      - open
+    - - yes_no
+    without_request: 0.15
     config:
       file: null
-      changes: {}
-    restraint: 0.001
-  imitation:
-    steps: 250
-    epochs: null
-    batch_size: 8
-    accumulation: 1
-    optimizer:
-      name: adam
-      learning_rate: 0.01
-      part_rates: {}
-      weight_decay: 0.0
-      clip: 1.0
-      warmup: 0.05
-      decay: 0.6
-    log_every: 20
-    validate_every: 500
-    validation_size: 500
-    save_every: 500
-    keep: last
-    train: data/scenes/train.json.gz
-    valid: data/scenes/valid.json.gz
-    photographed:
-      scenes: data/referring/coco_objects.json.gz
-      photos: data/referring/photos
-      cache: runs/cache/appearance/referring.safetensors
-    photo_share: 0.3
-    most_scenes: 4000
-    games_per_scene: 1
-    max_questions: 5
-    error_rate: 0.03
-    kind: visual_imitation
-    config:
-      file: null
-      changes: {}
-    temperature: 0.1
+      changes:
+        chooses: topic
+        num_candidates: 0
+        last_confidence: 0.75
+        planner_confidence: 0.84
+        least_value: 0.05
   reinforce:
-    steps: 300
+    steps: 100
     epochs: null
-    batch_size: 12
+    batch_size: 6
     accumulation: 1
     optimizer:
       name: adam
-      learning_rate: 0.002
-      part_rates:
-        baseline: 0.01
+      learning_rate: 0.003
+      part_rates: {}
       weight_decay: 0.0
       clip: 1.0
       warmup: 0.1
       decay: 0.5
-    log_every: 20
-    validate_every: 150
-    validation_size: 500
-    save_every: 50
+    log_every: 10
+    validate_every: 500
+    validation_size: 2000
+    save_every: 20
     keep: last
+    baseline: leave_one_out
     baseline_size: 100
+    kl_weight: 0.01
     entropy_weight: 0.0
     train: data/scenes/train.json.gz
-    valid: data/scenes/valid.json.gz
-    photographed:
-      scenes: data/referring/coco_objects.json.gz
-      photos: data/referring/photos
-      cache: runs/cache/appearance/referring.safetensors
+    valid: null
+    features: null
+    photos: null
+    photographed: null
     photo_share: 0.3
-    most_scenes: 4000
-    games_per_scene: 4
-    max_questions: 5
-    error_rate: 0.03
-    kind: visual_self_play
+    most_scenes: null
+    games_per_scene: 6
+    held_out: null
+    max_questions: 8
+    kinds:
+    - - yes_no
+      - choice
+      - open
+      - point
+    - - yes_no
+      - choice
+      - open
+    - - yes_no
+    requests:
+      file: data/requests/requests.jsonl.gz
+      scenes: data/scenes/train.json.gz
+      photos: data/photos
+      split: train
+      most_photos: 32
+      cache: runs/cache/sights
+    request_share: 0.8
+    config: null
+    policy: null
+    answerer: person
+    guesser: null
+    error_rate: 0.0
+    validate_with: oracle
+    decoder: greedy
+    kind: self_play
     rewards:
       goal:
         weight: 1.0
@@ -233,43 +146,19 @@ stages:
       informativeness:
         weight: 1.0
         use: null
-        options: {}
-  finder:
-    steps: 2000
-    epochs: null
-    batch_size: 4
-    accumulation: 1
-    optimizer:
-      name: adam
-      learning_rate: 0.005
-      part_rates: {}
-      weight_decay: 0.0
-      clip: 1.0
-      warmup: 0.03
-      decay: 0.7
-    log_every: 20
-    validate_every: 500
-    validation_size: 2000
-    save_every: 500
-    keep: best
-    kind: finder
-    config:
-      file: hub_configs/finder.json
-      changes: {}
-    train: data/scenes/train.json.gz
-    valid: data/scenes/valid.json.gz
-    photos: data/photos
-    max_photos: 260
-    max_valid_photos: 30
-    weakening: 2.0
-init: null
+        options:
+          bonus: 0.01
+    together: []
+    discriminator: null
+init: runs/game/requests
 paths:
   data: data
   cache: runs/cache/appearance
+  sights: runs/cache/sights
 seed: 0
 mixed_precision: null
 half: true
 report_to: []
 push_to_hub: false
 hub_model_id: null
-hub_private: false
+hub_private: null

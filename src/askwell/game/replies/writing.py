@@ -17,7 +17,13 @@ _START, _END = "\x02", "\x03"
 """Enclose a description while a reply is put together."""
 _RUNS_ON = re.compile(r"(?:\b(?:not|is|no|but|very|so|be|that)|n't|'s)$")
 """After such an answer only a comma keeps a description apart: "it's not, the red one"."""
-_ALPHABETS = (string.ascii_lowercase + "  ", "asdfghjkl", "бвгдежзиклмнопрстуя ", "的一有大人上中来否错左右のはですか")
+_ALPHABETS = (
+    string.ascii_lowercase + "  ",
+    "asdfghjkl",
+    "бвгдежзиклмнопрстуя ",
+    "αβγδεκλμνοπρστυςάέό ",
+    "的一有大人上中来否错左右のはですか",
+)
 _COMMON_COPIES, _LANGUAGE_COPIES, _TEMPLATE_COPIES = 3, 2, 6
 _UNREADABLE_COPIES = {"{noise}": 80, "{foreign}": 120}
 
@@ -130,7 +136,9 @@ class ReplyWriter:
             text = self._padded(text if template.kind else self._extended(text, template.label, slots, random), random)
             text = _roughened(text, random)
         else:
-            text += random.choice(["", "", "", ".", "!", f", {slots['foreign']}", f" {slots['foreign']}"])
+            text += random.choice(
+                ["", "", "", ".", "!", f", {slots['foreign']}", f" {slots['foreign']}", f", {slots['noise']}"]
+            )
         fits_any = kind == "yes_no" and not template.kind and random.random() < 0.25
         question = random.choice(self.phrases["other_questions"] if fits_any else self.questions[kind]).format_map(
             slots

@@ -19,6 +19,7 @@ from askwell.game.state import GameState
 from askwell.game.training.games import Kinds, new_questioner
 from askwell.game.training.opening_requests import Requests
 from askwell.game.training.people import Person, SeeingAnswerer
+from askwell.game.visual.belief import calibrated
 from askwell.game.visual.roles import VisionGuesser
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.training.plan import Plan
@@ -27,9 +28,10 @@ from askwell.training.settings import ModelSettings, Share
 from askwell.training.stage import Stage
 from askwell.writers.forms import Topic
 
-UNCALIBRATED = (1.0, 0.0, 0.0, 0.0)
+UNCALIBRATED = (1.0, 0.0, 0.0, 0.0, -5.0, 0.0)
 _CAREFUL = Topic(ease=0.9, slips=0.01)
 _RESTRAINT = 1e-3
+_IMPOSSIBLE = -1e3
 
 
 class CalibrationStage(Stage):
@@ -69,12 +71,14 @@ class CalibrationStage(Stage):
 
 
 def log_loss(weights: Tensor | Sequence[float], features: Sequence[Tensor], truths: Sequence[Tensor]) -> Tensor:
-    """The mean of -log P(a right entry), for `features` [N + 1, 4] and the mask `truths` [N + 1] of each turn."""
+    """The mean of -log P(a right entry), for `features` [N + 1, 5] and the mask `truths` [N + 1] of each turn."""
     weights = torch.as_tensor(weights, dtype=features[0].dtype, device=features[0].device)
-    is_real = pad_sequence([torch.ones_like(each) for each in truths], batch_first=True)
-    logits = (pad_sequence(list(features), batch_first=True) @ weights).masked_fill(~is_real, -torch.inf)
-    right = logits.masked_fill(~pad_sequence(list(truths), batch_first=True), -torch.inf)
-    return (logits.logsumexp(-1) - right.logsumexp(-1)).mean()
+    padded, is_right, is_real = (
+        pad_sequence(list(each), batch_first=True, padding_side="left")
+        for each in (features, truths, map(torch.ones_like, truths))
+    )
+    padded[..., 0].masked_fill_(~is_real, _IMPOSSIBLE)
+    return -(calibrated(padded, weights)[1] * is_right).sum(-1).clamp(min=1e-9).log().mean()
 
 
 def fit_calibration(features: Sequence[Tensor], truths: Sequence[Tensor]) -> list[float]:

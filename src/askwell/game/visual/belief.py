@@ -7,6 +7,7 @@ from typing import Self
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from askwell.core.records import Scene
 from askwell.core.regions import REGIONS
@@ -75,11 +76,22 @@ class SceneBelief:
 
     @cached_property
     def objects(self) -> Tensor:
-        """[N + 1]: the probability of each object, then that none of them is meant."""
-        calibration = self.guesser.config.calibration
-        if calibration is None or not self.view.detected.any():
-            return self.uncalibrated
-        return (self.calibration_features @ self.joint.new_tensor(calibration)).softmax(0)
+        """[N + 1]: the probability that the thing in each box is meant, then that it is none of them."""
+        return self._calibrated[0]
+
+    @cached_property
+    def right_boxes(self) -> Tensor:
+        """[N + 1]: the probability that each box is right, then that none is.
+
+        A detected box may lie on the thing meant and still outline it badly. Only pointing can tell.
+        """
+        return self._calibrated[1]
+
+    @cached_property
+    def _calibrated(self) -> tuple[Tensor, Tensor]:
+        if (calibration := self.guesser.config.calibration) is not None and self.view.detected.any():
+            return calibrated(self.calibration_features, self.joint.new_tensor(calibration))
+        return self.uncalibrated, self.uncalibrated
 
     @cached_property
     def uncalibrated(self) -> Tensor:
@@ -89,10 +101,13 @@ class SceneBelief:
 
     @property
     def calibration_features(self) -> Tensor:
-        """[N + 1, 4]: log p; the log of a box's score; and for a missing object, 1 and its log p again."""
-        logs, scores = self.uncalibrated.clamp(min=1e-12).log(), self.view.objects.presence.log()
-        is_missing = torch.cat([torch.zeros_like(scores), scores.new_ones(1)])
-        return torch.stack([logs, torch.cat([scores, scores.new_zeros(1)]), is_missing, is_missing * logs], dim=-1)
+        """[N + 1, 5]: log p; log score; for a missing object, 1 and the refused boxes; whether a box may be loose."""
+        pointed = [turn.answer for turn in self.turns if turn.asked.kind == "point"]
+        scores = pad(self.view.objects.presence.log(), (0, 1))
+        is_missing = pad(torch.zeros_like(scores[1:]), (0, 1), value=1)
+        may_be_loose = pad(self.view.detected.float(), (0, 1)) * ("yes" not in pointed)
+        logs, refused = self.uncalibrated.clamp(min=1e-12).log(), is_missing * min(pointed.count("no"), 3)
+        return torch.stack([logs, scores, is_missing, refused * ("yes" not in pointed), may_be_loose], dim=-1)
 
     @cached_property
     def questions(self) -> QuestionSet:
@@ -150,7 +165,7 @@ class SceneBelief:
         corners = corners_of(self.scene)
         same = ((overlaps(corners[index : index + 1], corners)[0] - 0.6) / 0.05).sigmoid()
         same[index] = 1
-        return torch.nn.functional.pad(same, (0, len(self.joint) - len(same))).to(self.joint.device)
+        return pad(same, (0, len(self.joint) - len(same))).to(self.joint.device)
 
     def per_object(self, yes: Tensor) -> Tensor:
         """[K, N + 1] from `yes` [K, M]: the imagined boxes become one column, weighted by their belief."""
@@ -203,6 +218,16 @@ class SceneBelief:
     def _weighted(self, likelihood: Tensor, noise_free: Tensor) -> Self:
         joint, exact = normalised(self.joint * likelihood), normalised(self.noise_free * noise_free)
         return replace(self, joint=joint, noise_free=exact)
+
+
+def calibrated(features: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+    """`objects` and `right_boxes` [..., N + 1], from the `calibration_features` [..., N + 1, 5] and six weights.
+
+    Four weights give the objects' logits. Two give the log-odds, from its score, that a box outlines its thing badly.
+    """
+    objects = (features[..., :4] @ weights[:4]).softmax(-1)
+    loose = objects * features[..., 4] * (weights[4] + weights[5] * features[..., 1]).sigmoid()
+    return objects, torch.cat([(objects - loose)[..., :-1], objects[..., -1:] + loose.sum(-1, keepdim=True)], dim=-1)
 
 
 def normalised(weights: Tensor) -> Tensor:

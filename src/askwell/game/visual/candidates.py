@@ -159,7 +159,7 @@ class Candidates:
             return []
         yes = belief.per_object(belief.yes_to_pointing(index)[None])
         gain, value = (
-            float(information_gain(belief.objects[None], (rate + (1 - 2 * rate) * yes)[None]))
+            float(information_gain(belief.right_boxes[None], (rate + (1 - 2 * rate) * yes)[None]))
             for rate in (0, POINTING_ERROR_RATE)
         )
         return [

@@ -44,7 +44,8 @@ class FeatureMaker:
         if self.guesser.summary(candidates.belief, state).is_final:
             return None
         offered = [each for kind in state.strategy.kinds for each in candidates.of_kind(kind)]
-        if not any(each.value > _WORTH_ASKING for each in offered):
+        least = self.config.least_value if candidates.belief.described else _WORTH_ASKING
+        if not any(each.value > max(least, _WORTH_ASKING) for each in offered):
             return None
         make = self._by_topic if self.config.chooses == "topic" else self._by_form
         return make(offered, candidates, state)
@@ -77,7 +78,7 @@ class FeatureMaker:
         useful = sorted((each for each in offered if each.value > _WORTH_ASKING), key=lambda each: each.value)
         best = list({each.topic: each for each in useful}.values())
         belief, top = candidates.belief.objects, useful[-1].value
-        leader, sureness = int(belief[:-1].argmax()), float(belief[:-1].max())
+        leader, sureness = int(belief[:-1].argmax()), float(candidates.belief.right_boxes[:-1].max())
         topics = candidates.belief.topics
         rows = [
             [

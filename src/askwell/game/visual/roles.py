@@ -82,10 +82,10 @@ class VisionGuesser:
         The likeliest object must be fit to claim. Then two of three are enough: the person has described it; it has
         no rival; the boxes are detected ones, about which more questions bring little certainty.
         """
-        best, guess = belief.objects[:-1].max(0)
+        best, guess = belief.right_boxes[:-1].max(0)
         if self.limits.chooses != "topic" or strategy.confidence != self.limits.confidence:
             return False
-        has_no_rival = best >= self.limits.lead_confidence * belief.objects[:-1].sum()
+        has_no_rival = best >= self.limits.lead_confidence * belief.right_boxes[:-1].sum()
         reasons = bool(belief.described) + bool(has_no_rival) + bool(belief.view.detected.any())
         return reasons >= 2 and bool(best >= self.limits.last_confidence) and not belief.ruled_out[guess]
 
@@ -112,7 +112,7 @@ class VisionGuesser:
 
     def summary(self, belief: SceneBelief, state: GameState) -> Belief:
         """The belief as a move reports it."""
-        *weights, missing = belief.objects.clamp(max=1).tolist()
+        *weights, missing = belief.right_boxes.clamp(max=1).tolist()
         best, total, confidence = max(weights), sum(weights) + _TINY * len(weights), state.strategy.confidence
         claimable = 0.0 if belief.ruled_out[weights.index(best)] else best
         is_sure = confidence is not None and (claimable >= confidence or missing >= _LOST)

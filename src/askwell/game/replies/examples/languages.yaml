@@ -8,7 +8,9 @@
   jazeker | ja hoor | klopt | javisst | ja tack | ja tak | kyllä | joo | igen | ano | áno | da | evet | tabii | iya | oo | opo | ndiyo | vâng
   desde ya | seguro que sí | efectivamente | no hay duda | exactamente | bien entendu | effectivement | ouep | jep | jup | jo klar | ganz genau | zweifellos | freilich | natuurlijk | senza dubbio | sem dúvida | sii | siii | jaa
   да | да, конечно | конечно | верно | так | ναι | כן | نعم | أيوه | بله | हाँ | जी हाँ | haan | haan ji | はい | うん | そうです | hai | 是 | 是的 | 对 | 예 | shi de | 네 | 응
+  selbstverständlich ja | aber sicher | ja, das stimmt | évidemment que oui | oui, c'est lui | sí, ese mismo es | sì, proprio quello | sim, exatamente | evet, o | ja, precis | ναι, σωστά | はい、そうです | 对，就是它
 "no": |
+  keinesfalls | nein, das ist es nicht | das ist falsch | ce n'est pas lui | no, ese no es | non è così | não é não | o değil | hayır, değil | ei se ole | to nie to | nej, det är det inte | όχι, λάθος | いいえ、違います | 不是这个 | это не то
   no, no es | claro que no | para nada | no es ese | por supuesto que no | no, gracias | de ninguna manera | no, el otro | no, la roja | qué va | tampoco | no señor | nunca | incorrecto | seguro que no | ni de broma | en absoluto | nada que ver | obviamente no | évidemment que non | ganz und gar nicht | bestimmt nicht | niemals | absoluut niet | bilkul nahin
   non | non merci | pas du tout | mais non | ce n'est pas ça | bien sûr que non | absolument pas | non, l'autre | pas vraiment | certainement pas | non, le bleu | pas celui-là | faux
   nein | nee | nö | nein danke | auf keinen fall | natürlich nicht | sicher nicht | stimmt nicht | falsch | nicht wirklich | leider nicht | nein, das andere | gar nicht | nicht richtig | ja, nein
@@ -16,6 +18,7 @@
   neen | nee hoor | zeker niet | klopt niet | nej | nej tack | nei | ei | nem | nie | nu | hayır | hayir | yok | tidak | bukan | hindi po | hapana | không | nyet | niet
   нет | конечно нет | да нет | неверно | ні | όχι | ochi | לא | لا | نه | नहीं | nahi | nahin | いいえ | いや | ちがいます | iie | 不 | 不是 | 不对 | bu shi | 아니요 | 아니 | aniyo
 unsure: |
+  ich habe keine idee | ich hab keine ahnung | das kann ich nicht sagen | ich kann es nicht sehen | je n'en ai aucune idée | je n'arrive pas à voir | no tengo la menor idea | non ne ho idea | não faço ideia | ik heb geen idee
   no sé | no se | no lo sé | ni idea | quizás | tal vez | no estoy seguro | no estoy segura | puede ser | a lo mejor | no tengo idea | no entiendo | no me acuerdo | yo no sé | no sabría decir | no puedo ver
   je ne sais pas | je sais pas | sais pas | chais pas | aucune idée | peut-être | pas sûr | je ne suis pas sûre | je ne comprends pas | ça dépend
   ich weiß nicht | weiß nicht | weiss nicht | keine ahnung | vielleicht | jein | nicht sicher | ich bin mir nicht sicher | kann sein

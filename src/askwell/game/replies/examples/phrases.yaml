@@ -92,6 +92,9 @@ very: very | quite | so | totally | absolutely | completely | definitely | certa
 "true": true | right | correct | accurate | valid | factual | the case | the truth | a fact | spot on | affirmative | a match | exact | truthful
 "false": false | wrong | incorrect | untrue | inaccurate | mistaken | a mistake | a lie | erroneous | invalid | an error | flawed | misguided | off base
 i_say: i say | i'd say | i'll say | i have to say | i must answer | i'm going to go with | i vote | my answer is | my reply would be | the answer to that is | the short answer is | that's a | it's a big | that would be a | that's a definite | i'm gonna say | i respond with | put down | it has to be | i'm telling you
+i_think: i think | i believe | i reckon | i guess | i suppose | i'd say | i'm pretty sure | i'm fairly sure
+i_doubt: i don't think | i do not think | i don't believe | i don't reckon | i wouldn't say | i really don't think | i doubt | can't say
+poor: dark | blurry | small | dim | fuzzy | grainy | far away | bright
 i_dont: i don't | i do not | i really don't | i honestly don't | i just don't | don't | i simply do not | i still don't | i don't quite | i don't even
 i_cant: i can't | i cannot | i couldn't | i really can't | can't | i'm unable to | i'm not able to | it's hard to | it's difficult to | it's impossible to | there's no way to | i don't know how to | it's not easy to | i'm struggling to
 tell: tell | say | decide | answer | judge | be sure | be certain | know | choose | work it out | figure that out | remember | make it out | determine that | give you an answer | pick one

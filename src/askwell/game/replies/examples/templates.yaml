@@ -23,9 +23,11 @@ yes_no:
     {yes}, wait, {no} | {yes}, i mean {no} | {yes}, sorry, {no} | {yes}... actually {no} | {yes}, oh hang on, it isn't | i said yes but i meant no | {unsure}... oh wait, {no} | {yes}, scratch that, {no} | i thought so, but it isn't | at first i wasn't sure, but {no} | i'd love to say yes, but no
     {no}, but that was a good guess | {no}, you're right to ask though | {no}, i'm certain about that | {no}, that's okay though | i had a good look at the picture just now and {no} | now that you mention it, {no} | if you mean from where i'm standing then {no}
   probably_yes: |
+    {i_think} it is | {i_think} it is, {yes} | {yes}, {i_think} it is | {i_think} so, {yes} | {i_think} it does | {i_think} they are | {i_think} it is, [{description}]
     i think {that_is} {true} | i believe {that_is} {true} | that seems {true} | i suspect {that_is} {true} | i don't think {that_is} {false}
     i think it's {asked} | looks {asked} to me | probably {asked} | {asked.word}, i think | {asked.word}-ish | mostly {asked} | seems to be {asked} | i'd call it {asked} | pretty sure it's {asked} | i guess it's [{similar}] | kind of [{similar}] | i think it's [{similar}]
   probably_no: |
+    {i_doubt} it is | {i_doubt} it is, {no} | {no}, {i_doubt} it is | {i_doubt} it does | {i_doubt} they are, {no} | {i_doubt} it is, [{description}] | {i_doubt} it's {asked}, {no} | {i_think} it isn't | {i_think} not, {no}
     i don't think it's {asked} | doesn't look {asked} to me | probably not {asked} | i wouldn't call it {asked} | i doubt it's {asked} | not very {asked.word}
     i don't think {that_is} {true} | i don't believe {that_is} {true} | i doubt {that_is} {true} | i suspect {that_is} {false} | i think {that_isnt} {true} | that doesn't seem {true} | i don't think so, {no}
   unsure: |
@@ -34,6 +36,7 @@ yes_no:
     [not {unrelated}] | it's [not {unrelated}] | [not {unrelated.one}] | it's [not {other}] | [not {other.one}] | [the one next to {other.one}] | it's [near {asked.one}] | [the one beside {asked.one}]
     not sure if it's {asked} | i can't tell whether it's {asked} | i don't know if it's {asked} or not | maybe {asked} | could be {asked} | it might be {asked} | {asked.word} or {other.word} | either {asked} or {other} | could be {asked}, could be {other} | what do you mean by {asked.word} | what counts as {asked} | did you say {asked.word} | depends what you call {asked} | between {asked.word} and {other.word} | no idea if it's {asked}, but it's [{unrelated}]
     {i_dont} know | {i_dont} have an answer | {i_dont} know if {that_is} {true} | {i_cant} {tell} | {i_cant} {tell}, it's [{unrelated}] | {i_cant} say whether {that_is} {false} | {am_not} {sure} | {am_not} {sure}, [{description}] | {am_not} sure if {that_is} {true} | it {might} be | it {might} be either | it {might} be {true} or {false} | {might} be yes, {might} be no | {i_say} maybe | i'm {very} unsure | i have {very} no idea
+    is {other.word} {asked.word}? | does {other.word} count? | would you call {other.word} {asked.word}? | is there {asked.one}? | there's {asked.one}? | do you mean {asked.one}? | the photo is too {poor} to {tell} | it's too {poor} to {tell}
     {remarks} | {unsure}, {remarks} | {yes}, wait, {unsure} | {no}, actually, {unsure} | {yes} or {no}, {unsure}
 # Another value of what was asked. Another noun is `unsure` instead, since it may be a synonym.
 contrast:

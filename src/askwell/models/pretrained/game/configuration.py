@@ -46,7 +46,7 @@ class VisionGuesserConfig(AskwellConfig):
         missing: The chance, before any word, that the object is none of the given boxes.
         missing_detected: The same among detected boxes.
         smallest_noticed: A detected box that covers less of the photo than this is less likely to be meant.
-        calibration: Among detected boxes, the weights of `SceneBelief.calibration_features` in the belief's logits.
+        calibration: Among detected boxes, the six weights of `calibrated` in game/visual/belief.py.
     """
 
     model_type = "askwell_vision_guesser"
@@ -75,6 +75,7 @@ class VisionQuestionerConfig(AskwellConfig):
             A Questioner that chooses topics may end the game from here on.
         planner_confidence: Where the planner alone would end it.
         lead_confidence: An object has no rival once it is this likely, given that one of the boxes is meant.
+        least_value: Once the person has described the object, it asks only what is worth this many nats.
     """
 
     model_type = "askwell_vision_questioner"
@@ -88,3 +89,4 @@ class VisionQuestionerConfig(AskwellConfig):
     last_confidence: float | int = 0.85
     planner_confidence: float | int = 0.9
     lead_confidence: float | int = 0.96
+    least_value: float | int = 0
