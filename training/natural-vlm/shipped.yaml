@@ -25,5 +25,5 @@ stages:
     optimizer: {learning_rate: 5e-5, part_rates: {dynamic_discriminator: 3e-3}, clip: 1}
   selection:
     kind: selection
-    selection: {width: 12, depth: 3, least: {screen: 0.5}, good_score: 0.4, falling: 0.8, sameness: 0.7}
+    selection: {width: 12, depth: 3, least: {screen: 0.5}, good_score: 0.48, falling: 0.8, sameness: 0.7}
     calibration: [{file: "${written}/graded.jsonl", count: 70}]

@@ -120,5 +120,6 @@ def preload(pipeline: AskwellPipeline) -> None:
     photo, box = Image.new("RGB", (64, 64)), {"xmin": 0, "ymin": 0, "xmax": 32, "ymax": 32}
     label = next(iter(pipeline.checkpoint.processor.categories), "dog")
     options = {"hint": "a dog"} if "hint" in pipeline.call_options.__annotations__ else {}
+    options |= {"context": "A dog."} if getattr(pipeline, "converses", False) else {}
     pipeline.reader.read(photo)
     pipeline({"image": photo, "objects": [{"label": label, "box": box}] * 2}, **options)

@@ -1,175 +1,106 @@
 output: runs/natural-vlm/shipped
 stages:
   reinforce:
-    steps: 40
+    conversations:
+    - file: training/natural-vlm/data/particulars.jsonl
+      photos: null
+      skip: 0
+      count: 720
+    - file: training/natural-vlm/data/talks.jsonl
+      photos: null
+      skip: 660
+      count: null
+    valid_conversations: []
+    alone: []
+    cache: null
+    steps: 44
     epochs: null
     batch_size: 6
     accumulation: 1
     optimizer:
       name: adam
-      learning_rate: 0.0001
-      part_rates: {}
+      learning_rate: 5.0e-05
+      part_rates:
+        dynamic_discriminator: 0.003
       weight_decay: 0.0
       clip: 1.0
-      warmup: 0.1
-      decay: 0.3
-    log_every: 5
+      warmup: 0.0
+      decay: 0.0
+    log_every: 4
     validate_every: 500
     validation_size: 2000
-    save_every: 10
+    save_every: 12
     keep: last
+    baseline: leave_one_out
     baseline_size: 100
+    kl_weight: 0.02
     entropy_weight: 0.0
-    train:
-    - questions: data/vqg/coco_train_all.csv
-      annotations: data/vqg/coco_objects.json.gz
-      photos: null
-      count: 400
-      verbatim: false
-      generic: 0.35
-      false_words: 0.1
-      steered: 0.08
-    alone: []
-    written:
-      first: 300
-      steered: 0
-      follow_ups: 0
-    valid:
-    - questions: data/vqg/coco_val_all.csv
-      annotations: data/vqg/coco_objects.json.gz
-      photos: null
-      count: 140
-      verbatim: false
-      generic: 0.35
-      false_words: 0.1
-      steered: 0.08
-    teaching:
-      words: null
-      questions: null
-      dialogues: null
-      screen: null
-      meanings: null
-    kind: vlm_reinforce
+    train: []
+    valid: []
+    augment:
+      missed_objects: 0.0
+      no_objects: 0.0
+      false_objects: 0.0
+      no_features: 0.0
+      unknown_rate: 0.01
+      imagined_noise: null
+    criterion: cider
+    decoder: beam
+    kind: reinforce
     rewards:
       dynamic_discriminator:
-        weight: 1.0
+        weight: 0.5
         use: null
         options: {}
+        labelled: null
       static_discriminator:
-        weight: 1.0
+        weight: 0.5
         use: null
         options: {}
+        labelled: null
       fit_judge:
         weight: 1.0
         use: null
         options: {}
-      kl:
-        weight: 0.005
-        use: null
-        options: {}
+        labelled: null
     samples: 4
-    likelihood_weight: 2.0
-    kept:
-      first: 0
-      steered: 30
-      follow_ups: 90
-  follow_ups:
-    steps: null
-    epochs: 1.0
-    batch_size: 10
-    accumulation: 1
-    optimizer:
-      name: adam
-      learning_rate: 0.0004
-      part_rates: {}
-      weight_decay: 0.0
-      clip: 1.0
-      warmup: 0.1
-      decay: 0.7
-    log_every: 20
-    validate_every: 500
-    validation_size: 2000
-    save_every: 50
-    keep: best
-    train:
-    - questions: data/vqg/coco_train_all.csv
-      annotations: data/vqg/coco_objects.json.gz
-      photos: null
-      count: 600
-      verbatim: false
-      generic: 0.35
-      false_words: 0.1
-      steered: 0.08
-    alone: []
-    written:
-      first: 150
-      steered: 120
-      follow_ups: 680
-    valid: []
-    teaching:
-      words: null
-      questions: null
-      dialogues: training/natural-vlm/dialogues.yml
-      screen: null
-      meanings: null
-    kind: vlm_likelihood
-    config: null
-  screen:
-    steps: 700
-    epochs: null
-    batch_size: 64
-    accumulation: 1
-    optimizer:
-      name: adam
-      learning_rate: 0.002
-      part_rates: {}
-      weight_decay: 0.1
-      clip: 1.0
-      warmup: 0.05
-      decay: 0.6
-    log_every: 20
-    validate_every: 700
-    validation_size: 2000
-    save_every: 500
-    keep: best
-    train:
-    - questions: data/vqg/coco_train_all.csv
-      annotations: data/vqg/coco_objects.json.gz
-      photos: null
-      count: 900
-      verbatim: false
-      generic: 0.35
-      false_words: 0.1
-      steered: 0.08
-    - questions: data/vqg/flickr_train_all.csv
-      annotations: null
-      photos: null
-      count: 400
-      verbatim: false
-      generic: 0.35
-      false_words: 0.1
-      steered: 0.08
-    alone: []
-    written:
-      first: 900
-      steered: 0
-      follow_ups: 400
-    valid: []
-    teaching:
-      words: null
-      questions: null
-      dialogues: null
-      screen: null
-      meanings: null
-    config:
+    rollouts: 0
+    likelihood_weight: 0.0
+    curriculum: null
+    dynamic_config:
       file: null
-      changes: {}
-    kind: vlm_screen
-    allowed: []
+      changes:
+        reads_prompt: true
+    turns:
+      warmup: 12
+      generator: 3
+      discriminator: 1
+    attributes:
+      steps: 300
+      epochs: null
+      batch_size: 64
+      accumulation: 1
+      optimizer:
+        name: adam
+        learning_rate: 0.003
+        part_rates: {}
+        weight_decay: 0.0
+        clip: 5.0
+        warmup: 0.0
+        decay: 0.0
+      log_every: 20
+      validate_every: 50
+      validation_size: 2000
+      save_every: 500
+      keep: best
+      config:
+        file: null
+        changes:
+          views: []
   selection:
-    kind: vlm_selection
+    kind: selection
     selection:
-      width: 24
+      width: 12
       depth: 3
       fluency: 0.1
       judges:
@@ -178,23 +109,24 @@ stages:
         dynamic_discriminator: 0.1
       least:
         screen: 0.5
-        fit_judge: 0.4
-      sameness: 0.6
-      meanings: []
+      midpoint: null
+      usual_log_prob: 0.0
       falling: 0.8
-      good_score: 0.45
-    teaching:
-      words: null
-      questions: null
-      dialogues: null
-      screen: null
-      meanings: null
-init: runs/natural-vlm/supervised
-paths: {}
+      good_score: 0.48
+      sameness: 0.7
+      meanings: []
+    calibration:
+    - file: training/natural-vlm/data/graded.jsonl
+      photos: null
+      skip: 0
+      count: 70
+init: runs/natural-vlm/judges
+paths:
+  written: training/natural-vlm/data
 seed: 0
-mixed_precision: auto
+mixed_precision: null
 half: true
 report_to: []
 push_to_hub: false
 hub_model_id: null
-hub_private: false
+hub_private: null
