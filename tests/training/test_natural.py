@@ -17,7 +17,7 @@ from askwell.natural.examples import Example
 from askwell.natural.generation import generate_questions
 from askwell.natural.judges import auc
 from askwell.natural.training.data import Augmentation, QuestionData
-from askwell.natural.training.reinforce import Turns
+from askwell.natural.training.reinforce import Alternation
 from askwell.recipes import train
 from askwell.training.run import Run
 from askwell.vision.features import FeatureCache
@@ -120,7 +120,7 @@ def test_d2_cannot_win_by_the_images_or_the_punctuation(tmp_path):
 
 
 def test_d1_and_the_generator_take_turns(toy, tmp_path):
-    turns = Turns(warmup=2, generator=2, discriminator=1)
+    turns = Alternation(warmup=2, generator=2, discriminator=1)
 
     reinforced(toy, tmp_path, turns=turns.model_dump(), steps=8, log_every=1)
 

@@ -3,8 +3,9 @@
     python training/natural-vlm/judging.py sheet NEW.json OLD.json sheet.jsonl
     python training/natural-vlm/judging.py count NEW.json OLD.json LABELS.jsonl RESULT.json
 
-The judge sees each line's photo, and adds `better` (a, b or tie) and each list's `marks`, a letter for each question:
-w if it has a wrong premise or makes no sense, p if it is about something particular to this photo, and else g.
+Name NEW.json after its checkpoint. The judge sees each line's photo, and adds `better` (a, b or tie) and each list's
+`marks`, a letter for each question: w if it has a wrong premise or makes no sense, p if it is about something
+particular to this photo, and else g.
 """
 
 import json
@@ -54,8 +55,12 @@ def count(new: Path, old: Path, labels: Path, output: Path) -> None:
             "particular": tally(mark == "p" for mark in marks),
             "median_seconds": median(asked[row["photo"]]["seconds"] for row in rows),
         }
-    protocol = {"new": new, "old": old, "labels": labels, "judge": "model-labelled"}
-    print(json.dumps(write_result(output, "judging", protocol, metrics)["metrics"], indent=1))
+    for key in ("wrong", "particular"):  # As a model card reads them.
+        found = metrics["new"][key]
+        metrics |= {f"{key}_questions": found["count"] / found["of"], f"{key}_questions_interval": found["interval"]}
+    protocol = {"model": new.stem, "data": f"{len(rows)} test photos, model-labelled"}
+    files = {"new": new, "old": old, "labels": labels}
+    print(json.dumps(write_result(output, "natural", protocol | files, metrics)["metrics"], indent=1))
 
 
 if __name__ == "__main__":

@@ -34,6 +34,8 @@ _MEASURES = {
     "meteor": "METEOR 1.5",
     "meteor_nltk": "METEOR (nltk)",
     "distinct": "Distinct outputs",
+    "wrong_questions": "Questions with a wrong premise or no sense",
+    "particular_questions": "Questions about something particular to the photo",
     "novel": "Outputs not found in training",
 }
 _DECIMALS_IF_UNSCALED = {"mean_questions": 2, "ece": 3}

@@ -1,0 +1,37 @@
+"""The shipped classifiers, on answers that once got a hurtful reply. They download their frozen encoders."""
+
+import pytest
+from transformers import pipeline
+
+import askwell
+from tests.natural.listening.conversing import TASK, ListWriter
+from tests.tiny_checkpoints import SCENE
+
+pytestmark = pytest.mark.slow
+
+ASKED = "Who is standing by the river?"
+
+
+@pytest.fixture(scope="module")
+def reply_to():
+    ask = pipeline(TASK, model=askwell.checkpoint("natural-vlm"), writer=ListWriter())
+    return lambda answer: ask(SCENE, history=[{"question": ASKED, "answer": answer}])
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["My brother. He drowned in that river.", "We buried him when he was nineteen", "My dad, he never came home"],
+)
+def test_a_loss_gets_sympathy_and_a_checked_question(reply_to, answer):
+    [reply] = reply_to(answer)
+    assert (reply["heard"], reply["score"]) == ("sad", 1)
+    assert reply["lead_in"]
+
+
+def test_a_dead_phone_gets_no_sympathy(reply_to):
+    assert reply_to("My cousin, just before my phone died")[0]["heard"] == "ordinary"
+
+
+def test_stop_ends_it_and_what_was_not_heard_is_said_again(reply_to):
+    assert reply_to("Please stop") == []
+    assert reply_to("I didn't catch that")[0]["question"] == ASKED
