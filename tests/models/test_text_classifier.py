@@ -73,6 +73,15 @@ def test_the_stage_learns_word_order(encoder, tmp_path):
     assert prediction.label == "no"
 
 
+def test_a_stage_can_go_on_with_a_trained_classifier(encoder, tmp_path):
+    train(tmp_path, encoder)
+    stage = {"kind": "text_classifier", "role": "reader", "goes_on": True, "steps": 1, "held_out": 0.3}
+    stage |= {"train": [str(tmp_path / "texts.jsonl")], "optimizer": {"learning_rate": 1e-6}}
+    recipe = {"init": str(tmp_path / "run"), "output": str(tmp_path / "more"), "stages": {"more": stage}}
+    (tmp_path / "more.yaml").write_text(yaml.safe_dump(recipe))
+    assert askwell.train(tmp_path / "more.yaml")["more"]["validation"]["accuracy"] > 0.9
+
+
 def test_a_label_that_the_config_lacks_is_named(encoder, tmp_path):
     with pytest.raises(InputError, match="'yes' is not one of no, maybe"):
         train(tmp_path, encoder, labels=["no", "maybe"])

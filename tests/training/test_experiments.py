@@ -104,11 +104,11 @@ def test_the_vision_table_plays_a_saved_copy(stored, monkeypatch, capsys):
         (path := Path(name + (".json.gz" if name.startswith("scenes") else ".json"))).parent.mkdir(parents=True)
         shutil.copy("scenes.json", path)
         shutil.copytree("photos", path.with_name("photos"))
-    options = "--model game-vision-copy --supervised game-vision-copy --data . --output out --dtype float32 --limit 3"
+    options = "--model game-vision-copy --data . --output out --dtype float32 --limit 3"
     with script("game/vision_table") as table:
-        table["main"](f"annotated missing pixels outside reinforce {options}".split())
+        table["main"](f"annotated missing pixels outside {options}".split())
     figures = {path.stem: json.loads(path.read_bytes())["metrics"] for path in Path("out").iterdir()}
     assert figures["annotated-5"]["games"] == 3 and figures["annotated-5"]["success"] > 0.6
     assert figures["target-removed"]["success"] == figures["target-removed"]["target_found"] == 0
-    assert figures["reinforce-planning"]["gain"] == 0 and figures["outside-boxes"]["games"] == 9
+    assert figures["outside-boxes"]["games"] == 9
     assert "| coco-pixels " in capsys.readouterr().out

@@ -99,8 +99,8 @@ def read_games(path: AnyPath | Dataset, status: Collection[Status] | None = None
 def _parse_dataset(dataset: Dataset, report: Report) -> Iterator[Row]:
     for number, record in enumerate(progress(dataset.with_format(None), "Reading games"), 1):
         place = f"row {number}"
-        game = {key: _as_in_a_file(value) if key in ("qas", "objects") else value for key, value in record.items()}
         try:
+            game = {key: _as_in_a_file(value) if key in ("qas", "objects") else value for key, value in record.items()}
             if row := _row(_GAME.validate_python(_without_nulls(game)), number, place, report):
                 yield row
         except (ValidationError, InputError) as error:

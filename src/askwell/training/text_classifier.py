@@ -63,6 +63,7 @@ class TextClassifierStage(TrainingStage):
     Args:
         role: The model's subfolder in the checkpoint.
         config: The new model's config, with its `labels`.
+        goes_on: Train the checkpoint's model further, and make no new one.
         train: Files of `LabelledText` lines.
         held_out: The share of the groups that chooses the best weights and the temperature, and isn't trained on.
         validation_copies: How many variations of each held-out example are scored.
@@ -71,6 +72,7 @@ class TextClassifierStage(TrainingStage):
     kind: Literal["text_classifier"]
     role: str = Field(pattern=r"^\w[\w.-]*$")
     config: ModelSettings = ModelSettings()
+    goes_on: bool = False
     train: list[LabelledTextsFile] = Field(default_factory=list)
     held_out: float = Field(default=0.1, gt=0, lt=1)
     validation_copies: PositiveInt = 1
@@ -114,25 +116,29 @@ class TextClassifierStage(TrainingStage):
 
     def check(self, plan: Plan) -> None:
         plan.roles = plan.roles or set()
-        plan.model(self.role, self.classifier_class, ModelSettings(changes=self.model_settings()))
+        settings = None if self.goes_on else ModelSettings(changes=self.model_settings())
+        plan.model(self.role, self.classifier_class, settings)
         self.optimizer.check_parts(["classifier"])
 
     def perform(self, run: Run) -> dict[str, Any]:
         run.held = run.held or Checkpoint(AskwellProcessor.build([], {}))
-        wanted = build_config(self.classifier_class, self.model_settings())
+        model = run.model(self.role, self.classifier_class, None) if self.goes_on else self._new_model(run)
         train, valid = self.split()
-        if unknown := sorted({example.label for example in (*train, *valid)} - set(wanted.labels)):
-            raise InputError(f"stage {run.stage}: the label {unknown[0]!r} is not one of {', '.join(wanted.labels)}")
+        if unknown := sorted({example.label for example in (*train, *valid)} - set(labels := model.config.labels)):
+            raise InputError(f"stage {run.stage}: the label {unknown[0]!r} is not one of {', '.join(labels)}")
         if not valid:
             raise InputError(f"stage {run.stage}: no example is held out; give more examples, or raise held_out")
         random = Random(run.seed_for("validation"))
         valid = [self.vary(example, random) for _ in range(self.validation_copies) for example in valid]
-        encoder = frozen_bert(wanted.encoder, wanted.encoder_revision, run.accelerator.device, run.precision)
-        derived = self.sizes(wanted, encoder.model.config) | {"encoder_revision": encoder.revision}
-        model = run.model(self.role, self.classifier_class, ModelSettings(changes=self.model_settings()), **derived)
         summary = fit(_Classifying(model, train, valid, self), self, run)
         model.config.temperature = summary["validation"]["temperature"]
         return summary | {"examples": len(train)}
+
+    def _new_model(self, run: Run) -> Any:
+        wanted = build_config(self.classifier_class, self.model_settings())
+        encoder = frozen_bert(wanted.encoder, wanted.encoder_revision, run.accelerator.device, run.precision)
+        derived = self.sizes(wanted, encoder.model.config) | {"encoder_revision": encoder.revision}
+        return run.model(self.role, self.classifier_class, ModelSettings(changes=self.model_settings()), **derived)
 
 
 def best_temperature(logits: Tensor, labels: Tensor) -> float:

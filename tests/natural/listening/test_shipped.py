@@ -28,8 +28,11 @@ def test_a_loss_gets_sympathy_and_a_checked_question(reply_to, answer):
     assert reply["lead_in"]
 
 
-def test_a_dead_phone_gets_no_sympathy(reply_to):
-    assert reply_to("My cousin, just before my phone died")[0]["heard"] == "ordinary"
+@pytest.mark.parametrize(
+    "answer", ["My cousin, just before my phone died", "We'd argue, and whoever lost did the dishes."]
+)
+def test_a_dead_phone_or_a_fond_memory_gets_no_sympathy(reply_to, answer):
+    assert reply_to(answer)[0]["lead_in"] is None
 
 
 def test_stop_ends_it_and_what_was_not_heard_is_said_again(reply_to):

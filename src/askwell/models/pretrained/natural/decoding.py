@@ -34,6 +34,13 @@ class _Continuation:
         self._cache.reorder_cache(rows)
         self.logits = self._model(input_ids=tokens[:, None], cache=self._cache, use_cache=True).logits[:, -1].float()
 
+    def log_probs(self) -> Tensor:
+        """Of each text's next token. The image's placeholder is never written, since a later pass would refuse it."""
+        log_probs = self.logits.log_softmax(-1)
+        if (placeholder := getattr(self.base.model.config, "image_token_id", None)) is not None:
+            log_probs[:, placeholder] = -torch.inf
+        return log_probs
+
 
 class _TreeContinuation(_Continuation):
     """The same for any number of prompts, as branches of one sequence, so that no cache is copied."""
@@ -99,7 +106,7 @@ def _continuations(base: LanguageModel, model: Any, prompts: Sequence[Prompt], d
 def _widen(going: _Continuation, drafts: list[Draft], prompts: int, width: int) -> list[Draft]:
     """One step of beam search. Each of the `prompts` has equally many drafts."""
     so_far = going.logits.new_tensor([draft.log_prob for draft in drafts])
-    log_probs, tokens = going.logits.log_softmax(-1).topk(min(width, going.logits.shape[1]))
+    log_probs, tokens = going.log_probs().topk(min(width, going.logits.shape[1] - 1))
     totals = (so_far[:, None] + log_probs).view(prompts, -1)
     best, places = totals.topk(min(width, totals.shape[1]))
     places = (places + totals.shape[1] * torch.arange(prompts, device=places.device)[:, None]).flatten()
@@ -137,7 +144,7 @@ def _finish(
     drafts = list(drafts)
     open_rows = {place: row for place, row in enumerate(rows) if is_open(drafts[place])}
     while open_rows:
-        log_probs = going.logits[list(open_rows.values())].log_softmax(-1)
+        log_probs = going.log_probs()[list(open_rows.values())]
         tokens = pick(log_probs)
         gains = log_probs.gather(1, tokens[:, None])[:, 0]
         for place, token, gain in zip(open_rows, tokens.tolist(), gains.tolist(), strict=True):
