@@ -44,41 +44,40 @@ NOTES: dict[str, dict[str, Any]] = {
         ],
     },
     "game-vision": {
-        "summary": "The player for photos. It finds objects of any kind, sees their appearance, reads hints and "
-        "answers in people's own words, and says when it is unsure or lost. Its Questioner was trained by REINFORCE "
-        "with the three rewards of Zhang et al.",
+        "summary": "The player for photos. It finds objects of any kind, reads requests and replies in people's own "
+        "words, asks yes/no, choice, open and pointing questions, and says when it is unsure or lost. Its Questioner "
+        "was trained by REINFORCE with the three rewards of Zhang et al., which adds nothing to its planner.",
         "data": [
             PUBLIC_DATA["coco"],
             f"Human questions and dialogues from {PUBLIC_DATA['guesswhat']}",
             PUBLIC_DATA["referring"],
-            "Model-written lists of nouns, and of what is true of kinds of thing.",
+            "Ways to say yes, no and maybe from CLINC150 (Larson et al. 2019), CC BY 3.0.",
+            "Model-written requests, replies, lists of nouns, and what is true of kinds of thing.",
             BASE_TERMS,
         ],
         "limits": [
-            "Its test games are simulated: annotations answer what they settle, and BLIP-VQA the rest. Its figures "
-            "can't be compared with those published for GuessWhat?! or RefCOCO.",
+            "Its test games are simulated, and its test requests model-written. Its figures can't be compared with "
+            "those published for GuessWhat?! or RefCOCO.",
             "DETR was trained on most of the COCO test photos, which flatters the figures with detected objects.",
             "It often misses things in the background, names unknown kinds by the nearest noun, and sees the colours "
             "of small objects poorly.",
         ],
     },
     "natural-vlm": {
-        "summary": "A LoRA adapter on a small language model, which is told in a few words what an image-text model "
-        "sees. It was trained by REINFORCE against the two discriminators of Fan et al. and a judge of fit.",
+        "summary": "A LoRA adapter on SmolVLM2, which says what it sees and then asks. It was trained by REINFORCE "
+        "against the two discriminators of Fan et al. and a judge of fit. A classifier first reads each answer, and a "
+        "loss or a refusal gets a checked wording.",
         "data": [
-            PUBLIC_DATA["vqg"],
+            "Model-written conversations, questions, answers and grades.",
             PUBLIC_DATA["vqa"],
-            PUBLIC_DATA["coco"],
-            "Model-written words, question templates and dialogues.",
-            BASE_TERMS,
+            "The frozen models that it names are under Apache-2.0 or MIT. It holds none of their weights.",
         ],
         "limits": [
-            "It knows a photo only as one to three words, so like photos get the same questions.",
-            "In a blind, model-labelled judging, 5% of its top three questions had a wrong premise, and only 56% of "
-            "its follow-ups were good. On COCO photos it was liked no better than the small checkpoint named natural.",
+            "It can miss a sorrow that is only hinted at, or offer sympathy where none is due. Don't leave it alone "
+            "with someone who is vulnerable.",
+            "Most of its follow-ups are stock, and its judges don't see the pixels.",
             "A learned screen stops questions about race, body, age, health, sobriety, sexuality and religion, and "
             "insults. It is no guarantee.",
-            "The set of test photos is small and skewed toward people, and DETR was trained on it.",
         ],
     },
     "natural": {
