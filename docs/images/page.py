@@ -31,8 +31,10 @@ if __name__ == "__main__":
         play = page.locator("#play")
         play.locator("[type=file]").set_input_files(photo)
         expect(play.get_by_text("What are you looking for?")).to_be_visible(timeout=120_000)
+        expect(play.locator(".busy:visible")).to_have_count(0, timeout=120_000)
+        page.wait_for_timeout(700)  # A press straight after another counts as a double click.
         play.get_by_label("Your answer").fill(REQUEST)
         play.get_by_role("button", name="Send").click()
-        expect(play.locator(".dialogue li")).to_have_count(1, timeout=120_000)
+        expect(play.locator(".prompt")).not_to_have_text("What are you looking for?", timeout=120_000)
         expect(play.locator(".busy:visible")).to_have_count(0, timeout=120_000)
         page.screenshot(path=Path(__file__).with_suffix(".png"))
