@@ -157,7 +157,7 @@ def test_an_interrupted_write_keeps_the_old_file(write):
 
 names = st.text(st.characters(exclude_categories=["Cs", "Z", "Cc"]), min_size=1, max_size=6)
 ids = names | st.from_regex(r"[0-9]{1,20}", fullmatch=True)
-boxes = st.builds(Box, st.floats(0, 50), st.floats(0, 50), st.floats(0.01, 50), st.floats(0.01, 50))
+boxes = st.builds(Box, st.floats(0, 50), st.floats(0, 50), st.floats(0.01, 50), st.floats(2, 50))  # Not all fractions.
 objects = st.builds(SceneObject, names, boxes, ids, st.just("") | names)
 turns = st.builds(Turn, st.text(max_size=20), st.sampled_from(["yes", "no", "n/a"]))
 

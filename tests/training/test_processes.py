@@ -32,7 +32,7 @@ def test_two_processes_share_the_work_of_every_kind_of_training(tmp_path):
     )
 
     assert done.returncode == 0, done.stderr
-    summaries = json.loads(done.stdout)
+    summaries = json.loads(done.stdout[done.stdout.index("{") :])  # In torch 2.9, Gloo prints a line first.
     ranks = [json.loads((tmp_path / f"rank-{rank}.json").read_text()) for rank in (0, 1)]
     for name in trained:
         first, second = (notes[name] for notes in ranks)

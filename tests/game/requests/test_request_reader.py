@@ -70,10 +70,17 @@ def test_the_parser_tags_every_word_of_a_text_longer_than_its_window(folder):
     assert parser.tag(" ") == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("text", "index"), [("the stapler", 1), ("something to sit on", 0), ("the cup on the left", 2), ("the zebra", 4)]
+    ("text", "index"), [("something to sit on", 0), ("could you pass the stapler", 1), ("the mug on the left", 2)]
 )
-def test_the_ranker_learns_names_uses_places_and_absence_from_scenes_of_other_kinds(reader, text, index):
+def test_the_shipped_reader_knows_uses_commands_and_everyday_names(text, index):
+    belief = RequestReader.of(Checkpoint.load("game-vision")).belief(text, SCENE)
+    assert belief[index] > 0.6
+
+
+@pytest.mark.parametrize(("text", "index"), [("the stapler", 1), ("the cup on the left", 2), ("the zebra", 4)])
+def test_the_ranker_learns_names_places_and_absence_from_scenes_of_other_kinds(reader, text, index):
     belief = reader.belief(text, SCENE)
     assert belief.argmax() == index and belief.sum() == pytest.approx(1)
 
