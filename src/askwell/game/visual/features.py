@@ -44,8 +44,8 @@ class FeatureMaker:
         if self.guesser.summary(candidates.belief, state).is_final:
             return None
         offered = [each for kind in state.strategy.kinds for each in candidates.of_kind(kind)]
-        least = self.config.least_value if candidates.belief.described else _WORTH_ASKING
-        if not any(each.value > max(least, _WORTH_ASKING) for each in offered):
+        least = max(_WORTH_ASKING, self.config.least_value if candidates.belief.described else 0)
+        if not any(each.value > least for each in offered):
             return None
         make = self._by_topic if self.config.chooses == "topic" else self._by_form
         return make(offered, candidates, state)
