@@ -4,9 +4,10 @@ import torch
 from torch import Tensor
 
 from askwell.core.batches import SceneBatch
-from askwell.core.tokens import NO, NO_ANSWER, NOT_APPLICABLE, PAD, STOP, YES
+from askwell.core.tokens import NO_ANSWER, PAD, STOP
 from askwell.game.dialogue import Referee
-from askwell.game.recurrent.match import Match
+from askwell.game.recurrent.fixed_games import play_fixed
+from askwell.game.recurrent.match import Match, with_errors
 from askwell.game.recurrent.models import RecurrentModels
 from askwell.game.rollout import GameRollout, answer_ids
 from askwell.game.state import Strategy
@@ -21,11 +22,25 @@ def play(
     referee: Referee | None = None,
     error_rate: float = 0.0,
 ) -> GameRollout:
-    """Play one game about each of `targets` [B]. A game leaves the batch as soon as it ends.
+    """Play one game about each of `targets` [B].
 
     The Oracle answers, unless there is a `referee`. `error_rate` is the chance that a yes or a no is flipped.
     Wrap many calls in `frozen_weights` to let them share prepared weights.
     """
+    if targets.is_cuda and referee is None:  # A referee reads every question on the host.
+        return play_fixed(models, scenes, targets, strategy, error_rate)
+    return play_shrinking(models, scenes, targets, strategy, referee, error_rate)
+
+
+def play_shrinking(
+    models: RecurrentModels,
+    scenes: SceneBatch,
+    targets: Tensor,
+    strategy: Strategy,
+    referee: Referee | None = None,
+    error_rate: float = 0.0,
+) -> GameRollout:
+    """`play` with the least arithmetic: a question or a game leaves the batch as soon as it ends."""
     turns = (len(scenes), strategy.max_questions)
     width = max(len(scene.objects) for scene in referee.scenes) if referee else scenes.object_mask.shape[1]
     needs_belief = bool(strategy.confidence or strategy.num_candidates or models.questioner.reads_belief)
@@ -47,14 +62,13 @@ def play(
                 break
             questions = games.questions[rows, turn]
             if referee is None:
-                every = match.oracle_logits(questions[:, None])[:, 0].argmax(-1)
-                every.masked_fill_(~match.scenes.object_mask, NO_ANSWER)
+                every = match.oracle_answers(questions)
                 answers = every.gather(1, targets[rows, None])[:, 0]
             else:
                 replies = referee.reply(rows.tolist(), models.processor.decode_questions(questions))
                 said = answer_ids([[answer, *others] for answer, others in replies], 1 + width).to(rows.device)
                 answers, every = said[:, 0], said[:, 1:]
-            answers = _with_errors(answers, error_rate)
+            answers = with_errors(answers, error_rate)
             games.answers[rows, turn], games.all_answers[rows, turn] = answers, every
             match.hear(answers)
             games.beliefs[rows, turn + 1 :] = match.belief[:, None]
@@ -69,10 +83,3 @@ def _keep(match: Match, rows: Tensor, going: Tensor) -> Tensor:
     kept = going.nonzero()[:, 0]
     match.keep(kept)
     return rows[kept]
-
-
-def _with_errors(answers: Tensor, error_rate: float) -> Tensor:
-    if not error_rate:
-        return answers
-    flipped = (torch.rand(answers.shape, device=answers.device) < error_rate) & (answers != NOT_APPLICABLE)
-    return torch.where(flipped, YES + NO - answers, answers)

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from askwell.core.batches import SceneBatch
 from askwell.core.rollout import Rollout
-from askwell.core.tokens import QUESTION_MARK, pad_to, with_answers
+from askwell.core.tokens import NO, NO_ANSWER, NOT_APPLICABLE, QUESTION_MARK, YES, pad_to, with_answers
 from askwell.game.planning import best_candidate, information_gain
 from askwell.game.recurrent.models import RecurrentModels
 from askwell.game.state import Strategy
@@ -20,10 +20,9 @@ from askwell.writers.recurrent import MARGIN
 class Match:
     """Games that advance by `ask` and `hear` in turn, each model carrying its state from one turn to the next.
 
-    They can do without `tracks_belief`: the Guesser then sits out, and the belief stays uniform.
+    Use it without gradients. Without `tracks_belief` the Guesser sits out, and the belief stays uniform.
     """
 
-    @torch.no_grad()
     def __init__(self, models: RecurrentModels, scenes: SceneBatch, tracks_belief: bool = True) -> None:
         self.models, self.scenes = models, scenes
         self._seen = models.oracle.network.see(scenes)
@@ -35,7 +34,6 @@ class Match:
         self._questioner = models.questioner.start(scenes, so_far)
         self._unread = answers[:, :0]  # [B, 0 or 2]: the last `?` and answer
 
-    @torch.no_grad()
     def ask(self, strategy: Strategy) -> Tensor:
         """The next question [B, L] of each game, or the stop token."""
         questioner = self.models.questioner
@@ -48,12 +46,14 @@ class Match:
         self.questions = torch.cat([pad_to(self.questions, width), pad_to(questions, width)[:, None]], dim=1)
         return questions
 
-    @torch.no_grad()
     def oracle_logits(self, questions: Tensor) -> Tensor:
         """The Oracle's logits [B, K, N, 3] for `questions` [B, K, L] about every object."""
         return self.models.oracle.network(self._seen, questions)
 
-    @torch.no_grad()
+    def oracle_answers(self, questions: Tensor) -> Tensor:
+        """The Oracle's answers [B, N] to `questions` [B, L] about every object; -1 for padding."""
+        return self.oracle_logits(questions[:, None])[:, 0].argmax(-1).where(self.scenes.object_mask, NO_ANSWER)
+
     def hear(self, answers: Tensor) -> None:
         """Update the belief with the `answers` [B] to the questions just asked. Drop games that stopped first."""
         if self._guesser is not None:
@@ -87,3 +87,11 @@ class Match:
         candidates, log_probs = beam_search(questioner, state, num_candidates, length_penalty=0, margin=MARGIN)
         yes = chance_of_yes(self.oracle_logits(candidates), self.models.guesser.config.error_rate)
         return best_candidate(candidates, log_probs, information_gain(self.belief, yes), self.questions)
+
+
+def with_errors(answers: Tensor, error_rate: float) -> Tensor:
+    """`answers`, with each yes or no flipped at `error_rate`."""
+    if not error_rate:
+        return answers
+    flipped = (torch.rand(answers.shape, device=answers.device) < error_rate) & (answers != NOT_APPLICABLE)
+    return torch.where(flipped, YES + NO - answers, answers)

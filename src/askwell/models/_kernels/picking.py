@@ -7,6 +7,8 @@ from contextvars import ContextVar
 import torch
 from torch import Tensor
 
+from askwell.models._kernels.fixed_shapes import shapes_are_fixed
+
 _generator: ContextVar[torch.Generator | None] = ContextVar("generator", default=None)
 
 
@@ -22,7 +24,9 @@ def seeded_draws(seed: int) -> Iterator[None]:
 
 def likeliest(logits: Tensor) -> Tensor:
     """NumPy's argmax is vectorised, and torch's on CPU is not."""
-    return torch.from_numpy(logits.numpy().argmax(-1)) if logits.is_cpu else logits.argmax(-1)
+    if shapes_are_fixed() or not logits.is_cpu:
+        return logits.argmax(-1)
+    return torch.from_numpy(logits.numpy().argmax(-1))
 
 
 def draw(logits: Tensor) -> Tensor:
@@ -33,7 +37,7 @@ def draw(logits: Tensor) -> Tensor:
 def invert(cumulative: Tensor) -> Tensor:
     """Draw from cumulative distributions with one random number a row, where `torch.multinomial` needs one a word."""
     total = cumulative[:, -1:]
-    if (generator := _generator.get()) is None:
+    if shapes_are_fixed() or (generator := _generator.get()) is None:
         lots = torch.rand_like(total)
     else:
         lots = torch.rand(total.shape, generator=generator, dtype=total.dtype, device="cpu").to(total.device)

@@ -7,12 +7,15 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from askwell.models._kernels.fixed_shapes import shapes_are_fixed
 from askwell.models._kernels.prepared_weights import compute_dtype, linear, prepared
 from askwell.models._kernels.rows import round_rows
 
 
 def project_words(embeddings: nn.Embedding, layer: nn.Linear, tokens: Tensor) -> Tensor:
-    """`layer(embeddings(tokens))` for tokens [n]. Each distinct word is projected once."""
+    """`layer(embeddings(tokens))` for tokens [n]. Each distinct word is projected once, unless shapes are fixed."""
+    if shapes_are_fixed():
+        return layer(embeddings(tokens))
     table = prepared((embeddings, layer, compute_dtype(layer.weight)), lambda: _word_table(embeddings, layer))
     if table is not None:
         return table(tokens)

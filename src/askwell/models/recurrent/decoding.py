@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from askwell.core.tokens import PAD, QUESTION_MARK, STOP
+from askwell.models._kernels.fixed_shapes import shapes_are_fixed
 from askwell.models._kernels.picking import draw, invert, likeliest
 from askwell.models.recurrent.questioner.modeling import QuestionerModel, QuestionerState
 from askwell.models.recurrent.questioner.rules import FORBIDDEN
@@ -92,28 +93,38 @@ def beam_search(
     questions = torch.full((rows, width, length), PAD, device=device)
     totals = torch.full((rows, width), -torch.inf, device=device)
     totals[:, 0] = 0
-    active = totals == 0  # `state` has one row for each active beam
+    active = totals == 0  # `state` has one row for each active beam, or for every beam where shapes are fixed
+    if shapes_are_fixed():
+        state = state[torch.arange(rows * width, device=device) // width]
     for position in range(length):
         best = questioner.next_logits(state, position).log_softmax(-1).topk(min(width, questioner.config.vocab_size))
         branches = best.values.shape[1]
         extended = totals.new_full((rows, width, branches), -torch.inf)
         extended[..., 0] = totals  # A finished question goes on with padding, at no cost.
-        extended[active] = totals[active][:, None] + best.values
-        tokens = torch.full_like(extended, PAD, dtype=torch.long).index_put_((active,), best.indices)
+        extended = (totals[..., None] + _by_beam(best.values, active)).where(active[..., None], extended)
+        tokens = _by_beam(best.indices, active)
 
         totals, chosen = extended.flatten(1).topk(width)
         totals.masked_fill_(totals < totals[:, :1] - margin, -torch.inf)
         parents, tokens = chosen // branches, tokens.flatten(1).gather(1, chosen)
         questions = questions.take_along_dim(parents[..., None], dim=1)
         questions[..., position] = tokens
-        sources = (active.flatten().cumsum(0) - 1).view_as(active).gather(1, parents)
+        sources = ((active | shapes_are_fixed()).flatten().cumsum(0) - 1).view_as(active).gather(1, parents)
         active = totals.isfinite() & (tokens != PAD) & ~_ends(tokens)
-        if not len(sources := sources[active]):
+        kept = slice(None) if shapes_are_fixed() else active.flatten()
+        if position == length - 1 or not len(sources := sources.flatten()[kept]):
             break
-        state = questioner.step(state[sources], tokens[active])
+        state = questioner.step(state[sources], tokens.flatten()[kept])
     questions.masked_fill_(totals.isinf()[..., None], PAD)
     scores, order = (totals / (questions != PAD).sum(-1).clamp_min(1) ** length_penalty).sort(descending=True)
     return questions.take_along_dim(order[..., None], dim=1), scores
+
+
+def _by_beam(values: Tensor, active: Tensor) -> Tensor:
+    """`values` [rows of the state, K] as [B, width, K], with 0, which is padding, for beams that aren't `active`."""
+    if shapes_are_fixed():
+        return values.unflatten(0, active.shape).where(active[..., None], 0)
+    return values.new_zeros(*active.shape, values.shape[1]).index_put_((active,), values)
 
 
 @torch.no_grad()
@@ -124,6 +135,8 @@ def _decode(
     prefix: Tensor | None = None,
 ) -> Decoded:
     """The token loop. A row leaves the batch when its question ends; counting those is its one copy to the host."""
+    if shapes_are_fixed() and prefix is None:
+        return _decode_fixed(questioner, state, choose)
     rows = torch.arange(len(state.may_stop), device=state.may_stop.device)
     questions = rows.new_full((len(rows), questioner.config.max_question_length), PAD)
     first, final = state, state.memory[rows]
@@ -142,6 +155,15 @@ def _decode(
                 break
             state = questioner.step(state, tokens)
     return Decoded(questions, first.after(_unfinished(questions), final))
+
+
+def _decode_fixed(questioner: QuestionerModel, state: QuestionerState, choose: Callable[[Tensor], Tensor]) -> Decoded:
+    """The token loop in fixed shapes. A row whose question has ended reads and writes padding."""
+    columns = [choose(questioner.next_logits(state, 0))]
+    for position in range(1, questioner.config.max_question_length):
+        state = questioner.step(state, read := _unfinished(columns[-1]))
+        columns.append(choose(questioner.next_logits(state, position)).where(read != PAD, PAD))
+    return Decoded(torch.stack(columns, dim=1), state)
 
 
 def _unfinished(questions: Tensor) -> Tensor:

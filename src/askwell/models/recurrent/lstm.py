@@ -10,7 +10,8 @@ from torch import Tensor, nn
 
 from askwell.core.batches import Batch
 from askwell.core.tokens import PAD
-from askwell.models._kernels.prepared_weights import compute_dtype, linear
+from askwell.models._kernels.fixed_shapes import linear, shapes_are_fixed
+from askwell.models._kernels.prepared_weights import compute_dtype
 from askwell.models._kernels.recurrence import AddRows, Recurrence, activate, time_major
 from askwell.models._kernels.rows import distinct_rows
 from askwell.models._kernels.word_table import project_words
@@ -40,9 +41,16 @@ class WordLSTM(nn.Module):
         return Memory(zeros, zeros.clone())
 
     def step(self, tokens: Tensor, memory: Memory, context: Tensor | None = None) -> Memory:
-        """Read one token [B] in each row, without gradients. `context` [B, 4H] is added to the gates."""
+        """Read one token [B] in each row, without gradients. `context` [B, 4H] is added to the gates.
+
+        Where shapes are fixed, a token may be padding, and its row then keeps its state.
+        """
         gates = linear(self.hidden_gates, memory.hidden).add_(project_words(self.embeddings, self.word_gates, tokens))
-        return Memory(*activate(gates if context is None else gates.add_(context), memory.cell))
+        hidden, cell = activate(gates if context is None else gates.add_(context), memory.cell)
+        if shapes_are_fixed():
+            is_read = (tokens != PAD)[:, None]
+            hidden, cell = hidden.where(is_read, memory.hidden), cell.where(is_read, memory.cell)
+        return Memory(hidden, cell)
 
     def forward(
         self,
@@ -69,7 +77,25 @@ class WordLSTM(nn.Module):
         )
         return hidden.index_select(0, places), Memory(hidden, cell)[last]
 
+    def read(
+        self,
+        tokens: Tensor,
+        memory: Memory | None = None,
+        contexts: Tensor | None = None,
+        context_ids: Tensor | None = None,
+    ) -> Memory:
+        """Each row's last state alone, as `forward` gives it. That has a fixed shape."""
+        if not shapes_are_fixed():
+            return self(tokens, memory, contexts, context_ids)[1]
+        memory = self.blank(len(tokens)) if memory is None else memory
+        for place in range(tokens.shape[1]):
+            context = None if contexts is None or context_ids is None else contexts[context_ids[:, place]]
+            memory = self.step(tokens[:, place], memory, context)
+        return memory
+
     def encode(self, questions: Tensor) -> Tensor:
         """The last hidden state [..., H] of each of `questions` [..., L], reading equal questions once."""
+        if shapes_are_fixed():
+            return self.read(questions.flatten(0, -2)).hidden.unflatten(0, questions.shape[:-1])
         distinct, places = distinct_rows(questions.flatten(0, -2))
-        return self(distinct)[1].hidden.index_select(0, places).unflatten(0, questions.shape[:-1])
+        return self.read(distinct).hidden.index_select(0, places).unflatten(0, questions.shape[:-1])

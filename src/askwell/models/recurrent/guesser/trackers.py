@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from askwell.core.batches import Batch, SceneBatch
 from askwell.core.tokens import NO, NO_ANSWER, NOT_APPLICABLE, PAD, YES, with_answers
-from askwell.models._kernels.prepared_weights import linear
+from askwell.models._kernels.fixed_shapes import linear, shapes_are_fixed
 from askwell.models._kernels.rows import round_rows
 from askwell.models.recurrent.guesser.configuration import GuesserConfig
 from askwell.models.recurrent.lstm import Memory, WordLSTM
@@ -35,6 +35,8 @@ class FlatTracker(nn.Module):
         self.projection = nn.Linear(config.mlp_size, config.hidden_size)
 
     def start(self, scenes: SceneBatch) -> FlatState:
+        if shapes_are_fixed():
+            return FlatState(self.projection(self.objects(scenes)).relu(), self.lstm.blank(len(scenes)))
         mask = scenes.object_mask
         real = mask.flatten().nonzero()[:, 0]
         found = round_rows(self.objects(scenes).flatten(0, 1).index_select(0, real), 64)
@@ -45,9 +47,13 @@ class FlatTracker(nn.Module):
     def forward(self, state: FlatState, questions: Tensor, answers: Tensor) -> tuple[FlatState, Tensor]:
         answered = answers != NO_ANSWER
         tokens = with_answers(questions, answers).masked_fill(~answered[..., None], PAD)
-        hidden, memory = self.lstm(tokens.flatten(1), state.memory)
-        turn_ends = (tokens != PAD).sum(-1)[answered].cumsum(0) - 1
-        dialogue = memory.hidden[:, None].repeat(1, answers.shape[1], 1).index_put((answered,), hidden[turn_ends])
+        if shapes_are_fixed():  # Games then come a turn at a time.
+            memory = self.lstm.read(tokens.squeeze(1), state.memory)
+            dialogue = memory.hidden[:, None]
+        else:
+            hidden, memory = self.lstm(tokens.flatten(1), state.memory)
+            turn_ends = (tokens != PAD).sum(-1)[answered].cumsum(0) - 1
+            dialogue = memory.hidden[:, None].repeat(1, answers.shape[1], 1).index_put((answered,), hidden[turn_ends])
         return replace(state, memory=memory), (dialogue @ state.objects.mT).float()
 
 

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from askwell.core.batches import Batch, SceneBatch
 from askwell.core.records import ANSWERS
-from askwell.models._kernels.prepared_weights import linear
+from askwell.models._kernels.fixed_shapes import linear
 from askwell.models.recurrent.lstm import WordLSTM
 from askwell.models.recurrent.objects import ObjectEncoder, sides
 from askwell.models.recurrent.oracle.configuration import ListenerConfig

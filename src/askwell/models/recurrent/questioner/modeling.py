@@ -23,7 +23,7 @@ from askwell.core.tokens import (
     UNKNOWN,
     with_answers,
 )
-from askwell.models._kernels.prepared_weights import linear
+from askwell.models._kernels.fixed_shapes import linear
 from askwell.models._kernels.rows import round_rows
 from askwell.models._kernels.token_scores import rate_choices
 from askwell.models.recurrent.base import RecurrentModel
@@ -216,12 +216,12 @@ class QuestionerModel(RecurrentModel, GenerationMixin):  # type: ignore[misc]
             nothing = scenes.categories.new_zeros(len(scenes), 0, 1)
             history = Rollout(scenes=scenes, questions=nothing, answers=nothing[..., 0])
         tokens, sight, seen = self._lay_out(history)
-        memory, said = self.lstm(tokens, None, sight.gates, seen)[1], tokens if self.config.coverage else None
+        memory, said = self.lstm.read(tokens, None, sight.gates, seen), tokens if self.config.coverage else None
         return QuestionerState(memory, sight[seen[:, -1]], history.asked.any(1), said)
 
     def read(self, state: QuestionerState, tokens: Tensor) -> QuestionerState:
         """The state after `tokens` [B, T], which may hold padding."""
-        return state.after(tokens, self.lstm(tokens, state.memory, state.sight.gates, _row_ids(tokens))[1])
+        return state.after(tokens, self.lstm.read(tokens, state.memory, state.sight.gates, _row_ids(tokens)))
 
     def step(self, state: QuestionerState, tokens: Tensor) -> QuestionerState:
         """The state after one token [B] in each row."""
