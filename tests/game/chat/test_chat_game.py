@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from askwell import ChatError, GuessWhatPipeline, InputError
+from askwell.writers.chat.prompting import jpeg_base64
 from tests.tiny_checkpoints import save_game
 from tests.tiny_visual import tiny_visual
 
@@ -106,6 +107,29 @@ def test_what_was_said_of_other_boxes_is_asked_for_anew(playing):
     move = game(SCENE)
     move["scene"]["objects"].reverse()
     assert next_move(game, move, [], "yes")["guess"] == 3 and "In the turns [1]" in model.prompts[1]
+
+
+def test_the_request_is_read_once_although_a_scene_dict_rounds_the_boxes(playing):
+    box = {"xmin": 10, "ymin": 10, "xmax": 30.6 + 1e-10, "ymax": 40}  # 51.5 thousandths wide, give or take.
+    boxes = [box, box | {"xmax": 30.6 - 1e-10}]
+    scene = SCENE | {"width": 400, "objects": [{"label": "cup", "box": each} for each in boxes]}
+    game, _ = playing({"request": {"boxes": {"1": 1}}})
+    assert game(game(scene, hint="la roja")["scene"], hint="la roja")["status"] == "found"
+
+
+def test_the_model_is_told_when_the_thing_probably_has_no_box(playing):
+    game, model = playing({"request": {"boxes": {"1": 0.1}, "unboxed": 1}, "yes_no": [RED]}, {"yes_no": [LEFT]})
+    next_move(game, game(SCENE, hint="die Gabel"), [], "n/a", hint="die Gabel")
+    assert f"without a box: {0.4 / (0.4 + 0.1 + 0.0225):.0%}" in model.prompts[1] and "] 19%" in model.prompts[1]
+
+
+def test_a_crowded_photo_is_also_sent_without_its_numbers(playing):
+    game, model = playing(*[{"yes_no": [LEFT, RED]}] * 3)
+    game(SCENE | {"image": PHOTO})
+    next_move(game, game(SCENE | {"image": PHOTO, "objects": SCENE["objects"] * 5}), [], "yes")
+    assert [len(each) for each in model.photos] == [1, 2, 2]
+    assert ["plain photo" in each for each in model.prompts] == [False, True, True]
+    assert [each["image_url"]["url"].endswith(jpeg_base64(PHOTO)) for each in model.photos[2]] == [True, False]
 
 
 @pytest.mark.parametrize(

@@ -28,13 +28,14 @@ def text_of(messages):
 
 
 class Spaniard:
-    """It marks what it translates, and remembers the prompts for questions."""
+    """It marks what it translates, and remembers its prompts."""
 
     def __init__(self):
-        self.prompts = []
+        self.prompts, self.translations = [], []
 
     def __call__(self, messages):
         if (prompt := text_of(messages)).startswith("Translate"):
+            self.translations.append(prompt)
             text = json.loads(prompt.splitlines()[1])
             return json.dumps(
                 {"translation": ENGLISH.get(text, f"{'en' if 'into English' in prompt else 'es'}:{text}")}
@@ -128,6 +129,15 @@ def test_a_loss_in_another_language_gets_the_checked_wordings_in_turn(spanish):
     assert first == {"question": f"es:{death.questions[0]}", "score": 1, "lead_in": "es:I'm so sorry.", "heard": "sad"}
     [second] = ask(PHOTO, history=[*history, (first["question"], "Mi hermano. Se ahogó.")])
     assert second["question"] == f"es:{death.questions[1]}" and not model.prompts
+
+
+@pytest.mark.parametrize(("audience", "listener"), [(None, "to an adult, politely"), ("child", "to a child")])
+def test_questions_and_checked_wordings_address_the_person_alike(spanish, audience, listener):
+    ask, model = spanish
+    for answer in ("Mi primo", "Mi hermano. Se ahogó."):
+        ask(PHOTO, history=[("¿Quién es él?", answer)], **({"audience": audience} if audience else {}))
+    wordings = [each for each in model.translations if "into English" not in each]
+    assert model.prompts and wordings and all(listener in each for each in [*model.prompts, *wordings])
 
 
 def test_a_question_that_was_not_heard_is_repeated_word_for_word(spanish):

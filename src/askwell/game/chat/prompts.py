@@ -9,6 +9,7 @@ from askwell.writers.chat.prompting import quoted
 _TASK = """A person means one thing in a photo, and you help to find out which. They see the photo without boxes or \
 numbers. The boxes are numbered at a corner, in their own colour. Their labels come from a detector and may be wrong, \
 and the thing meant may have no box."""
+_PLAIN_PHOTO = "The first picture is the plain photo, since the numbers in the second hide some of it."
 _NO_PHOTO = "You can't see the photo, so go by the labels and the places."
 _BY_BOX = (
     'BOXES stands for probabilities by box number, such as {"2": 0.95, "5": 0.4}; leave out the boxes that have 0. '
@@ -16,11 +17,13 @@ _BY_BOX = (
 )
 _FIT = (
     'FIT stands for {"boxes": BOXES, "unboxed": 0.0}: how well each box\'s thing agrees with their words, and the '
-    "probability that a thing without a box agrees at least as well. A box that only holds or covers the thing doesn't."
+    "probability that a thing without a box agrees at least as well. A box that only holds or covers the thing "
+    "doesn't, nor does one of a part of it. Of several boxes on one thing, give only the one that frames it best."
 )
 _GOOD_QUESTIONS = (
     "A question is short, can be answered at a glance, and tells apart the boxes that are still likely after all that "
-    "they said. It never names a box's number, and never asks about race, religion, health or someone's body."
+    "they said. It never names a box's number, and never asks about race, religion, health or someone's body. "
+    "If one box is all but certain by then, one yes/no question is enough."
 )
 _FIELDS = {
     "request": "FIT, for the thing that their request is about, as against other things that it names",
@@ -28,7 +31,7 @@ _FIELDS = {
     "the turns {turns}. `yes` and `no` are the probabilities that the reply means that; both are 0 if they don't know "
     'or say something else, and "neither" is a no. `choice` is the number of the option that they chose. '
     "`description` is their own words that describe the thing, if there are any, and `fit` is a FIT for those words"
-    "{whole}",
+    ", or null if they only repeat what they said before{whole}",
     "yes_no": '[{{"question": "...", "yes": BOXES}}, ...], {count} different yes/no questions, each with the '
     "probability of a yes if that box were meant. Some should split the likely boxes in half, and one should single "
     "out the likeliest",
@@ -50,10 +53,11 @@ def request_prompt(hint: str) -> str:
 
 
 def advice_prompt(
-    state: GameState, belief: Sequence[float] | None, fields: Sequence[str], unread: Sequence[int], has_photo: bool
+    state: GameState, belief: Sequence[float] | None, fields: Sequence[str], unread: Sequence[int], photos: int
 ) -> str:
-    """Asks for the `fields` of an `Advice`. `unread` are the numbers of the turns to read, from 1."""
-    lines = [_TASK, *[_NO_PHOTO] * (not has_photo), "", *_boxes(state.scene, belief), ""]
+    """Asks for the `fields` of an `Advice`. `belief` ends with no box, and the turns in `unread` count from 1."""
+    lines = [_TASK, *[_NO_PHOTO] * (not photos), *[_PLAIN_PHOTO] * (photos > 1), ""]
+    lines += [*_boxes(state.scene, belief), ""]
     lines += [f"Their request: {quoted(state.hint)}"] * bool(state.hint)
     lines += [f"Turn {number}. {_turn(turn)}" for number, turn in enumerate(state.turns, 1)]
     whole = [number for number in unread if not has_chances(state.turns[number - 1])]
@@ -84,7 +88,7 @@ def _boxes(scene: Scene, belief: Sequence[float] | None) -> list[str]:
         edges = (x / scene.width, y / scene.height, (x + width) / scene.width, (y + height) / scene.height)
         chance = f" {belief[index]:.0%}" if belief else ""
         lines.append(f"{index + 1}: {quoted(item.label)} {[round(100 * edge) for edge in edges]}{chance}")
-    return lines
+    return [*lines, f"A thing without a box: {belief[-1]:.0%}"] if belief else lines
 
 
 def _turn(turn: AnsweredQuestion) -> str:

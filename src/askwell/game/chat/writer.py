@@ -14,7 +14,7 @@ from askwell.core.records import ANSWERS
 from askwell.core.writer import DialogueState
 from askwell.data.fields import validate
 from askwell.data.photos import load_photo
-from askwell.game.chat.belief import ChatGuesser, ChatProposal, ChatState, by_index, posterior
+from askwell.game.chat.belief import ChatProposal, ChatState, by_index, posterior
 from askwell.game.chat.forms import Advice, Notes, Reply, schema_of
 from askwell.game.chat.prompts import advice_prompt, has_chances, request_prompt
 from askwell.game.replies import Reading
@@ -23,6 +23,8 @@ from askwell.vision.marks import with_numbered_boxes
 from askwell.writers.chat.prompting import PHOTO_SIDE, Chat, ask, jpeg_base64, read_json, user_message
 
 _NOTES = TypeAdapter(Notes)
+_CROWD = 20
+"""From this many boxes on, their numbers hide small things, so the plain photo is sent too."""
 
 
 class _Thing(BaseModel):
@@ -90,11 +92,15 @@ class ChatWriter:
                 raise ValueError(f'it lacks "{wanted[0]}"')
             return advice
 
-        belief = ChatGuesser().beliefs([state])[0].objects if state.turns else None
+        belief = posterior(state).tolist() if state.turns else None
         photo = state.scene.image or (_decoded(notes.photo) if notes.photo else None)
         marked = jpeg_base64(with_numbered_boxes(replace(state.scene, image=photo), PHOTO_SIDE)) if photo else None
-        prompt = f"{advice_prompt(state, belief, wanted, unread, bool(photo))} {self.note}".rstrip()
-        return ask(self.chat, user_message(prompt, marked), checked, schema_of(wanted, count))
+        plain = user_message("", notes.photo)["content"][:1] if notes.photo and count >= _CROWD else []
+        prompt = f"{advice_prompt(state, belief, wanted, unread, bool(photo) + len(plain))} {self.note}".rstrip()
+        message = user_message(prompt, marked)
+        if plain:
+            message["content"] = [*plain, *message["content"]]
+        return ask(self.chat, message, checked, schema_of(wanted, count))
 
 
 def _notes_of(state: GameState) -> Notes:
@@ -149,8 +155,8 @@ def _key(turn: AnsweredQuestion) -> str:
 
 
 def _digest(state: GameState) -> str:
-    """Of the boxes, in thousandths of the width, since a scene dict's corners may round their last digits."""
-    boxes = [[round(1000 * number / state.scene.width) for number in item.box] for item in state.scene.objects]
+    """Of the boxes, in thousandths of the width. A scene dict changes their last digits, which mustn't tip a half."""
+    boxes = [[round(1000 * round(x, 4) / state.scene.width) for x in item.box] for item in state.scene.objects]
     return hashlib.sha256(str(boxes).encode()).hexdigest()[:12]
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from askwell.core.writer import DialogueState, Exchange, Proposal
 from askwell.natural.asker import Asker, Question
-from askwell.natural.chat.writer import ChatWriter
+from askwell.natural.chat.writer import LISTENERS, ChatWriter
 from askwell.natural.listening.reader import Reader, Reading
 from askwell.writers.chat.prompting import ask, quoted, read_json, user_message
 
@@ -18,7 +18,8 @@ _REMEMBERED = 2048
 _TO_ENGLISH = "Translate what this person said into English, leaving nothing out. Render an idiom by its meaning."
 _FROM_ENGLISH = (
     "Translate this into gentle, natural {language}, as it is said to {listener}. "
-    '"Them" stands for whoever the listener has spoken of, so assume no gender and no number.'
+    '"Them" stands for whoever the listener has spoken of, so assume no gender and no number. It may be their '
+    'child, so rather leave the word out than say "that person".'
 )
 
 
@@ -43,8 +44,7 @@ class TranslatingAsker:
         asker.writer = _EnglishProposals(self._writer, originals, self._english)
         [found] = asker.ask([replace(english, about=self._english(state.about))], count + len(history))
 
-        listener = "a child" if state.audience == "child" else "an adult, politely"
-        task = _FROM_ENGLISH.format(language=state.language, listener=listener)
+        task = _FROM_ENGLISH.format(language=state.language, listener=LISTENERS[state.audience])
         results = (
             replace(
                 each,

@@ -16,12 +16,15 @@ from askwell.writers.chat.prompting import Chat, ask, jpeg_base64, json_values, 
 MAX_CANDIDATES = 24
 RULES = """Each question is one short, warm sentence about something particular, and invites more than a yes or a no.
 Assume nothing that you can't see and weren't told, such as who someone is. Ask nothing that has been asked or told.
+Use no word that gives someone's gender, such as "she" or "boy", until the person has.
 Never ask about a death, an illness, or anyone's race, religion, age or body."""
 AUDIENCES = {
     None: "The person owns the photo. Ask what a friend would who is shown it: nothing that the photo itself answers.",
     "child": "The person is a young child, and the picture isn't theirs. In simple words, ask them to describe, "
     "count, explain or predict.",
 }
+LISTENERS = {None: "an adult, politely", "child": "a child"}
+"""Questions and translated wordings must agree on this, where a language has a polite and a familiar "you"."""
 _LIST_MARK = re.compile(r"^\s*(?:\d+[.):]|[-*•])\s+")
 _QUESTION_MARKS = ("?", "\uff1f", "\u061f", "\u037e")
 Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=2, max_length=300)]
@@ -74,8 +77,9 @@ def _prompt(state: DialogueState, count: int) -> str:
         lines.append(f"Ask about this: {quoted(state.about)}")
     if state.history and state.history[-1].answer:
         lines.append("Follow up on what they said last. Where they differ from the photo, they are right.")
-    language = f" in {state.language}" if state.language else ""
-    lines += [RULES, f"Write {count} different questions{language} that you could ask next, the best first."]
+    language = f" Write in {state.language}, as to {LISTENERS[state.audience]}." if state.language else ""
+    lines += [RULES, f"Write {count} different questions that you could ask next, the best first.{language}"]
+    lines.append("Any of them may be asked, so leave out those that would suit any photo, even if fewer are left.")
     item = '{"question": "...", "english": "its translation"}' if state.language else '"..."'
     return "\n".join([*lines, f'Reply with JSON alone: {{"questions": [{item}, ...]}}'])
 
