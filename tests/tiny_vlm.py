@@ -71,7 +71,9 @@ def tiny_language_model(folder, kind="llama"):
     if kind == "images":
         side = {"longest_edge": 16}
         pixels = Idefics3ImageProcessorPil(size=side, max_image_size=side, do_image_splitting=False)
-        tokenizer = Idefics3Processor(pixels, tokenizer, image_seq_len=1, chat_template=_CHAT)
+        tokenizer = Idefics3Processor(
+            pixels, tiny_tokenizer(eos_token="<end_of_utterance>"), image_seq_len=1, chat_template=_CHAT
+        )
         vision = _LLAMA | {"image_size": 16, "patch_size": 8, "initializer_range": 0.2}
         image = tokenizer.image_token_id
         config = Idefics3Config(text_config=text, vision_config=vision, image_token_id=image, pad_token_id=0)

@@ -7,9 +7,12 @@ import pytest
 from transformers import pipeline
 
 import askwell
+from askwell.cli.benchmark import benchmark
+from askwell.core.records import Scene
 from askwell.core.writer import Proposal
 from askwell.game.dialogue import Referee
 from askwell.game.migration import migrate_stage
+from askwell.metrics.results import read_result
 from askwell.models.checkpoint import Checkpoint
 from askwell.writers.proposals import GameProposal
 from tests.game import outsiders
@@ -20,6 +23,7 @@ from tests.tiny import random_scenes, tiny_checkpoint
 from tests.tiny_checkpoints import SCENE
 from tests.tiny_vision import noise_photo
 from tests.tiny_visual import save_visual
+from tests.tiny_vlm import tiny_language_model
 from tests.training.recipes import log_of, weights_in, write_recipe
 
 pytestmark = pytest.mark.slow
@@ -65,6 +69,36 @@ def test_imitation_makes_the_planners_questions_likelier(policy):
     train("start", learn=stage | {"policy": policy, "optimizer": {"learning_rate": 0.02}})
     losses = [line["loss"] for line in log_of(Path("run"), "learn")]
     assert losses[-1] < 0.9 * losses[0]
+
+
+def test_a_vision_language_model_imitates_then_plays_from_pixels_alone_and_in_the_benchmark():
+    write_photos()
+    policy = {"changes": {"base_model": tiny_language_model(Path("base"), "images"), "max_question_length": 5}}
+    games = {"policy": policy, "photos": "photos", "answerer": "free_text", "optimizer": {"learning_rate": 0.02}}
+    learn = {key: value for key, value in PLAY.items() if key != "rewards"} | {"kind": "imitation", "steps": 8}
+    train("start", learn=learn | games, play=PLAY | games | {"games_per_scene": 2, "baseline": "leave_one_out"})
+    losses = [line["loss"] for line in log_of(Path("run"), "learn")]
+    assert losses[-1] < 0.9 * losses[0] and log_of(Path("run"), "play")[-1]["gradient/questioner"] > 0
+
+    model = Checkpoint.load("run").models["policy"]
+    assert model.decode(model.encode(["Is it the dog?", ""])) == ["Is it the dog?", ""]
+    states = [askwell.DialogueState(Scene(1, 1, image=noise_photo(seed))) for seed in (1, 2)]
+    first, second = model.token_losses([[(prompt, "Is it the dog?")] for prompt in model.prompts(states)])
+    assert not first.allclose(second)
+    with pytest.raises(askwell.InputError, match="needs its `image`"):
+        pipeline("guess-what", model="run")(SCENE)
+    benchmark(scenes=Path("pairs.json"), photos=Path("photos"), model=["run"], games=3)
+    assert 0 <= read_result("benchmark.json")["metrics"]["run"]["questions"] <= 5
+
+
+@pytest.mark.parametrize(
+    ("kind", "photos", "message"), [("images", None, "give photos"), ("llama", "photos", "no vision")]
+)
+def test_a_seeing_policy_needs_photos_and_a_base_that_sees(kind, photos, message):
+    write_photos()
+    policy = {"changes": {"base_model": tiny_language_model(Path("base"), kind)}}
+    with pytest.raises(askwell.InputError, match=message):
+        train("start", play=PLAY | {"policy": policy, "photos": photos})
 
 
 @pytest.mark.parametrize("model", ["recurrent", "vision"])

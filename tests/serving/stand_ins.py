@@ -12,7 +12,7 @@ from askwell.pipelines.options import GameOptions
 class Echo:
     """Replies with the options that it was given."""
 
-    task_name, call_options = "guess-what", GameOptions
+    task_name, call_options, device = "guess-what", GameOptions, "cpu"
 
     def __call__(self, inputs, batch_size=None, **options):
         if isinstance(inputs, Iterator):

@@ -6,7 +6,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import torch
 
+from askwell.models.frozen.in_step import PHOTOS_AT_ONCE, batched
 from tests.serving.stand_ins import Held
 
 
@@ -88,3 +90,26 @@ def test_a_body_that_never_ends_gives_up_its_place(client, monkeypatch):
     with begin(client, b"{", 100) as connection:
         assert connection.recv(12) == b"HTTP/1.1 408"
     wait_for(client, pending=0)
+
+
+def test_on_an_accelerator_waiting_clients_share_a_batch_and_keep_their_own_errors(start, monkeypatch):
+    class Batching(Held):
+        def reply(self, given, options):
+            if given == 1:
+                return super().reply(given, options)
+            return (
+                batched("count", lambda x: {"size": torch.full_like(x, len(x))}, {"x": torch.ones(1)})["size"].item()
+                / given
+            )
+
+    monkeypatch.setitem(PHOTOS_AT_ONCE, "cpu", 8)
+    with start({"game": (held := Batching())}) as client, ThreadPoolExecutor(4) as clients:
+        sent = [clients.submit(client.post, "/game", json={"inputs": 1})]
+        assert held.started.get(timeout=60) == 1
+        close = {"Connection": "close"}
+        sent += [clients.submit(client.post, "/game", json={"inputs": number}, headers=close) for number in (2, 0, 6)]
+        wait_for(client, pending=4)
+        assert client.post("/game", json={"inputs": [1] * 65}).status_code == 400  # The others are queued by now.
+        held.go.release()
+        replies = [reply.result() for reply in sent]
+    assert [reply.json() if reply.is_success else reply.status_code for reply in replies] == [1, 1.5, 500, 0.5]

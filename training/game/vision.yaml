@@ -118,7 +118,13 @@ stages:
   calibration:
     kind: calibration
     config:
-      changes: {chooses: topic, num_candidates: 0, last_confidence: 0.75, planner_confidence: 0.84, least_value: 0.05}
+      changes:
+        chooses: topic
+        num_candidates: 0
+        last_confidence: 0.75
+        planner_confidence: 0.84
+        least_value: 0.05
+        prefers_int8: true
     requests: &requests
       file: ${data}/requests/requests.jsonl.gz
       scenes: ${data}/scenes/valid.json.gz

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -47,8 +48,8 @@ def ask(
     language: Language = None,
     detector: DetectorId = None,
     device: Device = "cpu",
-    dtype: Precision = "float32",
-    backend: Backend = "torch",
+    dtype: Precision = None,
+    backend: Backend = None,
 ) -> None:
     """Ask what a person would ask about each photo. An unreadable photo is reported, and the rest go on."""
     from askwell.pipelines.question_generation import VisualQuestionGenerationPipeline
@@ -84,20 +85,28 @@ def _photos_at(place: str) -> list[_Photo]:
 
 def _records(pipeline: "VisualQuestionGenerationPipeline", photos: list[_Photo]) -> Iterator[dict[str, Any]]:
     """One record for each readable photo. `image_id` and `question` make the lines a predictions file as well."""
+    from askwell.models.frozen.in_step import photos_at_once
+
+    readable = _readable(photos)
+    while batch := list(islice(readable, photos_at_once(pipeline.device))):
+        images = [image for _, image in batch]
+        asked = pipeline(images, batch_size=len(images)) if len(images) > 1 else [pipeline(images[0])]
+        for (photo, _), questions in zip(batch, asked, strict=True):
+            names = {"format_version": FORMAT_VERSION, "photo": photo.place, "image_id": photo.image_id}
+            yield names | {"question": questions[0]["question"] if questions else "", "questions": questions}
+    if all(photo.failed for photo in photos):
+        raise InputError(f"None of the {len(photos)} photos could be read.")
+
+
+def _readable(photos: list[_Photo]) -> Iterator[tuple[_Photo, Any]]:
     for photo in progress(photos, "Asking") if len(photos) > 1 else photos:
         try:
-            image = load_photo(photo.place)
+            yield photo, load_photo(photo.place)
         except InputError as error:
             if len(photos) == 1:
                 raise
             photo.failed = True
             typer.echo(f"askwell: skipped {error}", err=True)
-            continue
-        questions = pipeline(image)
-        names = {"format_version": FORMAT_VERSION, "photo": photo.place, "image_id": photo.image_id}
-        yield names | {"question": questions[0]["question"] if questions else "", "questions": questions}
-    if all(photo.failed for photo in photos):
-        raise InputError(f"None of the {len(photos)} photos could be read.")
 
 
 def _as_text(record: dict[str, Any], titled: bool) -> str:

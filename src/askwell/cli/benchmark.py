@@ -38,13 +38,12 @@ def benchmark(
     from askwell.game.environment.benchmark import (
         Benchmark,
         Contestant,
+        contestant_of,
         figures_of,
         play_alone,
-        play_as,
         play_with_planner,
     )
     from askwell.game.environment.scenes import PlayableScenes
-    from askwell.game.loading import player_of
     from askwell.metrics.results import write_result
     from askwell.models.checkpoint import Checkpoint
     from askwell.writers.chat.options import split_writer
@@ -54,9 +53,7 @@ def benchmark(
         raise InputError("--writer should name a chat model: its name at --base-url, or a function as module:name")
     contestants = {}
     for name in (name for name in model or ("game", "game-vision") if name != "none"):
-        checkpoint = Checkpoint.load(name).to(placement(device)["device"])
-        player = player_of(checkpoint)
-        contestants[name] = Contestant(checkpoint.digest(), partial(play_as, player, with_pixels=player.wants_pixels))
+        contestants[name] = contestant_of(Checkpoint.load(name).to(placement(device)["device"]))
     for way, play in {"alone": play_alone, "with the planner": play_with_planner}.items() if chat else ():
         identity = f"{writer} at {getattr(chat, 'server', None)}, {way}"
         contestants[f"{writer}, {way}"] = Contestant(identity, partial(play, chat), at_once)  # type: ignore[arg-type]

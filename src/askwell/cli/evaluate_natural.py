@@ -36,8 +36,8 @@ def natural(
     ] = None,
     seed: Annotated[int, Option(help="Of sampling.")] = 0,
     device: Device = "cpu",
-    dtype: Precision = "float32",
-    backend: Backend = "torch",
+    dtype: Precision = None,
+    backend: Backend = None,
     train: Annotated[list[Path] | None, Option(help="Training questions, for the novel share. Repeatable.")] = None,
     compare: Annotated[list[Path] | None, Option(help="Predictions to compare with. Repeatable.")] = None,
     metric: Metrics = None,
@@ -66,12 +66,12 @@ def natural(
         from askwell.natural.evaluation.asking import ImageSources, ask_about
 
         sources = ImageSources(annotations, detections, features, photos)
-        place = placement(device, dtype)
+        place = placement(device, dtype or "float32")
         checkpoint = Checkpoint.load(system, place["dtype"]).to(place["device"])
-        checkpoint.use_backend(backend)
+        checkpoint.use_backend(backend or (dtype and "torch"))
         questions, origin = ask_about(checkpoint, data, sources, decoder, seed)
-        origin |= {} if dtype == "float32" else {"dtype": dtype}
-        origin |= {} if backend == "torch" else {"backend": backend}
+        origin |= {} if dtype in (None, "float32") else {"dtype": dtype}
+        origin |= {} if checkpoint.frozen_dtype == place["dtype"] else {"backend": "int8"}
     if save_predictions:
         write_predictions(questions, save_predictions)
     scoring, metrics = evaluation.score(questions, system)

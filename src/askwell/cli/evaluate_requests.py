@@ -51,7 +51,7 @@ def requests(
         Path | None, Option(help="A folder that keeps what the vision models saw, for the next run.")
     ] = None,
     device: Device = "cpu",
-    dtype: Precision = "float32",
+    dtype: Precision = None,
     transcripts: Annotated[Path | None, Option(help="Write every game to this JSON Lines file.")] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Write a result file with the protocol.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the figures and the protocol as JSON.")] = False,
@@ -72,6 +72,7 @@ def requests(
     wordings = read_wordings(replies) if replies else PLAIN_WORDINGS
     task: Any = "guess-what"
     game = pipeline(task, model=str(locate(model)), **placement(device, dtype))
+    precision = str(game.checkpoint.frozen_dtype).removeprefix("torch.")
     with cached_sights(cache):
         openings = {each: opening_moves(game, cases, each == "given") for each in dict.fromkeys([boxes, "given"])}
     played = {",".join(each): play_games(game, cases, openings[boxes], each, wordings, seed) for each in games}
@@ -81,7 +82,7 @@ def requests(
         "games": {name: game_figures(outcomes) for name, outcomes in played.items()},
     }
     protocol = {"model": model, "requests": requests, "scenes": scenes, "photos": photos, "split": split}
-    protocol |= {"replies": replies, "boxes": boxes, "limit": limit, "seed": seed, "dtype": dtype}
+    protocol |= {"replies": replies, "boxes": boxes, "limit": limit, "seed": seed, "dtype": precision}
     protocol |= {"person": "simulated", "unsure_rate": UNSURE_RATE}
     if as_json:
         echo(json.dumps(metrics | {"protocol": protocol}, default=os.fspath))

@@ -40,8 +40,8 @@ def play(
     language: Language = None,
     detector: DetectorId = None,
     device: Device = "cpu",
-    dtype: Precision = "float32",
-    backend: Backend = "torch",
+    dtype: Precision = None,
+    backend: Backend = None,
 ) -> None:
     """Think of an object in a photo and answer the questions; askwell guesses which it is."""
     from askwell.pipelines.guess_what import GuessWhatPipeline

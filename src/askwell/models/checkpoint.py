@@ -115,12 +115,16 @@ class Checkpoint:
             torch.nn.Module.to(model, device)
         return self
 
-    def use_backend(self, backend: str) -> None:
-        """Set `frozen_dtype`, once the Questioner is on its device."""
+    def use_backend(self, backend: str | None) -> None:
+        """Set `frozen_dtype`, once the Questioner is on its device. None is int8 if its config and the CPU allow."""
         root = self.get(ROOT_MODEL, AskwellModel)
+        can_round = root.device.type == "cpu" and has_int8()
+        if backend is None:
+            is_wanted = getattr(root.config, "prefers_int8", False) and root.dtype == torch.float32
+            backend = "int8" if is_wanted and can_round else "torch"
         if backend not in ("torch", "int8"):
             raise InputError(f'backend must be "torch" or "int8", not {backend!r}')
-        if backend == "int8" and not (root.device.type == "cpu" and has_int8()):
+        if backend == "int8" and not can_round:
             raise InputError('backend "int8" runs only on a CPU with AVX-512 VNNI')
         self.frozen_dtype = torch.int8 if backend == "int8" else root.dtype
 

@@ -15,11 +15,12 @@ class _Record(BaseModel):
 
 
 class Talk(_Record):
-    """A question, its answer, and a good question to ask next. By default, that is the next turn's question."""
+    """A question, its answer, and a good `follow_up`, by default the next turn's question. `others` are as good."""
 
     question: str
     answer: str
     follow_up: str | None = None
+    others: list[str] = Field(default_factory=list)
 
 
 class Graded(_Record):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import AbstractContextManager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -15,6 +16,7 @@ from askwell.hub.publish import checkpoint_around, push_checkpoint, save_checkpo
 from askwell.models.base import PUSH_OPTIONS, AskwellModel
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.frozen.access import HUB_OPTIONS, using_hub_options
+from askwell.models.frozen.in_step import in_step
 from askwell.models.origin import download_options
 from askwell.models.processor import AskwellProcessor
 from askwell.pipelines.inputs import SizedIterator, is_single, items_of, name_of, plain
@@ -32,6 +34,7 @@ class AskwellPipeline(Pipeline):
         detector: In place of the checkpoint's own: a Hub id, a folder, a detector, or a function from photo to boxes.
         detection_threshold: The score above which a detected object is kept.
         backend: With "int8", the large pretrained models multiply 8-bit integers. That needs a CPU with AVX-512 VNNI.
+            It is the default there for `game-vision` and `natural-vlm`, unless a `dtype` is given. "torch" never does.
     """
 
     task_name: ClassVar[str]
@@ -48,7 +51,7 @@ class AskwellPipeline(Pipeline):
         companions: Mapping[str, AskwellModel] | None = None,
         detector: DetectorChoice = None,
         detection_threshold: float | None = None,
-        backend: str = "torch",
+        backend: str | None = None,
         **options: Any,
     ) -> None:
         if not getattr(model, "is_questioner", False):
@@ -56,6 +59,8 @@ class AskwellPipeline(Pipeline):
         given = {name: options.pop(name) for name in HUB_OPTIONS if name in options}
         self._hub_options = dict(model.origin.download if model.origin else {}) | given
         options = {"task": self.task_name, "batch_size": _BATCH_SIZE, **options}
+        if backend is None and options.get("dtype") not in (None, "auto"):
+            backend = "torch"
         super().__init__(model, processor=processor, **options)
         self.checkpoint = checkpoint_around(model, processor, companions)
         for member in self.checkpoint.to(self.device).models.values():
@@ -70,13 +75,13 @@ class AskwellPipeline(Pipeline):
         return using_hub_options(self._hub_options)
 
     @classmethod
-    def load(cls, source: AnyPath, dtype: torch.dtype = torch.float32, **options: Any) -> Self:
+    def load(cls, source: AnyPath, dtype: torch.dtype | None = None, **options: Any) -> Self:
         """The pipeline of a shipped name, a folder or a Hub id, as the commands' `--model` takes them."""
         place = {name: options.pop(name) for name in ("subfolder", "revision") if name in options}
-        loaded = Checkpoint.load(source, dtype, **place, **download_options(options))
+        loaded = Checkpoint.load(source, dtype or torch.float32, **place, **download_options(options))
         root = loaded.get(ROOT_MODEL, AskwellModel)
         companions = loaded.models | dict(options.pop("companions", None) or {})
-        return cls(root, loaded.processor, companions=companions, **options)
+        return cls(root, loaded.processor, companions=companions, dtype=dtype, **options)
 
     def __call__(self, inputs: Any, **options: Any) -> Any:  # type: ignore[override]
         """One result for one input, and a list for a list, a column or an array of photos.
@@ -108,22 +113,22 @@ class AskwellPipeline(Pipeline):
         """Batch records as lists. The stock batching pads tensors, which the processor does better here."""
         if not isinstance(batch_size := plain(batch_size), int) or batch_size < 1:
             raise InputError(f"batch_size must be a whole number from 1, not {batch_size!r}")
-        records = self._records(inputs, preprocess_params)
+        numbered = enumerate(inputs)
         while True:
             with self.hub_access():
-                if not (batch := list(islice(records, batch_size))):
+                jobs = [partial(self._record, *each, preprocess_params) for each in islice(numbered, batch_size)]
+                if not jobs:
                     return
-                outputs = self.forward(batch, **forward_params)
+                outputs = self.forward(in_step(jobs, self.device), **forward_params)
             for output in outputs:
                 yield self.postprocess(output, **postprocess_params)
 
-    def _records(self, inputs: Iterable[Any], options: Mapping[str, Any]) -> Iterator[Any]:
-        for index, given in enumerate(inputs):
-            try:
-                yield self.preprocess(given, **options)
-            except InputError as error:
-                name = name_of(given)
-                raise InputError(f"input {index}{'' if name in str(error) else f' ({name})'}: {error}") from error
+    def _record(self, index: int, given: Any, options: Mapping[str, Any]) -> Any:
+        try:
+            return self.preprocess(given, **options)
+        except InputError as error:
+            name = name_of(given)
+            raise InputError(f"input {index}{'' if name in str(error) else f' ({name})'}: {error}") from error
 
     def save_pretrained(self, save_directory: AnyPath, push_to_hub: bool = False, **options: Any) -> None:  # type: ignore[override]
         """Save the whole checkpoint: the Questioner, its processor and its companions.

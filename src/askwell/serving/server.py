@@ -51,7 +51,8 @@ def build_app(
 
     Web pages at `origins`, which `parse_origins` gives, may call it from a browser.
     """
-    app, worker = FastAPIOffline(redoc_url=None, title="askwell", version=version("askwell")), Worker(queue_size)
+    app = FastAPIOffline(redoc_url=None, title="askwell", version=version("askwell"))
+    worker = Worker(queue_size, next((each.device for each in pipelines.values()), "cpu"))
     add_error_replies(app)
     app.include_router(pipeline_routes(pipelines, worker, max_body_bytes, max_cost))
     if origins:

@@ -2,26 +2,31 @@
 
 import asyncio
 import threading
+from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 
+import torch
 from fastapi import Request
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from torch.nn.modules.module import register_module_forward_pre_hook
 
 from askwell.data.photo_sources import only_sent_photos
+from askwell.models.frozen.in_step import in_step, photos_at_once
 
 T = TypeVar("T")
 
 
 class Worker:
-    """Runs one job at a time, in order of arrival, for at most `queue_size` requests."""
+    """Runs jobs in order of arrival, for at most `queue_size` requests. On a GPU, those that wait share batches."""
 
-    def __init__(self, queue_size: int) -> None:
-        self.queue_size, self.pending = queue_size, 0
+    def __init__(self, queue_size: int, device: torch.device | str = "cpu") -> None:
+        self.queue_size, self.pending, self._device = queue_size, 0, device
+        self._waiting: deque[Callable[[], None]] = deque()
         self._thread = ThreadPoolExecutor(1, "askwell-models")
 
     @contextmanager
@@ -40,11 +45,26 @@ class Worker:
 
         If this is cancelled, a waiting job is dropped, and a running one ends at its models' next layer.
         """
-        cancelled = threading.Event()
+        cancelled, result = threading.Event(), Future[T]()
+        self._waiting.append(partial(_perform, job, cancelled, result))
+        self._thread.submit(self._run_waiting)
         try:
-            return await asyncio.wrap_future(self._thread.submit(_until_cancelled, job, cancelled))
+            return await asyncio.wrap_future(result)
         finally:
             cancelled.set()
+
+    def _run_waiting(self) -> None:
+        count = min(len(self._waiting), photos_at_once(self._device))
+        in_step([self._waiting.popleft() for _ in range(count)], self._device)
+
+
+def _perform(job: Callable[[], T], cancelled: threading.Event, result: Future[T]) -> None:
+    """Its client gets the result, or the error, without waiting for the other jobs."""
+    if result.set_running_or_notify_cancel():
+        try:
+            result.set_result(_until_cancelled(job, cancelled))
+        except BaseException as error:
+            result.set_exception(error)
 
 
 class _Cancelled(BaseException):

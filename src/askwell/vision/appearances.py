@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,6 +22,7 @@ from askwell.data.photos import measure_photo
 from askwell.data.report import Report
 from askwell.data.text import existing_file
 from askwell.models.frozen.defaults import IMAGE_TEXT_MODEL
+from askwell.models.frozen.in_step import in_step, photos_at_once
 from askwell.vision.cache import PhotoCache, file_digest
 from askwell.vision.image_text import ObjectEmbedder
 
@@ -74,11 +76,16 @@ def with_appearance(
 
     def embed(images: Sequence[Image], keys: Sequence[str]) -> list[np.ndarray]:
         embedder = ObjectEmbedder.shared(**model, **placement)
-        seen = [embedder(replace(scene_of[key], image=image)) for image, key in zip(images, keys, strict=True)]
+        pairs = zip(images, keys, strict=True)
+        seen = in_step(
+            [partial(embedder, replace(scene_of[key], image=image)) for image, key in pairs], embedder.device
+        )
         return [to_codes(np.array([item.appearance for item in scene.objects])) for scene in seen]
 
     stored = AppearanceCache.resume(user_path(cache), model)
-    stored.update(user_path(cache), files, embed, digests={key: key for key in files})
+    stored.update(
+        user_path(cache), files, embed, photos_at_once(placement.get("device", "cpu")), {key: key for key in files}
+    )
     return [_with_codes(scene, stored[key]) for key, scene, _ in keyed if key in stored]
 
 

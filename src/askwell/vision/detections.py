@@ -5,6 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -14,6 +15,7 @@ from askwell.core.errors import InputError
 from askwell.core.files import atomic_path, check_format_version
 from askwell.core.records import FORMAT_VERSION, Box, Scene, SceneObject
 from askwell.data.text import read_json
+from askwell.models.frozen.in_step import in_step, photos_at_once
 from askwell.vision.cache import CacheUpdate, PhotoCache
 
 if TYPE_CHECKING:
@@ -104,9 +106,9 @@ def cache_detections(photos: Mapping[str, Path], path: Path, detector: "Detector
     """Bring the detection cache at `path` up to date with the photos, given by image id."""
 
     def detect(images: Sequence[Image], image_ids: Sequence[str]) -> list[Scene]:
-        pairs = zip(images, image_ids, strict=True)
-        return [replace(detector(image), image=None, file_name=photos[key].name) for image, key in pairs]
+        pairs = zip(in_step([partial(detector, image) for image in images], detector.device), image_ids, strict=True)
+        return [replace(scene, image=None, file_name=photos[key].name) for scene, key in pairs]
 
     cache = DetectionCache.resume(path, detector.description)
     cache.warn_of_others(path, photos)
-    return cache.update(path, photos, detect)
+    return cache.update(path, photos, detect, photos_at_once(detector.device))

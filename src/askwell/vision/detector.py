@@ -66,7 +66,7 @@ class Detector(FrozenModel):
     def __call__(self, photo: Image) -> Scene:
         """The photo's objects, surest first, with boxes in its own pixels.
 
-        Photos go through one at a time, because padding to a batch's size changes what is found.
+        Only photos of one shape share a batch, because padding to a batch's size changes what is found.
         """
         outputs = self._run([photo])
         outputs.logits, outputs.pred_boxes = outputs.logits.float(), outputs.pred_boxes.float()

@@ -78,8 +78,9 @@ class TextEmbedder(PinnedModel):
         keys = [" ".join(text.lower().split()) for text in texts]
         with self._lock:
             new = [key for key in dict.fromkeys(keys) if key not in self._known]
-            for start in progress(range(0, len(new), _TEXTS_AT_ONCE), "Embedding texts"):
-                batch = new[start : start + _TEXTS_AT_ONCE]
+            size = 1 if self.dtype == torch.int8 else _TEXTS_AT_ONCE  # Rounding would depend on the other texts.
+            for start in progress(range(0, len(new), size), "Embedding texts"):
+                batch = new[start : start + size]
                 embedded = [self._kept(text) for text in batch] if are_kept() else self._embed(batch)
                 self._known.update(zip(batch, embedded, strict=True))
             vectors = np.empty((len(keys), self.model.config.projection_size), dtype=np.float32)

@@ -61,8 +61,10 @@ class RegionModel(FrozenModel):
 
     def patches(self, photo: Image) -> Tensor:
         """The image tower's last states, [1, rows, columns, size]."""
-        with self._running():
-            return self.model.image_embedder(self._pixels([photo])["pixel_values"])[0]
+        return self._see(photo, self._tower)["patches"]
+
+    def _tower(self, pixel_values: Tensor) -> dict[str, Tensor]:
+        return {"patches": self.model.image_embedder(pixel_values)[0]}
 
     def embed(self, texts: Sequence[str]) -> Tensor:
         """Unit vectors [texts, size] for `Regions.logits`."""

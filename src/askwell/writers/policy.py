@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log
 
 import torch
@@ -21,7 +21,13 @@ class PolicyWriter:
     policy: Policy
 
     def propose(self, states: Sequence[DialogueState], count: int) -> list[list[Proposal]]:
-        """At most `count` distinct questions for each state. There are none where most draws end the game."""
+        """At most `count` distinct questions for each state. There are none where most draws end the game.
+
+        If just one is wanted, a policy that can write greedily does.
+        """
+        if count == 1 and (likeliest := getattr(self.policy, "likeliest", None)):
+            games = [replace(state, history=tuple(yes_no_turns(state))) for state in states]
+            return [[Proposal(text)] if text else [] for text in likeliest(games)]
         return [self._propose(state, count) for state in states]
 
     @torch.no_grad()

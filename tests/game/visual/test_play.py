@@ -119,6 +119,7 @@ def test_it_asks_nothing_that_is_settled(game):
 def test_a_landmark_is_sure_alone_of_its_kind_and_not_the_object_itself(game):
     turn, question = ("is it a dog?", "yes"), "is it to the left of the bench?"
     assert question in allowed(game, PARK, turn) and question not in allowed(game, PARK)
+    assert not [text for text in allowed(game, PARK, ("is it a bench?", "yes")) if "of the bench" in text]
     doubtful = json.loads(json.dumps(PARK))
     doubtful["objects"][3]["score"] = 0.6
     assert not [text for text in allowed(game, doubtful, turn) if re.search("of the (bench|dog)", text)]

@@ -1,11 +1,15 @@
+import json
+from pathlib import Path
+
 import pytest
 import torch
 from torch import nn
+from transformers import pipeline
 
 from askwell import InputError, VisualQuestionGenerationPipeline
 from askwell.models._kernels import int8
 from tests.tiny_vision import noise_photo
-from tests.tiny_vlm import save_vlm, tiny_adapter, tiny_language_model
+from tests.tiny_vlm import save_seeing_vlm, save_vlm, tiny_adapter, tiny_language_model
 
 
 @pytest.fixture
@@ -48,3 +52,30 @@ def test_a_backend_that_cannot_run_is_refused(tmp_path, monkeypatch, backend, me
     monkeypatch.setattr("askwell.models.checkpoint.has_int8", lambda: False)
     with pytest.raises(InputError, match=message):
         VisualQuestionGenerationPipeline.load(save_vlm(tmp_path), device="cpu", backend=backend)
+
+
+@pytest.mark.parametrize(
+    ("prefers", "options", "wanted"),
+    [
+        (True, {}, torch.int8),
+        (False, {}, torch.float32),
+        (True, {"dtype": torch.float32}, torch.float32),
+        (True, {"dtype": "bfloat16"}, torch.bfloat16),
+        (True, {"backend": "torch"}, torch.float32),
+    ],
+)
+def test_int8_is_the_default_of_a_checkpoint_that_prefers_it_unless_the_caller_chose(
+    tmp_path, any_size, prefers, options, wanted
+):
+    config = Path(folder := save_vlm(tmp_path), "config.json")
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"prefers_int8": prefers}))
+    assert (
+        pipeline("visual-question-generation", model=folder, device="cpu", **options).checkpoint.frozen_dtype == wanted
+    )
+
+
+def test_a_rounded_photo_gets_the_same_questions_alone_and_in_a_list(tmp_path, any_size):
+    folder, photos = save_seeing_vlm(tmp_path), [noise_photo(seed) for seed in range(3)]
+    together, alone = (VisualQuestionGenerationPipeline.load(folder, device="cpu", backend="int8") for _ in range(2))
+    scores = [[x["score"] for row in rows for x in row] for rows in (together(photos), map(alone, photos))]
+    assert scores[0] and scores[0] == pytest.approx(scores[1], abs=1e-6)

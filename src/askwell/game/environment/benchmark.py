@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
@@ -20,21 +21,24 @@ from askwell.game.environment import prompts
 from askwell.game.environment.episode import Episode, Rules
 from askwell.game.environment.scenes import PlayableScenes
 from askwell.game.free_text.answerer import FreeTextAnswerer
+from askwell.game.loading import POLICY, player_of
 from askwell.game.player import Player
 from askwell.game.state import AnsweredQuestion, GameState, Strategy
 from askwell.metrics.statistics import bootstrap_interval, wilson_interval
+from askwell.models.checkpoint import Checkpoint
 from askwell.writers.chat.prompting import Chat, reply_to
 
-_CANDIDATES = 5
+_CANDIDATES, _BATCH = 5, 12
 _MEANS = ("questions", "information", "invalid_turns")
 
 
 class Contestant(NamedTuple):
-    """`play` takes a game to its end. `identity` changes whenever its games would. It plays `at_once` games."""
+    """`play` takes a `batch` of games to their end, in `at_once` threads. `identity` changes when its games would."""
 
     identity: str
-    play: Callable[[Episode], None]
+    play: Callable[..., None]
     at_once: int = 1
+    batch: int = 1
 
 
 class Benchmark:
@@ -69,21 +73,24 @@ class Benchmark:
         """Each game's outcome. One that the journal has for this contestant, scene and rules isn't played again."""
         known = {outcome["key"]: outcome for outcome in self._journalled()}
 
-        def outcome(number: int) -> dict[str, Any]:
-            row, target = self.games[number]
-            episode = Episode(self.scenes[row], target, self.rules)
-            if (key := self._key(contestant, number, episode)) in known:
-                return known[key]
-            contestant.play(episode)
-            played = {"key": key, "player": name, "game": number, **_outcome_of(episode)}
-            with self._lock, writing(self.journal), self.journal.open("a", encoding="utf-8") as file:
-                file.write(f"\n{json.dumps(played)}")  # A line that a kill cut short stays apart from the next.
-            return played
+        def outcomes(numbers: Sequence[int]) -> list[dict[str, Any]]:
+            episodes = {n: Episode(self.scenes[self.games[n][0]], self.games[n][1], self.rules) for n in numbers}
+            keys = {number: self._key(contestant, number, episode) for number, episode in episodes.items()}
+            if new := [number for number in numbers if keys[number] not in known]:
+                contestant.play(*(episodes[number] for number in new))
+            for number in new:
+                key = keys[number]
+                known[key] = {"key": key, "player": name, "game": number, **_outcome_of(episodes[number])}
+                with self._lock, writing(self.journal), self.journal.open("a", encoding="utf-8") as file:
+                    file.write(f"\n{json.dumps(known[key])}")  # A line that a kill cut short stays apart from the next.
+            return [known[key] for key in keys.values()]
 
-        pool = ThreadPoolExecutor(contestant.at_once)
+        pool, numbers = ThreadPoolExecutor(contestant.at_once), range(len(self.games))
         try:
-            games = [pool.submit(outcome, number) for number in range(len(self.games))]
-            return [game.result() for game in progress(games, name)]
+            batches = [
+                pool.submit(outcomes, numbers[at : at + contestant.batch]) for at in numbers[:: contestant.batch]
+            ]
+            return [outcome for batch in progress(batches, name) for outcome in batch.result()]
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -127,25 +134,37 @@ def play_with_planner(chat: Chat, episode: Episode) -> None:
     """The model proposes questions and rates the boxes, and askwell's belief and planner do the rest."""
     guesser, strategy = ChatGuesser(), Strategy(num_candidates=_CANDIDATES)
     writer = ChatWriter(chat, note=f"They have said: {prompts.BOXES_ONLY}")
-    play_as(Player(writer, episode.rules.answerer, guesser, strategy), episode, episode.rules.send_image)  # type: ignore[arg-type]
+    player = Player(writer, episode.rules.answerer, guesser, strategy, wants_pixels=episode.rules.send_image)  # type: ignore[arg-type]
+    play_as(player, episode)
 
 
-def play_as(player: Player, episode: Episode, with_pixels: bool = False) -> None:
+def contestant_of(checkpoint: Checkpoint) -> Contestant:
+    """A checkpoint's own player. A policy plays alone: nothing chooses among its questions, or stops for it."""
+    player = player_of(checkpoint)
+    if POLICY in checkpoint.models:
+        player = replace(player, strategy=Strategy())
+    return Contestant(checkpoint.digest(), partial(play_as, player), batch=_BATCH)
+
+
+def play_as(player: Player, *episodes: Episode) -> None:
     """A player asks yes/no questions until it is sure, or has none left."""
-    player = player.with_strategy(max_questions=episode.rules.max_questions, kinds=["yes_no"])
-    scene = episode.scene if with_pixels else replace(episode.scene, image=None)
-    state = GameState(scene, strategy=player.strategy)
-    while episode.questions_left:
+    player = player.with_strategy(max_questions=episodes[0].rules.max_questions, kinds=["yes_no"])
+    scenes = (each.scene if player.wants_pixels else replace(each.scene, image=None) for each in episodes)
+    states = {each: GameState(scene, strategy=player.strategy) for each, scene in zip(episodes, scenes, strict=True)}
+    going = list(episodes)
+    while going := [each for each in going if each.questions_left]:
         try:
-            [move] = player.moves([state])
-        except BadReplyError:
-            episode.step("")
+            moves = player.moves([states[each] for each in going])
+        except BadReplyError:  # Only a chat model raises it, and that plays one game at a time.
+            going[0].step("")
             continue
-        if move.asked is None:
-            break
-        state = state.then(AnsweredQuestion.plain(move.asked, episode.ask(move.asked.question).answer or "n/a"))
-    [belief] = player.guesser.beliefs([state])
-    episode.guess(belief.objects.index(max(belief.objects)) + 1)
+        asked = {each: move.asked for each, move in zip(going, moves, strict=True) if move.asked}
+        for each, proposal in asked.items():
+            answer = each.ask(proposal.question).answer or "n/a"
+            states[each] = states[each].then(AnsweredQuestion.plain(proposal, answer))
+        going = list(asked)
+    for each, belief in zip(episodes, player.guesser.beliefs(list(states.values())), strict=True):
+        each.guess(belief.objects.index(max(belief.objects)) + 1)
 
 
 def _outcome_of(episode: Episode) -> dict[str, Any]:

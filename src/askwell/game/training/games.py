@@ -14,6 +14,7 @@ from askwell.core.records import Scene
 from askwell.data.photo_folder import PhotoFolder
 from askwell.data.scenes import categories_of, scenes_for, validation_scenes
 from askwell.game.evaluation.cases import GameSetup
+from askwell.game.free_text.answerer import FreeTextAnswerer
 from askwell.game.loading import POLICY, has_vision_models, new_policy_model, policy_of, questioner_player
 from askwell.game.player import Player
 from askwell.game.protocols import Answerer, Guesser
@@ -29,6 +30,8 @@ from askwell.game.training.people import SeeingAnswerer
 from askwell.game.visual.features import FORM_NAMES
 from askwell.game.visual.training.described import Photos, seen_by
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
+from askwell.models.pretrained.game.seeing_questioner import SeeingQuestionerModel
+from askwell.models.pretrained.natural.questioner import base_fields
 from askwell.training import inputs
 from askwell.training.inputs import FeaturesFile, ReadBy, ScenesFile
 from askwell.training.plan import Plan
@@ -40,7 +43,7 @@ from askwell.vision.appearances import photographed
 from askwell.writers.proposals import QuestionKind
 
 Kinds = Annotated[list[QuestionKind], Field(min_length=1)]
-_OWN_ANSWERERS = ("oracle", "scripted", "person")
+_OWN_ANSWERERS = ("oracle", "scripted", "free_text", "person")
 
 
 class GamesStage(TrainingStage):
@@ -55,8 +58,9 @@ class GamesStage(TrainingStage):
         kinds: Lists of the kinds of question that a caller can show. Each game draws one list.
         requests: Games from pixels that open with a request. They are `request_share` of the games.
         config: Makes a new Questioner for a checkpoint such as `game-vision`.
-        policy: `module:name` of a `Policy` or a language model that learns in the Questioner's place.
-        answerer: `oracle`, `scripted`, `person`, or `module:name` of an `Answerer`.
+        policy: `module:name` of a `Policy` or a language model that learns in the Questioner's place; or the config of
+            an adapter on a vision-language model, which needs `photos`.
+        answerer: `oracle`, `scripted`, `free_text` (the environment's), `person`, or `module:name` of an `Answerer`.
         guesser: `module:name` of a `Guesser`, whose beliefs the rewards then read.
         error_rate: The share of the answers that are flipped.
         validate_with: Who answers in the validation games.
@@ -77,7 +81,7 @@ class GamesStage(TrainingStage):
     requests: Requests | None = None
     request_share: Share = 0.5
     config: ModelSettings | None = None
-    policy: str | None = None
+    policy: str | ModelSettings | None = None
     answerer: str = "oracle"
     guesser: str | None = None
     error_rate: Share = 0
@@ -89,20 +93,25 @@ class GamesStage(TrainingStage):
         """Find a misspelt player now, not when the stages before this one have run."""
         for player in self._plugins():
             plugins.find(player)
+        if isinstance(self.policy, ModelSettings) and not self.photos:
+            raise ValueError("this policy sees the photo, so give photos")
         return self
 
     @property
     def has_plugins(self) -> bool:
-        """Whether a player is the user's own, and so may want pixels."""
-        return bool(self._plugins())
+        """Whether a player isn't the checkpoint's own, and so may want pixels."""
+        return bool(self.policy or self._plugins())
 
     def _plugins(self) -> set[str]:
-        return {*filter(None, (self.policy, self.answerer, self.guesser, self.validate_with))} - {*_OWN_ANSWERERS}
+        players = (self.policy, self.answerer, self.guesser, self.validate_with)
+        return {name for name in players if name and isinstance(name, str)} - {*_OWN_ANSWERERS}
 
     def check(self, plan: Plan) -> None:
         plan.needs("oracle", "guesser")
         plan.model("questioner", VisionQuestionerModel, self.config)
-        if self.policy:
+        if isinstance(self.policy, ModelSettings):
+            plan.model(POLICY, SeeingQuestionerModel, self.policy)
+        elif self.policy:
             plan.checkpoint().add(POLICY)
 
 
@@ -113,7 +122,7 @@ class TrainingGames:
         self.stage, checkpoint = stage, run.checkpoint
         new_questioner(stage.config, run)
         if stage.policy and POLICY not in checkpoint.models:
-            checkpoint.add(POLICY, new_policy_model(stage.policy))
+            _add_policy(stage.policy, run)
         self.player = player = questioner_player(checkpoint.to(run.accelerator.device))
         self.learner = self._learner(run)
         self.guesser = plugins.make(stage.guesser, Guesser) if stage.guesser else player
@@ -125,8 +134,9 @@ class TrainingGames:
         self.train_size = min(len(self.train.data), stage.most_scenes or len(self.train.data))
         self.held_out = read_targets(stage.held_out) if stage.held_out else set()
         known = dict(zip(checkpoint.processor.categories, checkpoint.processor.supercategories, strict=True))
-        scripted = ScriptedAnswerer(known or self.train.categories | self.valid.categories)
-        self.answerers: dict[str, Answerer] = {"oracle": player, "scripted": scripted}
+        categories = known or self.train.categories | self.valid.categories
+        scripted, free_text = ScriptedAnswerer(categories), FreeTextAnswerer(categories, numbers=False)
+        self.answerers: dict[str, Answerer] = {"oracle": player, "scripted": scripted, "free_text": free_text}
         self.requests = stage.requests.games(player, run) if stage.requests else []
         self.answerers["person"] = SeeingAnswerer(scripted, player, self.requests)
         for name in {stage.answerer, stage.validate_with} - set(_OWN_ANSWERERS):
@@ -207,6 +217,15 @@ class _Scenes:
         if self._album:
             scenes = [replace(scene, image=self._album.attach(scene).image) for scene in scenes]
         return self.data.with_features(scenes)
+
+
+def _add_policy(policy: str | ModelSettings, run: Run) -> None:
+    if isinstance(policy, str):
+        run.checkpoint.add(POLICY, new_policy_model(policy))
+    elif (derived := base_fields(SeeingQuestionerModel, policy.read()))["sees_images"]:
+        run.model(POLICY, SeeingQuestionerModel, policy, **derived)
+    else:
+        raise InputError(f"stage {run.stage}: policy: {derived['base_model']} is no vision-language model")
 
 
 def new_questioner(config: ModelSettings | None, run: Run) -> None:

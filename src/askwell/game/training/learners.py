@@ -16,7 +16,7 @@ from askwell.game.protocols import Answerer, Guesser, Histories
 from askwell.game.recurrent.games import play
 from askwell.game.recurrent.models import RecurrentModels
 from askwell.game.rollout import GameRollout, beliefs_along, roll_out
-from askwell.game.state import Strategy
+from askwell.game.state import GameState, Strategy
 
 _TEACHERS_CANDIDATES = 8
 
@@ -116,14 +116,17 @@ class PolicyLearner:
 
 @dataclass(frozen=True)
 class _Dictated:
-    """Writes the teacher's questions in a policy's tokens."""
+    """Writes the teacher's questions in a policy's tokens, and ends a game where the teacher would."""
 
     policy: Any
     teacher: Player
     device: Any
 
     def roll_out(self, scenes: Sequence[Scene], histories: Histories) -> Tensor:
-        return self.policy.encode([text or "" for text in self.teacher.ask(scenes, histories)]).to(self.device)
+        moves = self.teacher.moves(
+            [GameState.after(*x, self.teacher.strategy) for x in zip(scenes, histories, strict=True)]
+        )
+        return self.policy.encode([move.asked.question if move.asked else "" for move in moves]).to(self.device)
 
     def decode(self, questions: Tensor) -> list[str]:
         return self.policy.decode(questions)

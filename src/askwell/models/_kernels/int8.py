@@ -6,16 +6,15 @@ import torch
 from torch import Tensor, nn
 
 from askwell.models._kernels.hardware import cpu_has
+from askwell.models._kernels.mapped_weights import release
 from askwell.models._kernels.prepared_weights import compute_dtype
 
 _LARGEST = 127
 _SMALLEST_WEIGHT = 100_000
 """A smaller layer gains nothing, and the small ones at a model's end need their precision."""
 _OUTLIERS = 16
-_BLOCK_ROWS = 32
+_BLOCK_ROWS = 128
 """Of a weight, rounded at once. Copies of whole weights leave holes in the heap that triple a model's memory."""
-_LARGEST_COPIED = 200_000_000
-"""Bytes. A table of words that is larger is better left in its file, since few of its rows are ever read."""
 
 
 def has_int8() -> bool:
@@ -24,13 +23,11 @@ def has_int8() -> bool:
 
 
 def quantize(model: nn.Module) -> None:
-    """Replace the large linear layers of `model`, which must be on the CPU."""
+    """Replace the large linear layers of `model`, which must be on the CPU. Tables of words stay in their file."""
     for name, layer in list(model.named_modules()):
         if type(layer) is nn.Linear and layer.weight.numel() >= _SMALLEST_WEIGHT:
             model.set_submodule(name, Int8Linear(layer))
-    if all(weight.nbytes < _LARGEST_COPIED for weight in model.parameters()):
-        for weight in model.parameters():  # While any weight lies in the mapped file, all that was read of it stays.
-            weight.data = weight.data.clone()
+            release(layer.weight)
 
 
 class Int8Linear(nn.Module):
@@ -40,7 +37,7 @@ class Int8Linear(nn.Module):
     input's largest channels are multiplied apart, in float32, as in LLM.int8() (Dettmers et al., 2022).
     """
 
-    codes: Tensor
+    codes: Tensor  # [inputs, outputs]
     scales: Tensor
     bias: Tensor
 
@@ -48,25 +45,28 @@ class Int8Linear(nn.Module):
         super().__init__()
         self.in_features, self.out_features = layer.in_features, layer.out_features
         weight = layer.weight.detach()
-        codes, scales = torch.empty_like(weight, dtype=torch.int8), torch.empty(len(weight), 1)
+        codes, scales = torch.empty(weight.T.shape, dtype=torch.int8), torch.empty(len(weight), 1)
         for rows in (slice(start, start + _BLOCK_ROWS) for start in range(0, len(weight), _BLOCK_ROWS)):
-            codes[rows], scales[rows] = _rounded(weight[rows].to(torch.float32, copy=True))
+            block = weight[rows].float()
+            scales[rows] = _scales(block.abs())
+            codes[:, rows] = (block / scales[rows]).round_().T
         keep = partial(self.register_buffer, persistent=False)
         keep("codes", codes)
         keep("scales", scales[:, 0])
-        keep("bias", torch.zeros(len(codes)) if layer.bias is None else layer.bias.detach().float().clone())
+        keep("bias", torch.zeros(len(weight)) if layer.bias is None else layer.bias.detach().float().clone())
 
     def forward(self, input: Tensor) -> Tensor:
-        rows = input.reshape(-1, self.in_features)
-        apart = rows.abs().amax(0).topk(min(_OUTLIERS, self.in_features // 8)).indices
-        codes, scales = _rounded(rows.to(torch.float32, copy=True).index_fill_(1, apart, 0))
-        sums = torch._int_mm(codes, self.codes.T).float().mul_(scales)
-        sums.addmm_(rows.index_select(1, apart).float(), self.codes.index_select(1, apart).T.float())
+        rows = input.reshape(-1, self.in_features).float()
+        sizes = rows.abs()
+        apart = sizes.amax(0).topk(min(_OUTLIERS, self.in_features // 8)).indices
+        scales = _scales(sizes.index_fill_(1, apart, 0))
+        codes = torch.div(rows, scales, out=sizes).index_fill_(1, apart, 0).round_().to(torch.int8)
+        sums = torch._int_mm(codes, self.codes).float().mul_(scales)
+        sums.addmm_(rows.index_select(1, apart), self.codes.index_select(0, apart).float())
         torch.addcmul(self.bias, sums, self.scales, out=sums)
         return sums.to(compute_dtype(input)).view(*input.shape[:-1], -1)
 
 
-def _rounded(rows: Tensor) -> tuple[Tensor, Tensor]:
-    """Integers, and a scale [rows, 1] that turns them back. It overwrites `rows`."""
-    scales = rows.abs().amax(-1, keepdim=True).clamp_(min=1e-12) / _LARGEST
-    return rows.div_(scales).round_().to(torch.int8), scales
+def _scales(sizes: Tensor) -> Tensor:
+    """[rows, 1]: what one step of the integers stands for in each row."""
+    return sizes.amax(-1, keepdim=True).clamp_(min=1e-12) / _LARGEST

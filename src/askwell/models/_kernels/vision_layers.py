@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from transformers.models.resnet.modeling_resnet import ResNetBottleNeckLayer, ResNetShortCut
 
+from askwell.models._kernels.mapped_weights import release
 from askwell.models._kernels.packed_products import Product, has_operators, prepare_product
 
 _USUAL_PATCHES = 196
@@ -38,7 +39,9 @@ class PackedLinear(nn.Linear):
 
     @cached_property
     def _product(self) -> Product:
-        return prepare_product(self, self.dtype, _USUAL_PATCHES)
+        product = prepare_product(self, self.dtype, _USUAL_PATCHES)
+        release(self.weight)
+        return product
 
     def __getstate__(self) -> dict[str, Any]:
         """A packed weight can't be pickled or copied, so a copy packs its own."""

@@ -1,7 +1,7 @@
 """What the vision models share: a pinned Hub model that is run but never trained."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -23,6 +23,7 @@ from askwell.models._kernels.vision_layers import tune_for_cpu
 from askwell.models.damage import check_files
 from askwell.models.frozen.access import hub_options, using_hub_options
 from askwell.models.frozen.downloads import announce
+from askwell.models.frozen.in_step import batched
 from askwell.models.progress_bars import only_slow_bars
 
 _MOST_SHARED = 6
@@ -164,8 +165,19 @@ class FrozenModel(PinnedModel):
         return super().description | {"preprocessing": self.preprocessing}
 
     def _run(self, photos: Sequence[Image], **inputs: Any) -> Any:
-        with self._running():
-            return self.model(**self._pixels(photos), **inputs)
+        if inputs or len(photos) > 1:
+            with self._running():
+                return self.model(**self._pixels(photos), **inputs)
+        return self._see(photos[0], self.model)
+
+    def _see(self, photo: Image, network: Callable[..., Any]) -> Any:
+        """What `network` makes of one photo's pixels. It gives a dict of tensors, and may get other photos too."""
+
+        def run(**pixels: Any) -> Any:
+            with self._running():
+                return network(**pixels)
+
+        return batched((self, network), run, self._pixels([photo]))
 
     def _pixels(self, photos: Sequence[Image], **options: Any) -> Any:
         photos = [self._reduced(not_too_thin(photo)) for photo in photos]

@@ -10,12 +10,10 @@ from torch import Tensor, nn
 from askwell.core.errors import InputError
 from askwell.core.tokens import NO_ANSWER
 from askwell.metrics.scoring import TextScorer
-from askwell.models.building import build_config
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.pretrained.natural.judge import TextJudgeModel
-from askwell.models.pretrained.natural.language_model import describe_base
 from askwell.models.pretrained.natural.prompts import Prompt
-from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
+from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel, base_fields
 from askwell.models.processor import AskwellProcessor
 from askwell.natural.judge_ranker import text_judges
 from askwell.natural.judges import DYNAMIC
@@ -29,18 +27,13 @@ from askwell.training.settings import ModelSettings
 _VALIDATED_AT_ONCE = 8
 
 
-def base_fields(config: ModelSettings) -> dict[str, Any]:
-    """The fields of a new adapter's config that follow from its base."""
-    wanted = build_config(AdapterQuestionerModel, config.read())
-    return describe_base(wanted.base_model, wanted.base_revision, wanted.layers)
-
-
 class AdapterLearner:
     """A `Learner`. With a `config`, its adapter is new. A rollout is drawn at the last step of each dialogue."""
 
     def __init__(self, stage: GeneratorStage, run: Run, config: ModelSettings | None = None) -> None:
         run.held = run.held or Checkpoint(AskwellProcessor())
-        self.questioner = run.model(ROOT_MODEL, AdapterQuestionerModel, config, **base_fields(config) if config else {})
+        derived = base_fields(AdapterQuestionerModel, config.read()) if config else {}
+        self.questioner = run.model(ROOT_MODEL, AdapterQuestionerModel, config, **derived)
         reader, self._run = DialogueReader(stage, run), run
         self._train, self._valid = _taught(reader.training(stage.train)), _taught(reader.validation(stage.valid))
         self.train_size, self.validation_size = len(self._train), len(self._valid)

@@ -170,7 +170,7 @@ def _steps(record: ConversationRecord, state: DescribedState) -> Iterator[Step]:
         exchange = Exchange(neutral(_SENTENCE_END.split(turn.question)[-1]), turn.answer)
         state = replace(state, history=(*state.history, exchange))
         if not (record.graded and after):
-            yield _step(state, [follow_up] if follow_up else [], record.graded)
+            yield _step(state, [*filter(None, [follow_up]), *turn.others], record.graded)
 
 
 def _step(state: DescribedState, questions: Sequence[str], graded: Sequence[Graded] = ()) -> Step:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from askwell.core.errors import InputError
 from askwell.models.base import AskwellModel
 from askwell.models.checkpoint import ROOT_MODEL
-from askwell.models.pretrained.natural.questioner import AdapterQuestionerConfig, AdapterQuestionerModel
+from askwell.models.pretrained.natural.questioner import AdapterQuestionerConfig, AdapterQuestionerModel, base_fields
 from askwell.models.recurrent.questioner.modeling import QuestionerModel
 from askwell.natural.loading import has_adapter
-from askwell.natural.training.adapter_learner import AdapterLearner, base_fields
+from askwell.natural.training.adapter_learner import AdapterLearner
 from askwell.natural.training.generator import GeneratorStage
 from askwell.natural.training.learner import Learner
 from askwell.natural.training.recurrent_learner import RecurrentLearner
@@ -27,7 +27,7 @@ def plan_questioner(plan: Plan, config: ModelSettings | None) -> None:
     """An adapter brings its base's tokenizer, so it needs no vocabulary stage."""
     if config is not None and _is_adapters(config):
         plan.roles = plan.roles or set()
-        plan.model(ROOT_MODEL, AdapterQuestionerModel, config, **base_fields(config))
+        plan.model(ROOT_MODEL, AdapterQuestionerModel, config, **base_fields(AdapterQuestionerModel, config.read()))
     else:
         plan.model(ROOT_MODEL, QuestionerModel, config)
 

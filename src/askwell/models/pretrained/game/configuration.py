@@ -76,6 +76,7 @@ class VisionQuestionerConfig(AskwellConfig):
         planner_confidence: Where the planner alone would end it.
         lead_confidence: An object has no rival once it is this likely, given that one of the boxes is meant.
         least_value: Once the person has described the object, it asks only what is worth this many nats.
+        prefers_int8: A pipeline that is given no `dtype` runs the frozen models in int8, on a CPU that can.
     """
 
     model_type = "askwell_vision_questioner"
@@ -90,3 +91,4 @@ class VisionQuestionerConfig(AskwellConfig):
     planner_confidence: float | int = 0.9
     lead_confidence: float | int = 0.96
     least_value: float | int = 0
+    prefers_int8: bool = False

@@ -1,11 +1,13 @@
 """Writes text: greedily for a description, at random for REINFORCE, and by search for a user's questions."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
+from askwell.models.frozen.in_step import in_step
 from askwell.models.pretrained.natural.language_model import LanguageModel
 from askwell.models.pretrained.natural.prompts import Prompt
 from askwell.models.pretrained.natural.token_tree import TokenTree, masked_inputs
@@ -69,13 +71,15 @@ def reply(base: LanguageModel, prompts: Sequence[Prompt], length: int) -> list[s
 
 
 @torch.no_grad()
-def sample(base: LanguageModel, prompts: Sequence[Prompt], count: int = 1, greedy: bool = False) -> list[Draft]:
+def sample(
+    base: LanguageModel, prompts: Sequence[Prompt], count: int = 1, greedy: bool = False, ends: Sequence[str] = ("?",)
+) -> list[Draft]:
     """`count` questions for each prompt in turn, from the model's own distribution, or else its `greedy` one."""
     drafts = []
     for going in _continuations(base, base.model, prompts, count):
         rows = [row for row in range(len(going.logits)) for _ in range(count)]
         pick = _likeliest if greedy else _draw
-        drafts += _finish(going, rows, [Draft()] * len(rows), pick, base.config.max_question_length, ("?",))
+        drafts += _finish(going, rows, [Draft()] * len(rows), pick, base.config.max_question_length, ends)
     return drafts
 
 
@@ -98,7 +102,9 @@ def search(base: LanguageModel, prompts: Sequence[Prompt], width: int, depth: in
 
 
 def _continuations(base: LanguageModel, model: Any, prompts: Sequence[Prompt], drafts: int) -> Iterator[_Continuation]:
-    size = max(1, min(_PROMPTS_AT_ONCE, _DRAFTS_AT_ONCE // drafts)) if base.can_pack else 1
+    size = max(1, min(_PROMPTS_AT_ONCE, _DRAFTS_AT_ONCE // drafts)) if base.can_pack and not base.is_rounded else 1
+    if base.can_pack:
+        in_step([partial(base.encode, x) for x in dict.fromkeys(each.message for each in prompts) if x], base.device)
     for start in range(0, len(prompts), size):
         yield (_TreeContinuation if base.can_pack else _Continuation)(base, model, prompts[start : start + size])
 

@@ -12,6 +12,7 @@ from transformers.pytorch_utils import Conv1D
 
 from askwell.models.frozen.access import hub_options
 from askwell.models.frozen.hub_model import load_tokenizer, loading, not_too_thin, pinned
+from askwell.models.frozen.in_step import batched
 from askwell.models.pretrained.natural.image_processing import load_processor
 from askwell.models.pretrained.natural.prompts import EncodedMessage, ImageMessage, Prompt
 from askwell.models.pretrained.natural.shared_base import SharedBase, auto_class_of
@@ -52,6 +53,7 @@ class LanguageModel:
         model: The base with the adapter. Its LoRA layers are the very modules of `adapter`, not copies.
         frozen: The base alone.
         can_pack: Whether many sequences can be read as one `TokenTree`.
+        is_rounded: Whether it multiplies integers, which makes a prompt's result depend on what is read with it.
     """
 
     def __init__(self, config: Any, adapter: nn.ModuleList, device: torch.device, dtype: torch.dtype) -> None:
@@ -61,6 +63,7 @@ class LanguageModel:
         self.model, self.frozen = self._shared.adapted(layers, config.alpha / config.rank), self._shared.view({})
         self.dtype, source = self._shared.float_dtype, self._shared._source
         self.can_pack = {self.model.config.model_type, self.model.config.get_text_config().model_type} <= set(_PACKABLE)
+        self.is_rounded = dtype == torch.int8
         self.tokenizer = load_tokenizer(config.base_model, self._shared.revision)
         if config.sees_images:
             with loading(config.base_model, _KIND):
@@ -77,7 +80,7 @@ class LanguageModel:
 
     def text_of(self, tokens: Sequence[int]) -> str:
         """The inverse of `question_ids`."""
-        return self.tokenizer.decode(tokens).strip()
+        return self.tokenizer.decode(tokens, skip_special_tokens=True).strip()
 
     def inputs(self, prompt: Prompt, after: Sequence[int] = ()) -> dict[str, Tensor]:
         """The model's inputs for a batch of one: `prompt`, and then the tokens `after`."""
@@ -92,10 +95,13 @@ class LanguageModel:
         """Run the vision tower, unless the message has been encoded before. Only a base that `can_pack` needs this."""
         if message.encoded is None:
             inputs = self._processed(message)
-            with torch.no_grad():
-                features = self.frozen.get_image_features(inputs["pixel_values"], inputs.get("pixel_attention_mask"))
-            message.encoded = EncodedMessage(inputs["input_ids"][0], torch.cat(features.pooler_output))
+            pixels = {name: inputs[name] for name in ("pixel_values", "pixel_attention_mask") if name in inputs}
+            message.encoded = EncodedMessage(inputs["input_ids"][0], batched(self, self._tower, pixels)["tokens"])
         return message.encoded
+
+    @torch.no_grad()
+    def _tower(self, **pixels: Tensor) -> dict[str, Tensor]:
+        return {"tokens": torch.cat(self.frozen.get_image_features(**pixels).pooler_output)}
 
     def _processed(self, message: ImageMessage) -> dict[str, Tensor]:
         text = message.instruction

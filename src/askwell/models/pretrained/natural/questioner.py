@@ -1,6 +1,6 @@
 """A Questioner that is a LoRA adapter on a pretrained language or vision-language model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
 from itertools import groupby
 from pathlib import Path
@@ -23,10 +23,11 @@ from askwell.core.writer import DialogueState
 from askwell.models._kernels.hardware import cpu_has_bf16
 from askwell.models._kernels.prepared_weights import compute_dtype
 from askwell.models.base import AskwellConfig, AskwellModel
+from askwell.models.building import build_config
 from askwell.models.frozen.access import using_hub_options
 from askwell.models.pretrained.natural import decoding
 from askwell.models.pretrained.natural.descriptions import Describer, is_blank, labels_of, sentence_of
-from askwell.models.pretrained.natural.language_model import LanguageModel
+from askwell.models.pretrained.natural.language_model import LanguageModel, describe_base
 from askwell.models.pretrained.natural.passes import predict
 from askwell.models.pretrained.natural.prompts import DescribedState, ImageMessage, Prompt
 
@@ -43,6 +44,7 @@ class AdapterQuestionerConfig(AskwellConfig):
         base_model: The Hub id or folder of a causal language model, or of an image-text-to-text model.
         layers: How many of its last layers are adapted; by default, all.
         prefers_bfloat16: Run the base in bfloat16 in place of float32 on a CPU that has those instructions.
+        prefers_int8: A pipeline that is given no `dtype` runs the base in int8, on a CPU that can.
         image_size: A photo is resized to a square of this side before the base's processor gets it.
         image_options: Settings for that processor.
         instruction: What the base is told with a photo. Its reply, of at most `description_length` tokens, is the
@@ -61,6 +63,7 @@ class AdapterQuestionerConfig(AskwellConfig):
     rank: int = 16
     alpha: int = 32
     prefers_bfloat16: bool = False
+    prefers_int8: bool = False
     image_size: int | None = None
     image_options: dict[str, Any] = field(default_factory=dict)
     instruction: str = "Describe this photo in one sentence."
@@ -130,6 +133,11 @@ class AdapterQuestionerModel(AskwellModel):
         """The width of the base's last states."""
         return self.config.state_size
 
+    @property
+    def endings(self) -> tuple[str, ...]:
+        """The texts at which a drawn question ends."""
+        return ("?",)
+
     @can_return_tuple
     def forward(
         self, input_ids: Tensor, attention_mask: Tensor | None = None, labels: Tensor | None = None, **inputs: Any
@@ -181,8 +189,11 @@ class AdapterQuestionerModel(AskwellModel):
 
     def draw(self, prompts: Sequence[Prompt], count: int = 1, greedy: bool = False) -> Tensor:
         """`count` questions [n * count, L] for each prompt in turn, in a rollout's ids."""
-        drafts = decoding.sample(self.base, prompts, count, greedy)
-        rows = [torch.tensor(draft.tokens, device=self.device) + _SHIFT for draft in drafts]
+        return self.as_rollout([x.tokens for x in decoding.sample(self.base, prompts, count, greedy, self.endings)])
+
+    def as_rollout(self, questions: Sequence[Sequence[int]]) -> Tensor:
+        """The base's token ids of some questions, as a rollout's [n, L]."""
+        rows = [torch.tensor(tokens, device=self.device) + _SHIFT for tokens in questions]
         return nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=PAD)
 
     def roll_out(self, scenes: Sequence[Scene], histories: Sequence[Sequence[Turn]]) -> Tensor:
@@ -196,18 +207,25 @@ class AdapterQuestionerModel(AskwellModel):
         return [self.base.text_of(_unshifted(row)) for row in questions.tolist()]
 
     def score(self, rollout: Rollout) -> TokenScores:
-        """log pi(A_t | S_t) of each token, with gradients. Neighbouring episodes with one prompt share it.
+        """log pi(A_t | S_t) of each token, with gradients. Neighbours with one photo or prompt share it.
 
         A rollout that has `prompts`, one for each episode, is scored after those.
         """
         rows = map(_unshifted, rollout.questions.flatten(0, 1).tolist())
         prompts = getattr(rollout, "prompts", None) or self.prompts(_states_in(rollout))
         asked = ((prompt, ids) for prompt, ids in zip(prompts, rows, strict=True) if ids)
-        logits, hidden = predict(self.base, [list(group) for _, group in groupby(asked, key=lambda pair: pair[0])])
+        groups = groupby(asked, key=lambda pair: pair[0].message or pair[0])
+        logits, hidden = predict(self.base, [list(group) for _, group in groups])
         mask, log_probs = rollout.token_mask, logits.log_softmax(-1)
         chosen = log_probs.gather(1, rollout.questions[mask][:, None] - _SHIFT)[:, 0]
         entropy = -(log_probs.exp() * log_probs).sum(-1).mean()
         return TokenScores(chosen.new_zeros(mask.shape).masked_scatter(mask, chosen), entropy, hidden.float())
+
+
+def base_fields(model_class: type[AdapterQuestionerModel], settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of a new adapter's config that follow from its base."""
+    wanted = build_config(model_class, settings)
+    return describe_base(wanted.base_model, wanted.base_revision, wanted.layers)
 
 
 def _states_in(rollout: Rollout) -> list[DialogueState]:
