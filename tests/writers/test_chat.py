@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import traceback
 
 import pytest
@@ -37,7 +38,7 @@ def test_a_request_holds_the_model_the_key_and_the_options(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY + "\n")
     with chat_server("hi") as (url, requests):
         assert ChatModel("tiny", f"{url}?version=2", temperature=0.5)(HELLO) == "hi"
-    sent = {"model": "tiny", "messages": HELLO, "max_tokens": 1024, "temperature": 0.5}
+    sent = {"model": "tiny", "messages": HELLO, "max_tokens": 256, "temperature": 0.5}
     assert requests == [sent | {"key": f"Bearer {KEY}", "path": "/v1/chat/completions?version=2"}]
 
 
@@ -77,7 +78,7 @@ def test_a_failure_that_may_pass_is_tried_again(first):
         ((200, {"choices": [{"message": None}]}), "no chat completion", 1),
         (completion(None, refusal="Not this photo."), "refused: Not this photo", 1),
         (completion("", "content_filter"), "refused: content filter", 1),
-        (completion('{"do', "length"), "cut off at 8,192 tokens", 2),
+        (completion('{"do', "length"), "cut off at 8,192 tokens", 3),
         ("<think>Let me see", "cut off while it was reasoning", 1),
         (f"Your key is {KEY}", "malformed or a refusal.*Your key is", 2),
     ],
@@ -87,6 +88,36 @@ def test_a_lasting_failure_names_the_server_and_the_cause_but_no_key(reply, caus
         count(ChatModel("tiny", url, api_key=KEY, max_retries=1))
     assert len(requests) == tries and caught.value.__context__ is None
     assert KEY not in "".join(traceback.format_exception(caught.value))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(f'"question{number}": {{"desc": "What is the horse doing?"}},\n' for number in range(8)),
+        f"The key is {KEY}. " + "It is about the person on the left. It is about the horse on the right. " * 6,
+        '{"dogs": 0.' + "0" * 250,
+        "{" + "\n \t" * 80,
+    ],
+)
+def test_a_reply_that_loops_gets_no_more_tokens(text):
+    with chat_server(completion(text, "length")) as (url, requests), pytest.raises(ChatError, match="repeats") as error:
+        count(ChatModel("tiny", url, api_key=KEY))
+    assert [each["max_tokens"] for each in requests] == [256] and KEY not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        None,
+        json.dumps([{"turn": turn, "yes": 0.0, "no": 1.0, "description": None, "fit": None} for turn in range(9)]),
+        json.dumps({"question": "Is it on the left?", "yes": dict.fromkeys(range(50), 0.05)}, indent=8),
+        json.dumps([{"question": f"Who is guest {n}?", "english": f"Who is guest {n}?"} for n in range(12)]),
+        "<think>" + "".join(f"Box {number} is not on the left. " for number in range(30)),
+    ],
+)
+def test_a_long_regular_reply_is_not_taken_for_a_loop(text):
+    with chat_server(completion(text, "length"), '{"dogs": 2}') as (url, _):
+        assert count(ChatModel("tiny", url)) == 2
 
 
 def test_a_silent_or_stopped_server_is_named_without_the_secrets_in_its_url():
@@ -105,7 +136,7 @@ def test_it_remembers_what_a_server_wants():
         model = ChatModel("tiny", url)
         assert count(model) == count(model) == 1
     assert len(requests) == 5 and requests[0]["response_format"]["json_schema"]["schema"]["required"] == ["dogs"]
-    assert requests[-1]["max_completion_tokens"] == 8192 and not {"max_tokens", "response_format"} & set(requests[-1])
+    assert requests[-1]["max_completion_tokens"] == 1024 and not {"max_tokens", "response_format"} & set(requests[-1])
 
 
 @pytest.mark.parametrize(

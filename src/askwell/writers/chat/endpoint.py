@@ -1,6 +1,7 @@
 """A model behind an OpenAI-compatible server."""
 
 import os
+import re
 from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import Any
@@ -11,8 +12,8 @@ from askwell.core.errors import BadReplyError, ChatError, InputError
 Message = dict[str, Any]
 """A chat message in OpenAI's form. Its `content` is text, or a list of `text` and `image_url` parts."""
 
-_TOKEN_LIMITS = (1024, 8192)
-"""The second is for a reply that was cut off at the first, as a reasoning model's is."""
+_TOKEN_LIMITS = (256, 1024, 8192)
+"""Each is for a reply that was cut off at the one before. The first is low, so that a model that loops stops soon."""
 _SHORTEST_KEY = 8
 """A shorter one is a placeholder such as "none", which may well be a word of a reply."""
 
@@ -26,7 +27,7 @@ class ChatModel:
         api_key: By default `OPENAI_API_KEY`, if that is set.
         timeout: Seconds to wait for one reply.
         max_retries: After a timeout, a lost connection, a 429 or a 5xx. The waits grow, and follow `Retry-After`.
-        max_tokens: The longest reply. By default 1,024, and 8,192 from the first reply that is cut off.
+        max_tokens: The longest reply. By default 256, which grows to 1,024 and 8,192 as replies need it.
         options: Further arguments of `chat.completions.create`, such as `temperature` or `extra_body`.
     """
 
@@ -72,15 +73,20 @@ class ChatModel:
         limits = self._limits
         for limit in limits:
             choice = self._first_choice(self._complete(messages, schema, limit))
+            if not isinstance(text := choice.message.content or "", str):
+                text = "".join(part.get("text", "") for part in text if isinstance(part, dict))
             if choice.finish_reason != "length":
                 break
+            if _loops(text):
+                said = " ".join(self._redacted(text).split())[:200]
+                raise BadReplyError(
+                    f"{self}: the reply repeats itself without end; try a larger model. It said: {said!r}"
+                )
         else:
             raise BadReplyError(f"{self}: the reply was cut off at {limit:,} tokens; raise max_tokens")
         self._limits = limits[limits.index(limit) :]
         if choice.message.refusal or choice.finish_reason == "content_filter":
             raise BadReplyError(f"{self}: refused: {self._redacted(str(choice.message.refusal or 'content filter'))}")
-        if not isinstance(text := choice.message.content or "", str):
-            text = "".join(part.get("text", "") for part in text if isinstance(part, dict))
         return self._redacted(text, _SHORTEST_KEY)
 
     def _complete(self, messages: Sequence[Message], schema: dict[str, Any] | None, limit: int) -> Any:
@@ -120,3 +126,9 @@ class ChatModel:
         for secret in self._secrets:
             text = text.replace(secret, "***") if len(secret) >= shortest else text
         return text
+
+
+def _loops(text: str) -> bool:
+    """Whether most of its phrases are repeats, or it ends in a short cycle. JSON's keys are too short to be phrases."""
+    phrases = re.findall(r"\w[\w ']{11,}", text)
+    return len(phrases) > 2 * len(set(phrases)) + 2 or (len(text) > 120 and text[-120:] in text[-200:-1])
