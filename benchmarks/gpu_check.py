@@ -1,6 +1,6 @@
-"""Everything that a GPU must prove, in under 8 minutes, with no network and no data: `make gpu-check`.
+"""Everything that a GPU must prove, in under 9 minutes, with no network and no data: `make gpu-check`.
 
-python benchmarks/gpu_check.py [--device cpu --batches 16] [--output FILE]
+python benchmarks/gpu_check.py [--device cpu --batches 16] [--only PART ...] [--output FILE]
 """
 
 import argparse
@@ -17,7 +17,7 @@ from askwell.core.files import atomic_path
 from askwell.core.records import FORMAT_VERSION
 
 ROOT = Path(__file__).parents[1]
-SECONDS = 460
+SECONDS = 520
 """For all parts together. One that would run past this is stopped, and those before it keep their figures."""
 
 
@@ -41,18 +41,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--device", default="cuda")
     parser.add_argument("--batches", type=int, nargs="+", default=[64, 1024, 8192])
+    parser.add_argument("--only", nargs="+", metavar="PART", help="such as tests, game, natural, adapter or 'batch 64'")
     parser.add_argument("--output", type=Path, help="results/benchmarks/gpu_check_DEVICE.json by default")
     settings = parser.parse_args()
     if settings.device != "cpu" and not torch.cuda.is_available():
         parser.error("torch finds no CUDA device; `--device cpu --batches 16` rehearses the check")
     output = settings.output or ROOT / f"results/benchmarks/gpu_check_{settings.device}.json"
     parts = {"tests": ["-m", "pytest", "--quiet", "tests/gpu", "--device", settings.device]}
+    for work in ("game", "natural", "adapter"):
+        size = ["--small"] if settings.device == "cpu" else []
+        parts[work] = ["benchmarks/pretrained_speed.py", work, "--device", settings.device, *size]
     for batch in settings.batches:
         parts[f"batch {batch}"] = ["benchmarks/self_play.py", "--json", "--device", settings.device, f"--batch={batch}"]
+    if unknown := set(settings.only or ()) - set(parts):
+        parser.error(f"there is no part {min(unknown)!r}; there are {', '.join(parts)}")
     end, results = time.monotonic() + SECONDS, {}
-    for name, arguments in parts.items():
+    for name in settings.only or parts:
         print(f"== {name}", flush=True)
-        results[name] = run_part(arguments, max(end - time.monotonic(), 0))
+        results[name] = run_part(parts[name], max(end - time.monotonic(), 0))
         record = {"device": settings.device, "torch": torch.__version__, "parts": results}
         with atomic_path(output) as draft:
             draft.write_text(json.dumps(record | {"format_version": FORMAT_VERSION}, indent=2) + "\n", encoding="utf-8")

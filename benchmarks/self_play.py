@@ -20,7 +20,7 @@ from askwell.core.batches import SceneBatch
 from askwell.core.records import FORMAT_VERSION, Box, Scene, SceneObject
 from askwell.core.tokens import ANSWER_TOKENS, PAD, QUESTION_MARK, SPECIAL_TOKENS, START, STOP
 from askwell.game import rewards
-from askwell.game.recurrent.games import play
+from askwell.game.recurrent.games import play, play_shrinking
 from askwell.game.recurrent.models import RecurrentModels
 from askwell.game.state import Strategy
 from askwell.models._kernels.hardware import cpu_has_bf16, cpu_name, has_bf16
@@ -106,11 +106,11 @@ def fastest(runs: Mapping[str, Callable[[], object]]) -> dict[str, float]:
 
 
 def play_all(
-    players: RecurrentModels, batches: list[Deal], dtype: torch.dtype, decoder: str = "greedy"
+    players: RecurrentModels, batches: list[Deal], dtype: torch.dtype, decoder: str = "greedy", way: Callable = play
 ) -> list[Tensor]:
     """Play as evaluation does. Preparing the weights is part of the time."""
     with frozen_weights(), torch.autocast(players.questioner.device.type, dtype, enabled=dtype != torch.float32):
-        return [play(players, *games, Strategy(decoder, QUESTIONS)).questions for games in batches]
+        return [way(players, *games, Strategy(decoder, QUESTIONS)).questions for games in batches]
 
 
 def arithmetic_limit(players: RecurrentModels, length: float, dtype: torch.dtype) -> float:
@@ -127,6 +127,16 @@ def arithmetic_limit(players: RecurrentModels, length: float, dtype: torch.dtype
     return 2 * rows * 1024 * 4096 / best / needed
 
 
+def steps_per_batch(lengths: Tensor) -> dict[str, float]:
+    """The Questioner's steps for questions of `lengths` [batches, B, J], each with its answer."""
+    steps = lengths + 1
+    return {
+        "turn_by_turn": steps.amax(1).sum(1).mean().item(),
+        "longest_game": steps.sum(2).amax(1).mean().item(),
+        "mean_game": steps.sum(2).mean().item(),
+    }
+
+
 def time_self_play(processor: AskwellProcessor, players: RecurrentModels, size: int) -> dict[str, object]:
     """Greedy games a second, over the same three batches."""
     device = players.questioner.device
@@ -136,6 +146,9 @@ def time_self_play(processor: AskwellProcessor, players: RecurrentModels, size: 
     with_bf16 = cpu_has_bf16() if device.type == "cpu" else has_bf16()
     dtypes = {"fp32": torch.float32} | ({"bf16": torch.bfloat16} if with_bf16 else {})
     runs = {name: partial(play_all, players, batches, dtype) for name, dtype in dtypes.items()}
+    if device.type == "cuda":  # There `play` replays a graph, which it records in its first call.
+        runs["shrinking_fp32"] = partial(play_all, players, batches, torch.float32, way=play_shrinking)
+        play_all(players, batches[:1], torch.float32, "beam")
     # Warm up: oneDNN compiles a kernel for each new number of rows. The baseline has one, so one batch will do.
     asked = {name: torch.cat(work()) for name, work in runs.items()}
     plain.play(*batches[0])
@@ -149,6 +162,7 @@ def time_self_play(processor: AskwellProcessor, players: RecurrentModels, size: 
         "share_of_limit": {name: speeds[name] / limit for name, limit in limits.items()},
         "same_dialogues_fp32": (asked["fp32"] == asked_plainly[0]).all((1, 2)).float().mean().item(),
         "question_length": {"mean": lengths.mean().item(), "deviation": lengths.std().item()},
+        "steps_per_batch": steps_per_batch(lengths.unflatten(0, (-1, size))),
     }
 
 

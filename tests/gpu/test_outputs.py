@@ -6,7 +6,8 @@ from transformers import pipeline
 
 import askwell
 from askwell.core.records import ANSWERS
-from askwell.game.recurrent.games import play
+from askwell.game.recurrent.fixed_games import play_fixed
+from askwell.game.recurrent.games import play, play_shrinking
 from askwell.game.recurrent.models import RecurrentModels
 from askwell.game.state import Strategy
 from tests.tiny import random_scenes, tiny_checkpoint
@@ -29,6 +30,24 @@ def test_self_play(seeing, device):
     found = play(players, scenes.to(device), targets.to(device), players.strategy()).to("cpu")
     assert found.questions.equal(expected.questions)
     torch.testing.assert_close(found.beliefs, expected.beliefs, atol=1e-3, rtol=0)
+
+
+def test_a_replayed_graph_follows_new_scenes_new_weights_and_the_seed(device):
+    checkpoint = tiny_checkpoint()
+    checkpoint.to(device)
+    players, targets = RecurrentModels.of(checkpoint), torch.zeros(8, dtype=torch.long, device=device)
+    for seed in range(3):
+        scenes = checkpoint.processor.encode_scenes(random_scenes(8, seed, fewest=5)).to(device)
+        torch.nn.init.normal_(players.questioner.head.weight)
+        found, expected = (way(players, scenes, targets, Strategy()) for way in (play_fixed, play_shrinking))
+        assert found.questions.equal(expected.questions)
+        torch.testing.assert_close(found.beliefs, expected.beliefs, atol=1e-3, rtol=0)
+    drawn = []
+    for seed in (0, 0, 1):
+        torch.manual_seed(seed)
+        drawn.append(play_fixed(players, scenes, targets, Strategy("sampling")).questions)
+    assert drawn[0].equal(drawn[1])
+    assert not drawn[1].equal(drawn[2])
 
 
 @pytest.mark.parametrize("seeing", [False, True])
