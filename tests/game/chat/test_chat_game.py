@@ -59,8 +59,8 @@ def test_the_planner_takes_the_even_split_and_a_bare_answer_needs_no_reading(pla
 
 
 def test_a_clear_request_ends_the_game_in_one_call(playing):
-    game, _ = playing({"request": {"boxes": {"3": 0.95}}, "yes_no": [LEFT]})
-    move = game(SCENE, hint="pásame la taza azul")
+    game, _ = playing({"request": {"boxes": {"3": 0.99}, "unboxed": 0.01}, "yes_no": [LEFT]})
+    move = game(SCENE | {"objects": SCENE["objects"] * 4}, hint="pásame la taza azul", confidence=0.98)
     assert (move["status"], move["question"], move["guess"]) == ("found", None, 2)
     assert game(move["scene"], hint="pásame la taza azul")["belief"] == move["belief"]
 
@@ -76,7 +76,7 @@ def test_a_reply_is_read_once_with_its_description(playing):
     move, history = game(SCENE, confidence=0.8), []
     move = next_move(game, move, history, "creo que no, la azul")
     assert (move["heard"][0]["answer"], move["heard"][0]["hint"]) == ("no", "la azul")
-    weights = [0.0075 * (0.1 * 0.97 + 0.7 * 0.03 + 0.05), *(x * (0.003 + 0.679 + 0.05) for x in (0.5, 0.0075, 0.5))]
+    weights = [0.002 * (0.1 * 0.97 + 0.7 * 0.03 + 0.05), *(x * (0.003 + 0.679 + 0.05) for x in (0.5, 0.002, 0.5))]
     assert move["belief"] == pytest.approx([weight / sum(weights) for weight in weights], rel=1e-4)
     move = next_move(game, move, history, "no")
     assert (move["status"], move["guess"], move["heard"][0]["hint"], len(model.prompts)) == ("found", 3, "la azul", 2)
@@ -120,7 +120,7 @@ def test_the_request_is_read_once_although_a_scene_dict_rounds_the_boxes(playing
 def test_the_model_is_told_when_the_thing_probably_has_no_box(playing):
     game, model = playing({"request": {"boxes": {"1": 0.1}, "unboxed": 1}, "yes_no": [RED]}, {"yes_no": [LEFT]})
     next_move(game, game(SCENE, hint="die Gabel"), [], "n/a", hint="die Gabel")
-    assert f"without a box: {0.4 / (0.4 + 0.1 + 0.0225):.0%}" in model.prompts[1] and "] 19%" in model.prompts[1]
+    assert f"without a box: {0.4 / (0.4 + 0.1 + 0.006):.0%}" in model.prompts[1] and "] 20%" in model.prompts[1]
 
 
 def test_a_crowded_photo_is_also_sent_without_its_numbers(playing):

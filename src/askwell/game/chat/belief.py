@@ -15,6 +15,8 @@ from askwell.writers.proposals import GameProposal
 ERROR_RATE = 0.03
 """The share of answers that are taken to differ from what the model expected, however sure it was."""
 _SURE, _UNSURE_ODDS, _LEAST_INFORMATION = 0.9, 0.25, 0.02
+_MISFIT = 0.008
+"""What a fit leaves to its other boxes, and to no box. A sure fit can thus reach a `confidence` of 0.98."""
 _OPEN_SHARE = 0.5
 """The share of what is unknown that a first open question is taken to settle."""
 
@@ -70,9 +72,9 @@ def by_index(chances: Mapping[int, float], count: int) -> tuple[float, ...]:
 
 
 def _of_fit(fit: Fit, count: int) -> Tensor:
-    """All the boxes that don't fit keep the `ERROR_RATE` between them, so a later correction can bring one back."""
-    boxes = torch.tensor(by_index(fit.boxes, count)).clamp(min=ERROR_RATE / count)
-    return torch.cat([boxes, torch.tensor([max(fit.unboxed, ERROR_RATE)])])
+    """All the boxes that don't fit keep the `_MISFIT` between them, so a later correction can bring one back."""
+    boxes = torch.tensor(by_index(fit.boxes, count)).clamp(min=_MISFIT / count)
+    return torch.cat([boxes, torch.tensor([max(fit.unboxed, _MISFIT)])])
 
 
 def _of_answer(turn: AnsweredQuestion, count: int) -> Tensor:
