@@ -3,11 +3,11 @@
 import statistics
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import cycle
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import torch
 from PIL.Image import Image
@@ -17,16 +17,18 @@ from askwell import GuessWhatPipeline, VisualQuestionGenerationPipeline
 from askwell.data.photos import load_photo
 from askwell.models._kernels.hardware import cpu_has_bf16
 from askwell.models._kernels.int8 import has_int8
-from askwell.models.pretrained.natural.prompts import DescribedState
+from askwell.models.frozen.in_step import PHOTOS_AT_ONCE
+from askwell.models.pretrained.natural.prompts import Prompt
+from askwell.models.pretrained.natural.shared_base import SharedBase, auto_class_of
 from askwell.vision.detector import sized
 from askwell.vision.detr import load_detr
 
-SETTINGS: dict[str, dict[str, Any]] = {"float32": {}}
+SETTINGS: dict[str, dict[str, Any]] = {"float32": {"dtype": torch.float32}}
 SETTINGS |= {"bfloat16": {"dtype": torch.bfloat16}} if cpu_has_bf16() else {}
 SETTINGS |= {"int8": {"backend": "int8"}} if has_int8() else {}
 _CROPPED_FROM = 0.3
 """The plain way crops only boxes with this score, which is about a third of those that askwell embeds."""
-_TURNS = 4
+_TURNS, _NATURAL_PHOTOS = 2, 4
 
 
 def median_seconds(function: Callable[[Any], Any], inputs: Iterable[Any]) -> float:
@@ -87,15 +89,66 @@ def game_seconds(game: GuessWhatPipeline, photos: Sequence[Image], scenes: list[
     return {"first": first, "turn": later_turns(game, scenes, False), "turn_with_hint": later_turns(game, scenes, True)}
 
 
-def plain_questions(pipeline: VisualQuestionGenerationPipeline, state: DescribedState) -> None:
-    """`generate` draws as many candidates from the adapted model, each up to its question mark. Nothing judges them."""
-    base, count = pipeline.model.base, pipeline.asker.own_writer.count
-    ends = [base.question_ids("why?")[-1], base.tokenizer.eos_token_id]
-    options = {"do_sample": True, "num_return_sequences": count, "eos_token_id": ends, "pad_token_id": ends[-1]}
-    ids = torch.tensor([base.prompt_ids(replace(state, message=None).prompt(1))])
-    base.model.generate(
-        ids, attention_mask=torch.ones_like(ids), max_new_tokens=base.config.max_question_length, **options
-    )
+def finder_seconds(game: GuessWhatPipeline, photos: Sequence[Image]) -> dict[str, float]:
+    """Each of the three towers, and a photo's share of a list that is batched as on a GPU."""
+    finder = game.reader.finder
+    towers = {"owl_vit": finder.regions, "detr": finder.detector.slots, "siglip": finder.embedder.patches}
+    with patch.dict(PHOTOS_AT_ONCE, cpu=len(photos)):
+        batched = median_seconds(game, [photos] * 2) / len(photos)
+    listed = median_seconds(game, [photos[:1], photos]) / len(photos)
+    return {name: median_seconds(tower, photos) for name, tower in towers.items()} | {
+        "batched": batched,
+        "listed": listed,
+    }
+
+
+def natural_seconds(ask: VisualQuestionGenerationPipeline, photos: Sequence[Image]) -> dict[str, float]:
+    """A whole first call; a later turn; and the writing of all candidates, and of just one, about a known photo."""
+    writer, firsts = ask.asker.own_writer, {}
+    seconds = {
+        "first": median_seconds(lambda n: firsts.update({n: ask(photos[n], num_questions=3)}), range(len(photos)))
+    }
+    answers = (f"That was in {year}, with my sister Anna. We had a picnic afterwards." for year in range(1990, 2020))
+
+    def later(n: int) -> None:
+        ask(photos[n], history=[{"question": firsts[n][0]["question"], "answer": next(answers)}])
+
+    seconds["turn"], states = median_seconds(later, firsts), list(map(ask.preprocess, photos))
+    for name, count in {"all_candidates": writer.count, "one_candidate": 1}.items():
+        seconds[name] = median_seconds(lambda state, count=count: writer.propose([state], count), states)
+    return seconds
+
+
+def plain_asking(ask: VisualQuestionGenerationPipeline) -> Callable[[Image], None]:
+    """Stock `generate` on the stock model with the adapter: a description, then as many candidates. None is judged.
+
+    It is given the image's features once for all candidates, since it would else run the vision tower for each.
+    """
+    questioner, config = ask.model, ask.model.config
+    base, count, stock = questioner.base, ask.asker.own_writer.count, SharedBase.__new__(SharedBase)
+    source = {"pretrained_model_name_or_path": config.base_model, "revision": config.base_revision}
+    stock.model = auto_class_of(AutoConfig.from_pretrained(**source)).from_pretrained(**source, dtype=torch.float32)
+    layers = dict(zip((target.split()[0] for target in config.targets), questioner.adapter, strict=True))
+    adapted = stock.adapted(layers, config.alpha / config.rank)
+
+    def generate(model: Any, prompt: Prompt, image_tokens: Any, last: str, **options: Any) -> str:
+        inputs, ends = base.inputs(prompt), [base.question_ids(last)[-1], base.tokenizer.eos_token_id]
+        ids = inputs["input_ids"]
+        embeddings = model.get_input_embeddings()(ids)
+        embeddings[ids == model.config.image_token_id] = image_tokens
+        options |= {"attention_mask": torch.ones_like(ids), "eos_token_id": ends, "pad_token_id": ends[-1]}
+        return base.text_of(model.generate(inputs_embeds=embeddings, **options)[0])
+
+    @torch.inference_mode()
+    def plain(photo: Image) -> None:
+        message = questioner.message(photo)
+        pixels = base.inputs(Prompt("", message))["pixel_values"]
+        tokens = torch.cat(list(stock.model.get_image_features(pixels).pooler_output))
+        sentence = generate(stock.model, Prompt("", message), tokens, "so.", max_new_tokens=config.description_length)
+        options = {"do_sample": True, "num_return_sequences": count, "max_new_tokens": config.max_question_length}
+        generate(adapted, Prompt(f" {sentence}\nQ:", message), tokens, "why?", **options)
+
+    return plain
 
 
 def ratios(paths: Sequence[Path]) -> dict[str, Any]:
@@ -105,25 +158,23 @@ def ratios(paths: Sequence[Path]) -> dict[str, Any]:
     small = game_seconds(GuessWhatPipeline.load("game", device="cpu"), photos, scenes)
     for name, options in SETTINGS.items():
         game = GuessWhatPipeline.load("game-vision", device="cpu", **options)
-        seconds[name] = game_seconds(game, photos, scenes)
-    plain = {"first": median_seconds(plain_sight(game.reader.finder.config), zip(photos, scenes, strict=True))}
+        seconds[name] = {"game": game_seconds(game, photos, scenes) | finder_seconds(game, photos)}
+    plain = {"game": median_seconds(plain_sight(game.reader.finder.config), zip(photos, scenes, strict=True))}
     for name, options in SETTINGS.items():
-        asker = VisualQuestionGenerationPipeline.load("natural-vlm", device="cpu", **options)
-        prompts: list[DescribedState] = []
-        seconds[name]["look"] = median_seconds(
-            lambda x, a=asker, p=prompts: p.extend(a.asker.own_writer.described([a.preprocess(x)])), photos
-        )
-        seconds[name]["write"] = median_seconds(lambda x, a=asker: a.asker.ask([x], 3), prompts)
+        ask = VisualQuestionGenerationPipeline.load("natural-vlm", device="cpu", **options)
+        seconds[name]["natural"] = natural_seconds(ask, photos[:_NATURAL_PHOTOS])
         if name == "float32":
-            plain["write"] = median_seconds(partial(plain_questions, asker), prompts)
-    found = {
-        name: {
-            "first_question_speed_up": plain["first"] / ours["first"],
-            "first_question_against_game": ours["first"] / small["first"],
-            "turn_against_game": ours["turn"] / small["turn"],
-            "turn_with_hint_against_game": ours["turn_with_hint"] / small["turn_with_hint"],
-            "three_questions_speed_up": plain["write"] / ours["write"],
-        }
-        for name, ours in seconds.items()
-    }
+            plain["natural"] = median_seconds(plain_asking(ask), photos[1:_NATURAL_PHOTOS])
+    found = {name: _ratios(small, plain, **ours) for name, ours in seconds.items()}
     return {"ratios": found, "seconds": {"game": small, "plain": plain, **seconds}}
+
+
+def _ratios(small: dict, plain: dict, game: dict, natural: dict) -> dict[str, float]:
+    return {
+        "first_question_speed_up": plain["game"] / game["first"],
+        **{f"{name}_against_game": game[name] / small[name] for name in ("first", "turn", "turn_with_hint")},
+        "batching_speed_up": game["listed"] / game["batched"],
+        "three_questions_speed_up": plain["natural"] / natural["first"],
+        "later_turn_share": natural["turn"] / natural["first"],
+        "one_candidate_share": natural["one_candidate"] / natural["all_candidates"],
+    }

@@ -68,7 +68,7 @@ stages:
   request_parsing:
     kind: request_parsing
     config: {}
-    steps: 900
+    steps: 1100
     batch_size: 24
     validate_every: 300
     validation_size: 250
@@ -77,6 +77,7 @@ stages:
   request_ranking:
     kind: request_ranking
     requests: ${data}/requests/requests.jsonl.gz
+    more_requests: [training/game/data/negations.jsonl]
     train: ${data}/scenes/train.json.gz
     valid: ${data}/scenes/valid.json.gz
     photos: ${data}/photos

@@ -33,7 +33,8 @@ class JudgeSelection(Settings):
         judges: Weights by role. A judge that the checkpoint lacks is passed over.
         least: By role, the probability below which a judge's verdict rules a candidate out.
         midpoint: The merit that scores a half. Without one, the score is the merit, and is never too low to ask.
-        usual_log_prob: Stands in for the log-probability of a candidate whose writer gives none.
+        usual_log_prob: Stands in for the log-probability of a candidate whose writer gives none. It is one
+            less for each candidate before it, so that writer's own order counts.
         falling: A candidate is dropped if its score is below this share of the best one's, and below `good_score`.
         sameness: The cosine from which two questions mean the same, once the thing that they name is taken out.
         meanings: Lines of such questions that mean the same in other words, with slashes between them.
@@ -58,7 +59,7 @@ class JudgeSelection(Settings):
 
     def score(self, log_prob: float, verdicts: Mapping[str, float]) -> float:
         """The score of a candidate, from its log-probability and each judge's probability."""
-        merit = math.exp(self.fluency * (log_prob or self.usual_log_prob))
+        merit = math.exp(self.fluency * log_prob)
         merit *= math.prod(verdicts.get(role, 1) ** weight for role, weight in self.judges.items())
         return merit if self.midpoint is None else merit / (merit + self.midpoint)
 
@@ -109,7 +110,7 @@ class JudgeRanker:
             limits = {role: x for role, x in selection.least.items() if each.log_prob or role == SCREEN}
             passes = all(verdicts.get(role, 1) >= least for role, least in limits.items())
             if passes and not guesses_gender(each.question, said):
-                scores[each.question] = selection.score(each.log_prob, verdicts)
+                scores[each.question] = selection.score(each.log_prob or selection.usual_log_prob - row, verdicts)
         return scores
 
     def _sameness(self, texts: Sequence[str], state: DescribedState) -> Tensor:

@@ -55,9 +55,14 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class Candidates:
-    """The candidates under one belief. Each kind is worked out when it is first needed."""
+    """The candidates under one belief. Each kind is worked out when it is first needed.
+
+    `VisionQuestionerConfig` describes `ending_worth` and `pointing_patience`.
+    """
 
     belief: SceneBelief
+    ending_worth: float = 0
+    pointing_patience: float = 1
 
     def of_kind(self, kind: str) -> list[Candidate]:
         """Those of one of `KINDS`."""
@@ -162,6 +167,8 @@ class Candidates:
             float(information_gain(belief.right_boxes[None], (rate + (1 - 2 * rate) * yes)[None]))
             for rate in (0, POINTING_ERROR_RATE)
         )
+        refusals = sum(turn.asked.kind == "point" and turn.answer == "no" for turn in belief.turns)
+        value = (value + self.ending_worth * float(belief.right_boxes[index])) * self.pointing_patience**refusals
         return [
             Candidate(GameProposal("this one?", kind="point", points_at=index), "point", "point", gain, value, yes[0])
         ]

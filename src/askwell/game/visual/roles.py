@@ -103,7 +103,7 @@ class VisionGuesser:
                     belief = after(scene, "", ()).belief.with_description(hint, is_request=True)
                 else:
                     belief = SceneBelief.start(self.grounder, self.model, scene)
-                known[key] = Candidates(belief)
+                known[key] = Candidates(belief, self.limits.ending_worth, self.limits.pointing_patience)
             return known[key]
 
         found = [after(state.scene, state.hint, state.turns) for state in states]

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Annotated, NamedTuple
 
-from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from askwell.core.files import progress
 from askwell.core.records import Scene
@@ -21,8 +21,7 @@ from askwell.models.pretrained.natural.prompts import DescribedState
 from askwell.natural.conversations import ConversationRecord, Graded, holds_conversations, read_conversations
 from askwell.natural.loading import adapter_writer
 from askwell.natural.training.data import Source
-from askwell.training.inputs import ReadBy
-from askwell.training.packaged import find_recipe
+from askwell.training.inputs import PackagedFile, ReadBy
 from askwell.training.run import Run
 from askwell.training.settings import Location, Settings
 
@@ -31,15 +30,6 @@ _NO_SCENE = Scene(1, 1)
 _MOST_QUESTIONS, _DESCRIBED_AT_ONCE = 5, 12
 _SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<!\bSt)[.!] ")
 _NAMED_THING = re.compile(r"\b(?:the|this|that|these|those|your) (\w+)")
-
-
-def _or_packaged(path: Path) -> Path:
-    """`path`, or else the file of that name among the packaged recipes."""
-    packaged = find_recipe("natural-vlm/own-photos").parents[2] / path
-    return packaged if not path.exists() and packaged.is_file() else path
-
-
-PackagedFile = Annotated[Location, AfterValidator(_or_packaged)]
 
 
 class ConversationSource(Settings):

@@ -25,7 +25,7 @@ from askwell.models._kernels.hardware import fast_dtype
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.frozen.text_encoder import TEXT_ENCODER, TextEncoder
 from askwell.models.pretrained.requests.ranker import RankerInputs, RequestRankerModel
-from askwell.training.inputs import PhotoFolder, ScenesFile
+from askwell.training.inputs import PackagedFile, PhotoFolder, ScenesFile
 from askwell.training.loop import fit
 from askwell.training.plan import Plan
 from askwell.training.run import Run
@@ -70,6 +70,7 @@ class RequestRankingStage(TrainingStage):
 
     Args:
         requests: Written requests, as `askwell evaluate requests` reads them, with `train` and `valid` splits.
+        more_requests: Further such files. All their training photos are looked at.
         train: The annotated scenes of the training requests. Requests are also simulated on them.
         sights: A folder that keeps what the frozen models see.
         seen_photos: So many photos of the training requests are looked at.
@@ -81,6 +82,7 @@ class RequestRankingStage(TrainingStage):
     kind: Literal["request_ranking"]
     config: ModelSettings = ModelSettings()
     requests: Location
+    more_requests: list[PackagedFile] = Field(default_factory=list)
     train: ScenesFile
     valid: ScenesFile
     photos: PhotoFolder
@@ -124,6 +126,9 @@ class RequestRankingStage(TrainingStage):
         ]
         cases = read_cases(self.requests, self.valid, self.photos, "valid")
         valid = [*exact.with_pixels(cases, "requests_pixels"), *exact.from_pixels(cases, "requests_found")]
+        for file in self.more_requests:
+            train += maker.with_pixels(read_cases(file, self.train, self.photos, "train"), "requests_pixels")
+            valid += exact.with_pixels(read_cases(file, self.valid, self.photos, "valid"), file.stem)
         if self.referring:
             cases = of_busiest_photos(self.referring.cases("train"), self.referring.seen_photos)
             train += maker.without_pixels(cases, "referring")

@@ -1,5 +1,6 @@
 """Makes a request, already parsed, for any object of an annotated scene: large or small, and of any kind."""
 
+from collections import Counter
 from dataclasses import replace
 from random import Random
 
@@ -69,6 +70,8 @@ class Requester:
 
     def _negated(self, target: int, plain: Description, peers: list[int]) -> Request:
         rivals = [peer for peer in peers if peer != target]
+        if self.random.random() < 0.3 and (shared := self._shared_by(rivals, target, plain)):
+            return Request(plain, shared)
         if rivals and self.random.random() < 0.8:
             specific = self._placed if self.random.random() < 0.65 else self._related
             denied = specific(plain, self.random.choice(rivals), peers) or Description()
@@ -80,6 +83,23 @@ class Requester:
         if denied.name in (*own.names, *own.loose_names):
             return Request(plain)
         return Request(plain if self.random.random() < 0.35 else Description(), denied)
+
+    def _shared_by(self, rivals: list[int], target: int, plain: Description) -> Description | None:
+        """What is true of most rivals and not of the target, as in "not the ones on the couch"."""
+        others = [index for index, label in enumerate(self.labels) if label != self.labels[target]]
+
+        def facts(index: int) -> set[tuple[str, int]]:
+            related = {(relation, other) for other in others for relation in self._relations(index, other)}
+            return related | {(way, -1) for way, extent in _extents(*self.corners[index]).items() if extent > 0.1}
+
+        own = facts(target)
+        counts = Counter(fact for rival in rivals for fact in sorted(facts(rival) - own))
+        if not counts or 2 * (most := max(counts.values())) <= len(rivals):
+            return None
+        word, other = self.random.choice([fact for fact, count in counts.items() if count == most])
+        if other < 0:
+            return replace(plain, directions=(word,))
+        return replace(plain, relation=word, landmark=self._named(other))
 
     def _placed(self, plain: Description, target: int, peers: list[int]) -> Description | None:
         """By its rank among its peers, or by where it is in the photo."""

@@ -76,6 +76,8 @@ class VisionQuestionerConfig(AskwellConfig):
         planner_confidence: Where the planner alone would end it.
         lead_confidence: An object has no rival once it is this likely, given that one of the boxes is meant.
         least_value: Once the person has described the object, it asks only what is worth this many nats.
+        ending_worth: A yes to "this one?" ends the game, which is worth so many nats besides its information.
+        pointing_patience: Each no to "this one?" multiplies the value of pointing again by this.
         prefers_int8: A pipeline that is given no `dtype` runs the frozen models in int8, on a CPU that can.
     """
 
@@ -91,4 +93,6 @@ class VisionQuestionerConfig(AskwellConfig):
     planner_confidence: float | int = 0.9
     lead_confidence: float | int = 0.96
     least_value: float | int = 0
+    ending_worth: float | int = 0
+    pointing_patience: float | int = 1
     prefers_int8: bool = False
