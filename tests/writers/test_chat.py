@@ -95,6 +95,7 @@ def test_a_lasting_failure_names_the_server_and_the_cause_but_no_key(reply, caus
     [
         "".join(f'"question{number}": {{"desc": "What is the horse doing?"}},\n' for number in range(8)),
         f"The key is {KEY}. " + "It is about the person on the left. It is about the horse on the right. " * 6,
+        json.dumps([{"question": "The horse is a ", "yes": dict.fromkeys(range(8), n / 4)} for n in range(3)]),
         '{"dogs": 0.' + "0" * 250,
         "{" + "\n \t" * 80,
     ],

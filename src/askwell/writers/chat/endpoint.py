@@ -131,4 +131,4 @@ class ChatModel:
 def _loops(text: str) -> bool:
     """Whether most of its phrases are repeats, or it ends in a short cycle. JSON's keys are too short to be phrases."""
     phrases = re.findall(r"\w[\w ']{11,}", text)
-    return len(phrases) > 2 * len(set(phrases)) + 2 or (len(text) > 120 and text[-120:] in text[-200:-1])
+    return len(phrases) > 2 * len(set(phrases)) or (len(text) > 120 and text[-120:] in text[-200:-1])
