@@ -31,9 +31,12 @@ def state_of(record: dict) -> DialogueState:
     return DescribedState(Scene(1, 1), seen=(record["sees"],), **known)
 
 
-def main(model: str, states: Path, output: Path, count: int = 8, cache: Path | None = None) -> None:
+def main(
+    model: str, states: Path, output: Path, count: int = 8, cache: Path | None = None, backend: str = "torch"
+) -> None:
     """Write `count` candidates for each state."""
-    writer = adapter_writer(Checkpoint.load(model), cache)
+    (checkpoint := Checkpoint.load(model)).use_backend(backend)
+    writer = adapter_writer(checkpoint, cache)
     records = [json.loads(line) for line in states.read_text(encoding="utf-8").splitlines()]
     with output.open("w", encoding="utf-8") as file:
         for start in range(0, len(records), AT_ONCE):

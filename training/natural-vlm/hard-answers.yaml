@@ -1,4 +1,4 @@
-# The shipped answer reader, taught that fond talk in the past tense is no sorrow. Run natural-vlm/listening first.
+# The answer reader, taught that fond talk in the past tense is no sorrow. Run natural-vlm/listening first.
 # The file holds answers that the first reader took for sad, and others like them. Listing it again repeats it.
 output: runs/natural-vlm/hard-answers
 init: runs/natural-vlm/listening

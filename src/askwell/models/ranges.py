@@ -5,7 +5,7 @@ from askwell.core.errors import InputError
 _WIDEST = 2**16
 _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(("embedding_size", "hidden_size", "category_size", "mlp_size", "context_size"), (1, _WIDEST)),
-    **dict.fromkeys(("output_size", "position_bins", "concepts", "num_candidates"), (0, _WIDEST)),
+    **dict.fromkeys(("output_size", "position_bins", "concepts", "num_candidates", "base_layers"), (0, _WIDEST)),
     **dict.fromkeys(("max_question_length", "max_questions"), (1, _WIDEST)),
     **dict.fromkeys(("vocab_size", "num_categories", "feature_size"), (1, 2**24)),
     **dict.fromkeys(("dropout", "confidence"), (0, 1)),

@@ -14,6 +14,7 @@ from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.pretrained.natural.gender import guesses_gender
 from askwell.models.pretrained.natural.judge import TextJudgeModel
 from askwell.models.pretrained.natural.prompts import DescribedState
+from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
 from askwell.natural.interfaces import Choice
 from askwell.natural.judges import DYNAMIC, FIT, SCREEN, STATIC
 from askwell.natural.sameness import sameness
@@ -123,8 +124,11 @@ class JudgeRanker:
 
 
 def text_judges(checkpoint: Checkpoint) -> dict[str, TextJudgeModel]:
-    """The checkpoint's judges that read text, by role."""
-    return {role: model for role, model in checkpoint.models.items() if isinstance(model, TextJudgeModel)}
+    """The checkpoint's judges that read text, by role. Those that need it are given its Questioner's base."""
+    judges = {role: model for role, model in checkpoint.models.items() if isinstance(model, TextJudgeModel)}
+    for judge in judges.values():
+        judge.read = checkpoint.get(ROOT_MODEL, AdapterQuestionerModel).read if judge.config.base_layers else None
+    return judges
 
 
 def _names(question: str, topic: str) -> bool:

@@ -67,6 +67,16 @@ def test_pointing_settles_the_object_and_whether_it_is_missing_in_one_turn(plann
     assert [end["status"] for end in ends] == ["found", "not_found"]
 
 
+def test_it_points_sooner_when_ending_the_game_has_a_worth_and_tires_of_refusals(planner):
+    kinds, config = {"kinds": ["open", "point"]}, planner.model.config
+    assert planner(PARK, **kinds)["kind"] == "open"
+    config.ending_worth = 5
+    refused = [answered(move := planner(PARK, **kinds), "no")]
+    assert move["kind"] == planner(PARK, history=refused, **kinds)["kind"] == "point"
+    config.pointing_patience = 0.1
+    assert planner(PARK, history=refused, **kinds)["kind"] == "open"
+
+
 def test_a_clear_request_gets_no_question_unless_the_caller_wants_more_confidence(planner):
     guesser = planner.checkpoint.models["guesser"]
     guesser.linear.bias.data.fill_(2.5)

@@ -36,6 +36,14 @@ def chosen(vlm, candidates, state=None, **settings):
     return ranker.rank(state or seeing("dog"), [Proposal(text, log_prob) for text, log_prob, _ in candidates], 5)
 
 
+def test_a_writer_without_probabilities_keeps_its_order_unless_the_judges_clearly_disagree(vlm):
+    candidates = [("Is it old?", 0, {"fit_judge": 0.8}), ("Is it new?", 0, {}), ("Whose dog is this?", 0, {})]
+    settings = {"fluency": 0.4, "judges": {"fit_judge": 1}, "usual_log_prob": -7}
+    assert [text for text, _ in chosen(vlm, candidates, **settings)] == [text for text, *_ in candidates]
+    candidates[0][2]["fit_judge"] = 0.1
+    assert chosen(vlm, candidates, **settings)[-1].question == "Is it old?"
+
+
 def test_the_score_is_the_weighted_product_and_a_veto_is_final(vlm):
     candidates = [
         ("Is it old?", -1, {"fit_judge": 0.25, "screen": 1}),

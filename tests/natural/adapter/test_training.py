@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from PIL import Image
 from transformers import pipeline
 
 import askwell
@@ -15,6 +16,7 @@ from askwell.core.writer import DialogueState
 from askwell.data import load_photo
 from askwell.data.questions import read_lone_questions
 from askwell.models.checkpoint import Checkpoint
+from askwell.natural.judge_ranker import text_judges
 from askwell.natural.migration import KINDS, migrate_stage
 from askwell.natural.training.selection import fit_weights
 from askwell.recipes import Recipe
@@ -80,6 +82,26 @@ def test_every_stage_from_nothing_to_a_checkpoint_that_asks_about_what_it_is_tol
         assert word in ask({"width": 9, "height": 9, "objects": [{"label": word, "box": box}]})[0]["question"]
     natural = checkpoint.models["static_discriminator"].judge([ASKED["dog"], "What is it?"], [seeing("dog")] * 2)
     assert natural[0] > 0.5 > natural[1]
+
+
+@pytest.mark.parametrize("can_pack", [True, False])
+def test_a_judge_on_the_base_learns_what_only_the_pixels_tell(files, seeing_vlm, monkeypatch, can_pack):
+    if not can_pack:
+        monkeypatch.setattr("askwell.models.pretrained.natural.language_model._PACKABLE", ())
+    photos, lines = [Image.new("RGB", (32, 32), colour) for colour in ("red", "blue")], []
+    for number, photo in enumerate(photos):
+        photo.putpixel((0, 0), (255, 255, 255))
+        photo.save(files / f"{number}.png")
+        graded = [{"question": text, "grade": int(row == number)} for row, text in enumerate(["Is it old?", "Whose?"])]
+        lines.append(json.dumps({"sees": "it", "photo": f"{number}.png", "graded": graded}))
+    (files / "seen.jsonl").write_text("\n".join(lines))
+    judge = {"changes": {"encoder": str(Path(seeing_vlm).parent / "encoder"), "base_layers": 1, "dropout": 0}}
+    sources = [{"file": str(files / "seen.jsonl"), "photos": str(files)}]
+    stages = {"fit": stage(files, "judge", config=judge, conversations=sources, steps=150)}
+    _, checkpoint = train(files, stages, init=seeing_vlm)
+    states = [seeing("it", message=checkpoint.models["questioner"].message(photo)) for photo in photos]
+    verdicts = text_judges(checkpoint)["fit_judge"].judge(["Is it old?"] * 2 + ["Whose?"] * 2, states * 2)
+    assert (verdicts > 0.5).tolist() == [True, False, False, True]
 
 
 def test_calibration_finds_the_weights_behind_the_grades_and_no_negative_one():

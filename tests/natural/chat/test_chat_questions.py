@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 from askwell import ChatError, DialogueState, InputError, VisualQuestionGenerationPipeline
 from askwell.cli import command
 from askwell.core.records import Box, Scene
+from askwell.natural.chat.examples import write_example
 from askwell.natural.chat.writer import ChatWriter
 from askwell.natural.listening.reader import Reading
 from askwell.natural.listening.wordings import english_wordings
@@ -166,3 +167,14 @@ def test_writing_examples_resumes_and_never_mixes_settings(tmp_path):
     assert re.search("line 1: a.png has changed", str(write(good, options=["--style", "rude"])[0].exception))
     PHOTO.rotate(90).save(folder / "b.png")
     assert re.search("line 2: b.png has changed", str(write(good)[0].exception)) and output.read_bytes() == before
+
+
+def test_a_copied_form_is_no_example():
+    with pytest.raises(ChatError, match="should hold words"):
+        write_example(lambda _: json.dumps({"sees": "...", "questions": ["...", "..."]}), PHOTO)
+
+
+def test_an_answer_in_place_of_the_translation_is_refused():
+    reply = json.dumps({"questions": [{"question": "Is this a horse?", "english": "yes"}]})
+    with pytest.raises(ChatError, match="same question in English"):
+        ChatWriter(lambda _: reply).write(DialogueState(Scene(1, 1), language="Spanish"), 3)

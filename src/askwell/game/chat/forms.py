@@ -2,14 +2,17 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from askwell.core.limits import MAX_OBJECTS, MAX_TURNS
+from askwell.writers.chat.prompting import has_letters
 
 Chance = Annotated[float, Field(ge=0, le=1)]
 ByBox = Annotated[dict[int, Chance], Field(max_length=MAX_OBJECTS, json_schema_extra={"title": "by box"})]
 """Probabilities by box number, from 1. A box that is left out has 0."""
-Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
+Words = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300), AfterValidator(has_letters)
+]
 
 
 class _Form(BaseModel):

@@ -43,7 +43,9 @@ class ChatWriter:
     def thing_meant(self, hint: str) -> str:
         """A few English words for what a request in any language is about. There may be none."""
         message = user_message(request_prompt(hint))
-        return ask(self.chat, message, lambda text: read_json(text, _Thing), _Thing.model_json_schema()).thing.strip()
+        return ask(self.chat, message, lambda text: read_json(text, _Thing), _Thing.model_json_schema()).thing.strip(
+            " ."
+        )
 
     def read(self, state: GameState) -> tuple[ChatState, list[Reading]]:
         """The state with its request and replies read. If that takes a call, the call also brings the proposals."""

@@ -4,14 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, model_validator
 
 from askwell.core.records import Scene, SceneObject
 from askwell.core.writer import DialogueState, Proposal
 from askwell.vision.marks import with_numbered_boxes
-from askwell.writers.chat.prompting import Chat, ask, jpeg_base64, json_values, quoted, read_json, user_message
+from askwell.writers.chat.prompting import (
+    Chat,
+    ask,
+    has_letters,
+    jpeg_base64,
+    json_values,
+    quoted,
+    read_json,
+    user_message,
+)
 
 MAX_CANDIDATES = 24
 RULES = """Each question is one short, warm sentence about something particular, and invites more than a yes or a no.
@@ -27,7 +36,9 @@ LISTENERS = {None: "an adult, politely", "child": "a child"}
 """Questions and translated wordings must agree on this, where a language has a polite and a familiar "you"."""
 _LIST_MARK = re.compile(r"^\s*(?:\d+[.):]|[-*•])\s+")
 _QUESTION_MARKS = ("?", "\uff1f", "\u061f", "\u037e")
-Sentence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=2, max_length=300)]
+Sentence = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=2, max_length=300), AfterValidator(has_letters)
+]
 
 
 class Candidate(BaseModel):
@@ -35,6 +46,12 @@ class Candidate(BaseModel):
 
     question: Sentence
     english: Sentence | None = None
+
+    @model_validator(mode="after")
+    def _is_translated(self) -> Self:
+        if self.english and self.question.endswith(_QUESTION_MARKS) and not self.english.endswith("?"):
+            raise ValueError("`english` should be the same question in English")
+        return self
 
 
 class _Questions(BaseModel):
@@ -99,9 +116,9 @@ def _read(text: str) -> list[Candidate]:
     if not items:
         return read_json(text, _Translated).questions
     rows = [item if isinstance(item, dict) else {"question": item} for item in items[:MAX_CANDIDATES]]
-    found = _Translated.model_validate({"questions": rows}).questions
-    if not (found := [each for each in found if any(map(str.isalpha, each.question))]):
+    if not (rows := [row for row in rows if any(map(str.isalpha, str(row.get("question"))))]):
         raise ValueError("it holds no question")
+    found = _Translated.model_validate({"questions": rows}).questions
     return [each.model_copy(update={"question": " ".join(each.question.split())}) for each in found]
 
 

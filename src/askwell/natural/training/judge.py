@@ -18,6 +18,7 @@ from askwell.models.frozen.hub_model import loading, pinned
 from askwell.models.frozen.text_encoder import TextEncoder
 from askwell.models.pretrained.natural.judge import TextJudgeModel, texts_in
 from askwell.models.pretrained.natural.prompts import DescribedState
+from askwell.natural.judge_ranker import text_judges
 from askwell.natural.judges import FIT, auc
 from askwell.natural.loading import has_adapter
 from askwell.natural.training.data import Source
@@ -85,13 +86,16 @@ class JudgeStage(TrainingStage, DialogueSources):
 
 def text_judge(role: str, config: ModelSettings | None, run: Run) -> TextJudgeModel:
     """A new judge, sized for its encoder, if there is a `config`; and else the checkpoint's."""
-    if config is None:
-        return run.model(role, TextJudgeModel, None)
-    wanted = build_config(TextJudgeModel, config.read())
-    with loading(wanted.encoder, TextEncoder.kind):
-        revision = pinned(wanted.encoder, wanted.encoder_revision)
-        size = AutoConfig.from_pretrained(wanted.encoder, revision=revision, trust_remote_code=False).hidden_size
-    return run.model(role, TextJudgeModel, config, encoder_revision=revision, feature_size=size)
+    derived: dict[str, Any] = {}
+    if config is not None:
+        wanted = build_config(TextJudgeModel, config.read())
+        with loading(wanted.encoder, TextEncoder.kind):
+            revision = pinned(wanted.encoder, wanted.encoder_revision)
+            size = AutoConfig.from_pretrained(wanted.encoder, revision=revision, trust_remote_code=False).hidden_size
+        size = run.checkpoint.models[ROOT_MODEL].config.state_size if wanted.base_layers else size
+        derived = {"encoder_revision": revision, "feature_size": size}
+    run.model(role, TextJudgeModel, config, **derived)
+    return text_judges(run.checkpoint)[role]
 
 
 def liked(steps: Sequence[Step]) -> list[Verdict]:
@@ -141,11 +145,8 @@ class Judging(Task):
         super().__init__()
         self.judge, self.examples, self.held_out = judge, train, valid
         self.train_size, self.validation_size = len(train), len(valid)
-        texts = [x.question for x in (*train, *valid)]
-        if judge.config.reads_prompt:
-            texts += [text for x in (*train, *valid) for _, text in texts_in(x.state)]
-        with run.accelerator.autocast():  # Read in large batches now, the texts are remembered.
-            judge.encoder.encode(texts)
+        with run.accelerator.autocast():
+            judge.read_ahead([x.question for x in (*train, *valid)], [x.state for x in (*train, *valid)])
 
     def forward(self, rows: list[int], step: int) -> tuple[Tensor, Logs]:
         questions, states, labels, _ = zip(*(self.examples[row] for row in rows), strict=True)

@@ -83,7 +83,7 @@ class ChatModel:
                     f"{self}: the reply repeats itself without end; try a larger model. It said: {said!r}"
                 )
         else:
-            raise BadReplyError(f"{self}: the reply was cut off at {limit:,} tokens; raise max_tokens")
+            raise BadReplyError(f"{self}: the reply was cut off at {limit:,} tokens; give ChatModel more max_tokens")
         self._limits = limits[limits.index(limit) :]
         if choice.message.refusal or choice.finish_reason == "content_filter":
             raise BadReplyError(f"{self}: refused: {self._redacted(str(choice.message.refusal or 'content filter'))}")

@@ -89,6 +89,13 @@ def read_json(text: str, form: type[Form]) -> Form:
     raise fault
 
 
+def has_letters(text: str) -> str:
+    """A validator of text. A weak model may copy the "..." of the form that it was shown."""
+    if not any(map(str.isalpha, text)):
+        raise ValueError("should hold words")
+    return text
+
+
 def json_values(text: str) -> Iterator[Any]:
     """The JSON objects and lists in `text`, apart from those that lie inside another."""
     decoder, end = json.JSONDecoder(strict=False), 0

@@ -1,5 +1,6 @@
 """A Questioner for the game that is an adapter on a vision-language model. It knows a scene only by its pixels."""
 
+import json
 from collections import OrderedDict
 from collections.abc import Sequence
 
@@ -61,7 +62,8 @@ class SeeingQuestionerModel(AdapterQuestionerModel):
 
     def _known_message(self, photo: Image) -> ImageMessage:
         message, config = self.message(photo), self.config
-        key = repr((config.base_model, config.base_revision, config.image_options, self.base.dtype, message.key))
+        base = [config.base_model, config.base_revision, config.image_options, str(self.base.dtype)]
+        key = json.dumps([*base, message.key], sort_keys=True)
         if self.base.can_pack:
             message.encoded = _ENCODED.pop(key, None)
             _ENCODED[key] = self.base.encode(message)

@@ -1,8 +1,9 @@
-"""A judge of questions: a small head on a frozen text encoder. D1, D2, the fit judge and the screen are one each."""
+"""A judge of questions: a small head on a frozen model's states. D1, D2, the fit judge and the screen are one each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import field
 from itertools import combinations
+from typing import Any
 
 import torch
 from huggingface_hub.dataclasses import strict
@@ -12,6 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers.modeling_outputs import SequenceClassifierOutput
 from transformers.utils import can_return_tuple
 
+from askwell.core.errors import InputError
 from askwell.models._kernels.prepared_weights import compute_dtype
 from askwell.models.base import AskwellConfig, AskwellModel
 from askwell.models.frozen.text_encoder import TEXT_ENCODER, Encoded, TextEncoder
@@ -30,6 +32,8 @@ class TextJudgeConfig(AskwellConfig):
 
     Args:
         reads_prompt: Whether it sees what the Questioner was told, or the question alone.
+        base_layers: If it isn't 0, the head is on so many layers of the Questioner's frozen base, and not on the
+            encoder. The base reads the question after the whole prompt, with the pixels if that has them.
         kinds: Only in a checkpoint that knows a photo by a namer's words: words of one kind of thing, each kind as
             `word, word, ...`. The judge has learned what is asked of each kind.
         gamma: The exponent of the focal loss; 0 gives cross-entropy.
@@ -42,13 +46,23 @@ class TextJudgeConfig(AskwellConfig):
     feature_size: int = 384
     hidden_size: int = 96
     reads_prompt: bool = False
+    base_layers: int = 0
     kinds: list[str] = field(default_factory=list)
     dropout: float | int = 0.1
     gamma: float | int = 0
 
+    def __post_init__(self, **kwargs: Any) -> None:
+        super().__post_init__(**kwargs)
+        if self.base_layers and self.reads_prompt:
+            raise InputError("TextJudgeConfig: the base reads the prompt already, so give base_layers or reads_prompt")
+
 
 class TextJudgeModel(AskwellModel):
-    """Gives a question one logit. It holds the head alone."""
+    """Gives a question one logit. It holds the head alone.
+
+    Attributes:
+        read: The Questioner's method of that name, for a judge that has `base_layers`.
+    """
 
     config_class = TextJudgeConfig
     config: TextJudgeConfig
@@ -66,6 +80,7 @@ class TextJudgeModel(AskwellModel):
         self._kind_of = {word: kind for kind, words in enumerate(config.kinds, 1) for word in words.split(", ")}
         self.phrase = nn.Linear(3 * size, size)
         self.verdict = nn.Sequential(nn.Linear(2 * size, size), nn.GELU(), nn.Linear(size, 1))
+        self.read: Callable[[Sequence[DescribedState], Sequence[str], int], list[Tensor]] | None = None
         self.post_init()
 
     @can_return_tuple
@@ -108,6 +123,11 @@ class TextJudgeModel(AskwellModel):
 
     def inputs(self, questions: Sequence[str], prompts: Sequence[DescribedState] = ()) -> dict[str, Tensor]:
         """The arguments of `forward`. Each question has its own prompt, if the judge reads those."""
+        if self.config.base_layers:
+            rows = self._base_states(questions, prompts)
+            masks = [torch.ones(len(row), dtype=torch.bool) for row in rows]
+            both = {"states": rows, "attention_mask": masks}
+            return {name: pad_sequence(each, batch_first=True).to(self.device) for name, each in both.items()}
         encoder = self.encoder
         ids, states, mask = _padded(encoder.encode(questions))
         inputs = {"states": states, "attention_mask": mask}
@@ -116,6 +136,19 @@ class TextJudgeModel(AskwellModel):
                 inputs |= _matched(encoder, ids, states, prompts)
             inputs["kinds"] = torch.tensor(list(map(self._kind_asked_about, questions, prompts)))
         return {name: value.to(self.device) for name, value in inputs.items()}
+
+    def read_ahead(self, questions: Sequence[str], prompts: Sequence[DescribedState]) -> None:
+        """Have the frozen model read them in large batches now. It remembers them."""
+        if self.config.base_layers:
+            self._base_states(questions, prompts)
+        else:
+            told = (text for prompt in prompts for _, text in texts_in(prompt)) if self.config.reads_prompt else ()
+            self.encoder.encode([*questions, *told])
+
+    def _base_states(self, questions: Sequence[str], prompts: Sequence[DescribedState]) -> list[Tensor]:
+        if self.read is None:
+            raise InputError("This judge reads through its Questioner's base, so load the whole checkpoint.")
+        return self.read(prompts, questions, self.config.base_layers)
 
     def _kind_asked_about(self, question: str, prompt: DescribedState) -> int:
         """The kind of the prompt's word that the question names, or 0."""
@@ -130,7 +163,7 @@ class TextJudgeModel(AskwellModel):
     @torch.no_grad()
     def judge(self, questions: Sequence[str], prompts: Sequence[DescribedState] = ()) -> Tensor:
         """The probability [n], on the CPU, that each question is of the kind that the judge was taught to like."""
-        self.encoder.encode(questions)
+        self.read_ahead(questions, prompts)
         cuts = [slice(start, start + _AT_ONCE) for start in range(0, len(questions), _AT_ONCE)]
         logits = [self(**self.inputs(questions[cut], prompts[cut]), return_dict=True).logits.cpu() for cut in cuts]
         return torch.cat([torch.empty(0), *logits]).sigmoid()

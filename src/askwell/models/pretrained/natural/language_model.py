@@ -58,13 +58,13 @@ class LanguageModel:
 
     def __init__(self, config: Any, adapter: nn.ModuleList, device: torch.device, dtype: torch.dtype) -> None:
         self.config, self.device = config, device
-        self._shared = SharedBase(config.base_model, config.base_revision, device=device, dtype=dtype)
+        self.shared = SharedBase(config.base_model, config.base_revision, device=device, dtype=dtype)
         layers = dict(zip((target.split()[0] for target in config.targets), adapter, strict=True))
-        self.model, self.frozen = self._shared.adapted(layers, config.alpha / config.rank), self._shared.view({})
-        self.dtype, source = self._shared.float_dtype, self._shared._source
+        self.model, self.frozen = self.shared.adapted(layers, config.alpha / config.rank), self.shared.view({})
+        self.dtype, source = self.shared.float_dtype, self.shared._source
         self.can_pack = {self.model.config.model_type, self.model.config.get_text_config().model_type} <= set(_PACKABLE)
         self.is_rounded = dtype == torch.int8
-        self.tokenizer = load_tokenizer(config.base_model, self._shared.revision)
+        self.tokenizer = load_tokenizer(config.base_model, self.shared.revision)
         if config.sees_images:
             with loading(config.base_model, _KIND):
                 self.processor = load_processor(config.base_model, self.model.config, source | config.image_options)

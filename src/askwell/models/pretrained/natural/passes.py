@@ -4,7 +4,7 @@ A base that `can_pack` reads each prompt once. Any other reads it again for each
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -33,6 +33,16 @@ def predict(base: LanguageModel, groups: Sequence[Group]) -> Predictions:
     states = base.model(**inputs, output_hidden_states=True, use_cache=False, logits_to_keep=1).hidden_states[-1]
     hidden = states.flatten(0, 1)[[place for question in places for place in question]]
     return Predictions(base.model.get_output_embeddings()(hidden).float(), hidden)
+
+
+def read_states(base: LanguageModel, model: Any, group: Group) -> list[Tensor]:
+    """For each question, the last states [T, H] of `model`, a view of the base, once it has read each token."""
+    options = {"output_hidden_states": True, "use_cache": False, "logits_to_keep": 1}
+    if not base.can_pack:
+        return [model(**base.inputs(*each), **options).hidden_states[-1][0, -len(each[1]) :] for each in group]
+    inputs, places = _packed(base, [group])
+    states = model(**inputs, **options).hidden_states[-1].flatten(0, 1)
+    return [states[question[1:]] for question in places]
 
 
 def _packed(base: LanguageModel, groups: Sequence[Group]) -> tuple[dict[str, Tensor], list[list[int]]]:

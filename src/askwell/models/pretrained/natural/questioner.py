@@ -26,6 +26,7 @@ from askwell.models.base import AskwellConfig, AskwellModel
 from askwell.models.building import build_config
 from askwell.models.frozen.access import using_hub_options
 from askwell.models.pretrained.natural import decoding
+from askwell.models.pretrained.natural.base_reader import BaseReader
 from askwell.models.pretrained.natural.descriptions import Describer, is_blank, labels_of, sentence_of
 from askwell.models.pretrained.natural.language_model import LanguageModel, describe_base
 from askwell.models.pretrained.natural.passes import predict
@@ -100,11 +101,12 @@ class AdapterQuestionerModel(AskwellModel):
         )
         self.base_dtype: torch.dtype | None = None
         self._loaded: dict[tuple[torch.device, torch.dtype], Describer] = {}
+        self._readers: dict[int, BaseReader] = {}
         self.post_init()
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy puts its own adapter on the shared base."""
-        return super().__getstate__() | {"_loaded": {}}
+        return super().__getstate__() | {"_loaded": {}, "_readers": {}}
 
     def _init_weights(self, module: nn.Module) -> None:
         if isinstance(module, _Up):
@@ -127,6 +129,14 @@ class AdapterQuestionerModel(AskwellModel):
             if (key := (self.device, dtype)) not in self._loaded:
                 self._loaded = {key: Describer(LanguageModel(self.config, self.adapter, *key))}
             return self._loaded[key]
+
+    def read(self, states: Sequence[DialogueState], questions: Sequence[str], layers: int) -> list[Tensor]:
+        """The states [T, H] of each question after the frozen base's first `layers` layers."""
+        base = self.base
+        with _LOCK:
+            if layers not in self._readers or self._readers[layers].base is not base:
+                self._readers[layers] = BaseReader(base, layers)
+        return self._readers[layers].read(self.prompts(states), questions)
 
     @property
     def state_size(self) -> int:
