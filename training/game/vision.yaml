@@ -125,6 +125,8 @@ stages:
         last_confidence: 0.75
         planner_confidence: 0.84
         least_value: 0.05
+        ending_worth: 1
+        pointing_patience: 0.7
         prefers_int8: true
     requests: &requests
       file: ${data}/requests/requests.jsonl.gz

@@ -30,11 +30,13 @@ class SelectionStage(Stage):
     Args:
         calibration: For an adapter: graded candidates that its judges haven't learned from. `fluency`, the weights of
             `judges` and `midpoint` are then fitted to their grades.
+        cache: A folder that keeps their photos' image tokens.
     """
 
     kind: Literal["selection"]
     selection: AgreementSelection | JudgeSelection = Field(AgreementSelection(), union_mode="left_to_right")
     calibration: list[ConversationSource] = Field(default_factory=list)
+    cache: str | None = None
 
     def check(self, plan: Plan) -> None:
         plan.needs(ROOT_MODEL, *self._given().get("judges", ()))
@@ -57,7 +59,7 @@ class SelectionStage(Stage):
         return self.selection.model_dump(exclude_unset=True)
 
     def _calibrated(self, selection: JudgeSelection, run: Run) -> dict[str, Any]:
-        dialogues = DialogueReader(DialogueSources(), run).conversations(self.calibration)
+        dialogues = DialogueReader(DialogueSources(cache=self.cache), run).conversations(self.calibration)
         if not (pairs := [(x, step.state) for dialogue in dialogues for step in dialogue for x in step.graded]):
             raise InputError(f"stage {run.stage}: the calibration holds no graded candidate")
         judges = {role: x.eval() for role, x in text_judges(run.checkpoint).items() if role in selection.judges}

@@ -30,7 +30,7 @@ class BaseReader:
 
     @torch.no_grad()
     def read(self, prompts: Sequence[Prompt], questions: Sequence[str]) -> list[Tensor]:
-        """The states [T, size] of each question's tokens, in half precision on the CPU."""
+        """For each question, the mean of its tokens' states and the last one's, [2 * size], on the CPU."""
         keys = [(x.message.key if x.message else "", x.text, text) for x, text in zip(prompts, questions, strict=True)]
         with self._lock:
             new = {key: prompt for key, prompt in zip(keys, prompts, strict=True) if key not in self._known}
@@ -38,7 +38,8 @@ class BaseReader:
             for group in progress(groups, "Reading questions"):
                 asked = [(new[group[0]], self.base.question_ids(question)) for *_, question in group]
                 for key, states in zip(group, read_states(self.base, self._model, asked), strict=True):
-                    self._known[key] = nn.functional.layer_norm(states.float(), states.shape[-1:]).half().cpu()
+                    states = nn.functional.layer_norm(states.float(), states.shape[-1:])
+                    self._known[key] = torch.cat([states.mean(0), states[-1]]).cpu()
             for key in keys:
                 self._known.move_to_end(key)
             found, self._room = [self._known[key] for key in keys], max(self._room, 2 * len(new))

@@ -10,6 +10,7 @@ from huggingface_hub.dataclasses import strict
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, gelu, normalize, pad
 from torch.nn.utils.rnn import pad_sequence
+from transformers import initialization as init
 from transformers.modeling_outputs import SequenceClassifierOutput
 from transformers.utils import can_return_tuple
 
@@ -32,8 +33,8 @@ class TextJudgeConfig(AskwellConfig):
 
     Args:
         reads_prompt: Whether it sees what the Questioner was told, or the question alone.
-        base_layers: If it isn't 0, the head is on so many layers of the Questioner's frozen base, and not on the
-            encoder. The base reads the question after the whole prompt, with the pixels if that has them.
+        base_layers: If it isn't 0, the head is linear, on so many layers of the Questioner's frozen base and not on
+            the encoder. The base reads the question after the whole prompt, with the pixels if that has them.
         kinds: Only in a checkpoint that knows a photo by a namer's words: words of one kind of thing, each kind as
             `word, word, ...`. The judge has learned what is asked of each kind.
         gamma: The exponent of the focal loss; 0 gives cross-entropy.
@@ -70,8 +71,22 @@ class TextJudgeModel(AskwellModel):
 
     def __init__(self, config: TextJudgeConfig) -> None:
         super().__init__(config)
-        size = config.hidden_size
+        self.read: Callable[[Sequence[DescribedState], Sequence[str], int], list[Tensor]] | None = None
         self.dropout = nn.Dropout(config.dropout)
+        if config.base_layers:
+            self.standardise = nn.BatchNorm1d(2 * config.feature_size, affine=False)
+            self.probe = nn.Linear(2 * config.feature_size, 1)
+        else:
+            self._add_phrase_head(config)
+        self.post_init()
+
+    def _init_weights(self, module: nn.Module) -> None:
+        super()._init_weights(module)
+        if module is getattr(self, "probe", None):
+            init.zeros_(self.probe.weight)
+
+    def _add_phrase_head(self, config: TextJudgeConfig) -> None:
+        size = config.hidden_size
         self.token = nn.Linear(config.feature_size, size)
         if config.reads_prompt:
             self.match = nn.Linear(3 * PARTS, size)
@@ -80,21 +95,32 @@ class TextJudgeModel(AskwellModel):
         self._kind_of = {word: kind for kind, words in enumerate(config.kinds, 1) for word in words.split(", ")}
         self.phrase = nn.Linear(3 * size, size)
         self.verdict = nn.Sequential(nn.Linear(2 * size, size), nn.GELU(), nn.Linear(size, 1))
-        self.read: Callable[[Sequence[DescribedState], Sequence[str], int], list[Tensor]] | None = None
-        self.post_init()
 
     @can_return_tuple
     def forward(
         self,
         states: Tensor,
-        attention_mask: Tensor,
+        attention_mask: Tensor | None = None,
         matches: Tensor | None = None,
         context: Tensor | None = None,
         kinds: Tensor | None = None,
         labels: Tensor | None = None,
     ) -> SequenceClassifierOutput:
         """Logits [B] from what `inputs` gives. The loss is the mean of -(1 - p)^gamma log p of the true `labels`."""
-        mask = attention_mask[..., None].to(self.dtype)
+        if attention_mask is None:
+            logits = self.probe(self.dropout(self.standardise(states.to(self.dtype))))[:, 0].float()
+        else:
+            logits = self._from_phrases(states, attention_mask, matches, context, kinds)
+        if labels is None:
+            return SequenceClassifierOutput(logits=logits)
+        losses = binary_cross_entropy_with_logits(logits, labels.float(), reduction="none")
+        loss = ((1 - (-losses).exp()).clamp(min=1e-6) ** self.config.gamma * losses).mean()
+        return SequenceClassifierOutput(loss=loss, logits=logits)
+
+    def _from_phrases(
+        self, states: Tensor, real: Tensor, matches: Tensor | None, context: Tensor | None, kinds: Tensor | None
+    ) -> Tensor:
+        mask = real[..., None].to(self.dtype)
         tokens = self.token(self.dropout(states.to(self.dtype)))
         if matches is not None and context is not None:
             gate = 1 + self.context(self.dropout(context.to(self.dtype)))[:, None]
@@ -105,17 +131,12 @@ class TextJudgeModel(AskwellModel):
         if kinds is not None:  # A user's label may be of no known kind, so some are hidden in training.
             known = torch.rand(len(kinds), device=kinds.device) >= self.config.dropout if self.training else 1
             pooled = pooled * (1 + _KIND_SCALE * self.kinds(kinds * known))
-        logits = self.verdict(pooled)[:, 0].float()
-        if labels is None:
-            return SequenceClassifierOutput(logits=logits)
-        losses = binary_cross_entropy_with_logits(logits, labels.float(), reduction="none")
-        loss = ((1 - (-losses).exp()).clamp(min=1e-6) ** self.config.gamma * losses).mean()
-        return SequenceClassifierOutput(loss=loss, logits=logits)
+        return self.verdict(pooled)[:, 0].float()
 
     @property
     def encoder(self) -> TextEncoder:
         """The encoder, which all judges share. It runs in the head's precision, or in that of autocast."""
-        dtype = compute_dtype(self.token.weight)
+        dtype = compute_dtype(next(self.parameters()))
         with torch.inference_mode(False):
             return TextEncoder.shared(
                 self.config.encoder, self.config.encoder_revision, device=self.device, dtype=dtype, **self.hub_options
@@ -124,10 +145,7 @@ class TextJudgeModel(AskwellModel):
     def inputs(self, questions: Sequence[str], prompts: Sequence[DescribedState] = ()) -> dict[str, Tensor]:
         """The arguments of `forward`. Each question has its own prompt, if the judge reads those."""
         if self.config.base_layers:
-            rows = self._base_states(questions, prompts)
-            masks = [torch.ones(len(row), dtype=torch.bool) for row in rows]
-            both = {"states": rows, "attention_mask": masks}
-            return {name: pad_sequence(each, batch_first=True).to(self.device) for name, each in both.items()}
+            return {"states": torch.stack(self._base_states(questions, prompts)).to(self.device)}
         encoder = self.encoder
         ids, states, mask = _padded(encoder.encode(questions))
         inputs = {"states": states, "attention_mask": mask}

@@ -131,7 +131,7 @@ class AdapterQuestionerModel(AskwellModel):
             return self._loaded[key]
 
     def read(self, states: Sequence[DialogueState], questions: Sequence[str], layers: int) -> list[Tensor]:
-        """The states [T, H] of each question after the frozen base's first `layers` layers."""
+        """What the frozen base's first `layers` layers make of each question, [2 * H]."""
         base = self.base
         with _LOCK:
             if layers not in self._readers or self._readers[layers].base is not base:
