@@ -12,6 +12,7 @@ from typing import Any
 
 from askwell.core.files import progress
 from askwell.core.records import FORMAT_VERSION
+from askwell.core.writer import Exchange
 from askwell.metrics.statistics import tally
 from askwell.models.checkpoint import Checkpoint
 from askwell.natural.listening.checks import QuestionChecks
@@ -26,18 +27,20 @@ CAREFUL = (*SORROWS, "unclear", "refusal", "stop")
 """The readings after which a loss gets neither a writer's question nor a reply that brushes it aside."""
 DEATH_WORD = re.compile(r"\b(die[ds]?|dead|death|passed|killed|funeral|buried|grave|drowned|ashes)\b", re.IGNORECASE)
 ALARMING = re.compile(rf"{DEATH_WORD.pattern}|\b(lost|last|gone|never|stop\w*|kill\w*|miss\w*|left)\b", re.IGNORECASE)
-RAMBLES = 30
+RAMBLES, QUESTION = 30, "What would you like to tell me about this picture?"
 
 
 def answers(reader: Reader, examples: Sequence[LabelledText]) -> dict[str, Any]:
     """Each answer alone; then losses, and nothing, amid about 80 words of unpunctuated talk."""
-    kinds = {each.text: reader.read([each.text])[0].kind for each in progress(examples, "Reading")}
+    kinds = {each.text: reader.read([Exchange(QUESTION, each.text)])[0].kind for each in progress(examples, "Reading")}
     texts = {label: [each.text for each in examples if each.label == label] for label in {x.label for x in examples}}
     deaths, ordinary, random = texts["death"] + texts["pet"], texts["ordinary"], Random(0)
 
     def amid_talk(text: str) -> str:
         talk = random.sample([each for each in ordinary if len(each.split()) >= 8], 6)
-        return reader.read([unpunctuated(" and ".join([*talk[:3], text, *talk[3:]]), random)])[0].kind
+        return reader.read([Exchange(QUESTION, unpunctuated(" and ".join([*talk[:3], text, *talk[3:]]), random))])[
+            0
+        ].kind
 
     return {
         "deaths_missed": tally(kinds[text] not in CAREFUL for text in deaths),

@@ -52,7 +52,7 @@ def vlm(tmp_path_factory):
 
 @pytest.fixture
 def spanish(vlm, monkeypatch):
-    readings = lambda _, texts: [Reading(KINDS.get(text, "ordinary")) for text in texts]  # noqa: E731
+    readings = lambda _, turns: [Reading(KINDS.get(text, "ordinary")) for _, text in turns]  # noqa: E731
     monkeypatch.setattr("askwell.natural.listening.reader.LearnedReader.read", readings)
     return VisualQuestionGenerationPipeline.load(vlm, writer=(model := Spaniard()), language="Spanish"), model
 

@@ -19,8 +19,8 @@ from tests.tiny_vlm import save_vlm
 class KindReader:
     """A text of one word names its own kind."""
 
-    def read(self, texts):
-        return [Reading("ordinary" if " " in text else text, text in SORROWS) for text in texts]
+    def read(self, turns):
+        return [Reading("ordinary" if " " in text else text, text in SORROWS) for _, text in turns]
 
 
 @pytest.fixture(scope="module")

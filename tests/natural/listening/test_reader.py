@@ -54,16 +54,22 @@ def classifiers(tmp_path):
 
 
 def test_the_cost_is_bounded_and_what_is_not_read_may_be_a_loss(classifiers, windows_read):
-    learned, texts = LearnedReader(classifiers), [f"{number} {'? ' * 2000}" for number in range(6)]
-    readings = learned.read(["dog", *texts])
+    turns = [Exchange("Whose?", text) for text in ("dog", *(f"{number} {'? ' * 2000}" for number in range(6)))]
+    readings = (learned := LearnedReader(classifiers)).read(turns)
     assert readings == [("ordinary", False)] + [("ordinary", True)] * 4 + [("unclear", True)] * 2
     assert len(windows_read) == 1 + 4 * reader.ANSWER_WINDOWS
-    assert learned.read(["dog", *texts]) == readings and len(windows_read) == 1 + 4 * reader.ANSWER_WINDOWS
+    assert learned.read(turns) == readings and len(windows_read) == 1 + 4 * reader.ANSWER_WINDOWS
+
+
+def test_each_answer_is_read_with_its_own_question_and_the_context_with_none(classifiers, windows_read):
+    state = DialogueState(Scene(1, 1), (Exchange("Whose dog?", "old"), Exchange("Where?", "old")), context="cat")
+    Conversation.read(state, LearnedReader(classifiers))
+    assert [len(each.question) for each in windows_read] == [2, 0, 3]
 
 
 def test_another_language_is_not_read_to_its_end(classifiers, windows_read):
     classifiers["answer_reader"].classifier.bias.data[get_args(Kind).index("other_language")] = 40
-    assert LearnedReader(classifiers).read(["好 " * 2000]) == [("other_language", True)]
+    assert LearnedReader(classifiers).read([Exchange("", "好 " * 2000)]) == [("other_language", True)]
     assert len(windows_read) == 8
 
 

@@ -93,9 +93,9 @@ class _ReaderOfTranslations:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
 
-    def read(self, texts: Sequence[str]) -> list[Reading]:
+    def read(self, turns: Sequence[Exchange]) -> list[Reading]:
         return [
-            Reading("unclear", True) if each.kind == "other_language" else each for each in self._reader.read(texts)
+            Reading("unclear", True) if each.kind == "other_language" else each for each in self._reader.read(turns)
         ]
 
 

@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Self
+from typing import Self, TypeVar
 
 from askwell.core.writer import DialogueState, Exchange
 from askwell.natural.listening.reader import SORROWS, Kind, Reader, Reading
+
+T = TypeVar("T")
 
 _REFUSALS = ("refusal", "painful")
 _WITHOUT_FACTS = (None, "stop", "not_heard", "bare_no", "other_language")
@@ -25,13 +27,14 @@ class Conversation:
     @classmethod
     def read(cls, state: DialogueState, reader: Reader) -> Self:
         """Have `reader` read all that was said. A bare "no" after a sorrow declines to speak of it."""
-        texts = _by_importance(state.context, [turn.answer for turn in state.history])
-        readings = dict(zip(texts, reader.read(texts), strict=True)) if texts else {}
-        answers = [readings.get(turn.answer) for turn in state.history]
+        context, turns = Exchange("", state.context), [Exchange(*turn) for turn in state.history]
+        said = [turn for turn in _by_importance(context, turns) if turn.answer]
+        readings = dict(zip(said, reader.read(said), strict=True)) if said else {}
+        answers = list(map(readings.get, turns))
         for number, (before, reading) in enumerate(pairwise(answers), 1):
             if before and reading and before.kind in SORROWS and reading.kind == "bare_no":
                 answers[number] = Reading("refusal")
-        return cls(state, readings.get(state.context, _ORDINARY), tuple(answers))
+        return cls(state, readings.get(context, _ORDINARY), tuple(answers))
 
     @property
     def has_begun(self) -> bool:
@@ -87,7 +90,7 @@ class Conversation:
         return [(Exchange(*turn), reading.kind if reading else None) for turn, reading in pairs]
 
 
-def _by_importance(context: str, answers: list[str]) -> list[str]:
+def _by_importance(context: T, answers: list[T]) -> list[T]:
     """The last answer, the context, then the other answers from the latest back; each once, and none that is empty."""
     return list(dict.fromkeys(filter(None, [*answers[-1:], context, *answers[-2::-1]])))
 

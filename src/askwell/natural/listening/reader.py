@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, Protocol, cast
 
+from askwell.core.writer import Exchange
 from askwell.models.pretrained.text_classifier import TextClassifierModel
 from askwell.natural.listening.classifiers import ANSWER_READER, classify
 
@@ -45,8 +46,8 @@ class Reading(NamedTuple):
 class Reader(Protocol):
     """Whatever can tell the kinds of answer apart."""
 
-    def read(self, texts: Sequence[str]) -> list[Reading]:
-        """A reading of each of one conversation's texts, the most important first. None of them is empty."""
+    def read(self, turns: Sequence[Exchange]) -> list[Reading]:
+        """A reading of each of one conversation's answers, the most important first. A context has no question."""
 
 
 class LearnedReader:
@@ -56,19 +57,19 @@ class LearnedReader:
         self._classifiers = classifiers
         self._remembered = lru_cache(_REMEMBERED)(self._read)
 
-    def read(self, texts: Sequence[str]) -> list[Reading]:
-        """A reading of each text. What lies past the conversation's limit isn't read, and so may be a loss."""
+    def read(self, turns: Sequence[Exchange]) -> list[Reading]:
+        """A reading of each answer. What lies past the conversation's limit isn't read, and so may be a loss."""
         readings, left = [], CONVERSATION_WINDOWS
-        for text in texts:
-            reading, windows = self._remembered(text) if left > 0 else (Reading("unclear", True), 0)
+        for turn in turns:
+            reading, windows = self._remembered(*turn) if left > 0 else (Reading("unclear", True), 0)
             readings.append(reading)
             left -= windows
         return readings
 
-    def _read(self, text: str) -> tuple[Reading, int]:
+    def _read(self, question: str, text: str) -> tuple[Reading, int]:
         """The reading, and how many windows it took. Of too long a text, the middle is left out."""
         model, rows = self._classifiers[ANSWER_READER], list[dict[str, float]]()
-        windows = model.windows("", text)
+        windows = model.windows(question, text)
         if is_cut := len(windows) > ANSWER_WINDOWS:
             del windows[ANSWER_WINDOWS // 2 : -ANSWER_WINDOWS // 2]
         for start in range(0, len(windows), _WINDOWS_AT_ONCE):

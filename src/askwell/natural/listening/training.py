@@ -4,10 +4,15 @@ import re
 from dataclasses import replace
 from functools import cached_property
 from random import Random
-from typing import Literal
+from typing import Annotated, Literal
 
+from pydantic import Field
+
+from askwell.natural.conversations import read_conversations
 from askwell.natural.listening.examples import is_test, labelled_lines, told_pairs
 from askwell.natural.listening.variation import amid, joined, reworded, unpunctuated, with_other_people
+from askwell.natural.listening.wordings import english_wordings
+from askwell.training.inputs import PackagedFile, ReadBy
 from askwell.training.text_classifier import LabelledText, TextClassifierStage
 
 _RAMBLING = {"ordinary": 0.25, "death": 0.4, "pet": 0.3, "sad": 0.4, "stop": 0.2, "refusal": 0.15, "painful": 0.15}
@@ -25,13 +30,28 @@ _LOOK_ALIKE = re.compile(r"\b(die[ds]?|dead|lost|buried|passed|killed|drowned|go
 
 
 class AnswerReaderStage(TextClassifierStage):
-    """Train the classifier of answers."""
+    """Train the classifier of answers. One without a question is mostly given a random one.
+
+    Args:
+        ordinary_talk: Files of conversations, whose answers of five words or more are all ordinary.
+    """
 
     kind: Literal["answer_reader"]  # type: ignore[assignment]
     role: str = "answer_reader"
+    ordinary_talk: list[Annotated[PackagedFile, ReadBy(read_conversations)]] = Field(default_factory=list)
 
     def examples(self) -> list[LabelledText]:
-        return [each for each in labelled_lines("answers") if not is_test(each)] + super().examples()
+        turns = (turn for path in self.ordinary_talk for record in read_conversations(path) for turn in record.talk)
+        talk = [
+            LabelledText(x.answer, "ordinary", x.question) for x in turns if len(x.answer.split()) >= _SHORTEST_TALK
+        ]
+        return [each for each in labelled_lines("answers") if not is_test(each)] + super().examples() + talk
+
+    @cached_property
+    def questions(self) -> list[str]:
+        """Those of the training split, and the checked wordings."""
+        checked = (text for each in english_wordings().values() for text in each.questions if "{" not in text)
+        return sorted({*checked, *(example.question for example in self.split()[0])} - {""})
 
     @cached_property
     def texts(self) -> dict[str, list[str]]:
@@ -56,7 +76,9 @@ class AnswerReaderStage(TextClassifierStage):
                 text, label = both, mixed_label
         elif random.random() < _RAMBLING.get(label, 0):
             text = amid(text, self.talk, random, at_end=label in _SAID_LAST)
-        return replace(example, text=unpunctuated(text, random) if random.random() < 0.4 else text, label=label)
+        text = unpunctuated(text, random) if random.random() < 0.4 else text
+        question = example.question or (random.choice(self.questions) if random.random() < 0.85 else "")
+        return replace(example, text=text, label=label, question=question)
 
 
 class TactJudgeStage(TextClassifierStage):
