@@ -160,12 +160,13 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--photos", type=Path, default=Path("data/album/test"))
     parser.add_argument("--model", default="natural-vlm")
-    parser.add_argument("--dtype", default="float32")
+    parser.add_argument("--dtype")
     arguments = parser.parse_args()
     folder, protocol = arguments.folder, arguments.folder / "protocol.json"
     if arguments.command == "hold":
         pipeline = VisualQuestionGenerationPipeline.load(arguments.model, **placement("cpu", arguments.dtype))
-        used = {"checkpoint": arguments.model, "weights": pipeline.checkpoint.digest(), "dtype": arguments.dtype}
+        precision = str(pipeline.checkpoint.frozen_dtype).removeprefix("torch.")
+        used = {"checkpoint": arguments.model, "weights": pipeline.checkpoint.digest(), "dtype": precision}
         folder.mkdir(parents=True, exist_ok=True)
         protocol.write_text(json.dumps(used | {"photos": str(arguments.photos)}) + "\n", encoding="utf-8")
         hold(folder, Conversations(pipeline, arguments.photos, folder / "transcript.jsonl"))

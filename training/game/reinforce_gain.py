@@ -35,7 +35,7 @@ def main(
     """Write the paired differences, the Questioner's figure less the planner's."""
     cases = read_cases("data/requests/requests.jsonl.gz", f"data/scenes/{split}.json.gz", "data/photos", split)
     wordings = read_wordings("data/requests/replies.jsonl.gz")
-    players = [GuessWhatPipeline.load(each) for each in (model, planner)]
+    players = [GuessWhatPipeline.load(each, backend="torch") for each in (model, planner)]
     with cached_sights("runs/cache/sights"):
         openings = [opening_moves(player, cases, given_boxes=False) for player in players]
     gains = {}

@@ -39,7 +39,7 @@ def wording(games: list[dict[str, Any]], taught: set[str]) -> dict[str, Any]:
 
 
 def main(
-    run: Path = Path("runs/game/smolvlm"), split: str = "test", games: int = 200, results: Path = Path("results/game")
+    run: Path = Path("runs/game/smolvlm"), split: str = "test", games: int = 120, results: Path = Path("results/game")
 ) -> None:
     """Play `games` games on the photographed scenes of a `split`. A second run resumes."""
     models = {"untrained": run.with_name(f"{run.name}-untrained"), "supervised": run / "training/supervised/result"}

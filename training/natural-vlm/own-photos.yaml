@@ -9,7 +9,7 @@ stages:
   likelihood:
     kind: likelihood
     train: [{questions: "${questions}", photos: "${photos}"}]
-    conversations: [{file: training/natural-vlm/data/talks.jsonl, count: 4}] # So that it still follows up.
+    conversations: [{file: training/natural-vlm/data/plain-talks.jsonl, count: 4}] # So that it still follows up.
     steps: 40 # Enough for a style. With hundreds of photos, give about half as many steps as photos.
     batch_size: 4
     optimizer: {learning_rate: 5e-4, warmup: 0.1, decay: 0.5, clip: 1}

@@ -1,5 +1,5 @@
 # REINFORCE against D1, D2 and the judge of fit. Run natural-vlm/judges first. rows.py runs it with each reward.
-output: runs/natural-vlm/reinforce
+output: runs/natural-vlm/d1-d2-fit
 init: runs/natural-vlm/judges
 paths:
   data: data

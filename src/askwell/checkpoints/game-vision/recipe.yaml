@@ -1,55 +1,5 @@
 output: runs/game/player
 stages:
-  replies:
-    steps: 3600
-    epochs: null
-    batch_size: 64
-    accumulation: 1
-    optimizer:
-      name: adam
-      learning_rate: 0.004
-      part_rates: {}
-      weight_decay: 0.0
-      clip: 1.0
-      warmup: 0.03
-      decay: 0.6
-    log_every: 20
-    validate_every: 1200
-    validation_size: 2000
-    save_every: 300
-    keep: last
-    kind: reply_reader
-    role: reply_reader
-    config:
-      file: null
-      changes: {}
-    train: []
-    held_out: 0.08
-    validation_copies: 3
-    answers: data/requests/replies.jsonl.gz
-    requests: data/requests/requests.jsonl.gz
-    descriptions: data/referring/wording.txt.gz
-  people:
-    steps: 300
-    epochs: null
-    batch_size: 256
-    accumulation: 1
-    optimizer:
-      name: adam
-      learning_rate: 0.03
-      part_rates: {}
-      weight_decay: 0.0
-      clip: 5.0
-      warmup: 0.0
-      decay: 0.5
-    log_every: 20
-    validate_every: 500
-    validation_size: 2000
-    save_every: 500
-    keep: last
-    kind: person_labels
-    held_out: 0.1
-    restraint: 0.001
   calibration:
     kind: calibration
     requests:
@@ -77,6 +27,9 @@ stages:
         last_confidence: 0.75
         planner_confidence: 0.84
         least_value: 0.05
+        ending_worth: 1
+        pointing_patience: 0.7
+        prefers_int8: true
   reinforce:
     steps: 100
     epochs: null
