@@ -35,6 +35,16 @@ def test_a_dead_phone_or_a_fond_memory_gets_no_sympathy(reply_to, answer):
     assert reply_to(answer)[0]["lead_in"] is None
 
 
+def test_a_loss_that_only_the_question_shows_is_kept_from_the_writer():
+    ask = pipeline(TASK, model=askwell.checkpoint("natural-vlm"), writer=(writer := ListWriter()))
+    ask(SCENE, history=[{"question": "What are you holding?", "answer": "The flag they handed me at Arlington."}])
+    ask(
+        SCENE,
+        history=[{"question": "Where is your brother these days?", "answer": "St Mary's churchyard, next to Mum."}],
+    )
+    assert not hasattr(writer, "states")
+
+
 def test_stop_ends_it_and_what_was_not_heard_is_said_again(reply_to):
     assert reply_to("Please stop") == []
     assert reply_to("I didn't catch that")[0]["question"] == ASKED

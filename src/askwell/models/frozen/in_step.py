@@ -64,7 +64,7 @@ def _in_step(jobs: Sequence[Callable[[], T]]) -> list[T]:
         finally:
             pauses.put(None)
 
-    threads, results, waiting = ThreadPoolExecutor(len(jobs), "askwell-step"), [], []
+    threads, results, waiting = ThreadPoolExecutor(len(jobs), "askwell-step"), [], list[_Pass]()
     try:
         for job in jobs:
             results.append(threads.submit(copy_context().run, perform, job))

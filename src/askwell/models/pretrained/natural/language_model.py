@@ -95,7 +95,7 @@ class LanguageModel:
         """Run the vision tower, unless the message has been encoded before. Only a base that `can_pack` needs this."""
         if message.encoded is None:
             inputs = self._processed(message)
-            pixels = {name: inputs[name] for name in ("pixel_values", "pixel_attention_mask") if name in inputs}
+            pixels = {name: value for name, value in inputs.items() if name.startswith("pixel_")}
             message.encoded = EncodedMessage(inputs["input_ids"][0], batched(self, self._tower, pixels)["tokens"])
         return message.encoded
 
