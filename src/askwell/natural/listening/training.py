@@ -26,6 +26,7 @@ _MIXED = {
 """By label: the kinds of answer that are sometimes said in the same breath, and the label of the two together."""
 _MIXED_SHARE = 0.12
 _SHORTEST_TALK = 5
+_ConversationsFile = Annotated[PackagedFile, ReadBy(read_conversations)]
 _LOOK_ALIKE = re.compile(r"\b(die[ds]?|dead|lost|buried|passed|killed|drowned|gone)\b", re.IGNORECASE)
 
 
@@ -38,7 +39,7 @@ class AnswerReaderStage(TextClassifierStage):
 
     kind: Literal["answer_reader"]  # type: ignore[assignment]
     role: str = "answer_reader"
-    ordinary_talk: list[Annotated[PackagedFile, ReadBy(read_conversations)]] = Field(default_factory=list)
+    ordinary_talk: list[_ConversationsFile] = Field(default_factory=list)
 
     def examples(self) -> list[LabelledText]:
         turns = (turn for path in self.ordinary_talk for record in read_conversations(path) for turn in record.talk)
@@ -95,13 +96,25 @@ class TactJudgeStage(TextClassifierStage):
 
 
 class ToldJudgeStage(TextClassifierStage):
-    """Train the classifier of whether a text has already answered a question, or ruled it out."""
+    """Train the classifier of whether a text has already answered a question, or ruled it out.
+
+    Args:
+        talk: Files of conversations. An answer has told what it was asked, and leaves its follow-ups open.
+    """
 
     kind: Literal["told_judge"]  # type: ignore[assignment]
     role: str = "told_judge"
+    talk: list[_ConversationsFile] = Field(default_factory=list)
 
     def examples(self) -> list[LabelledText]:
-        return [each for each in told_pairs() if not is_test(each)] + super().examples()
+        found = [each for each in told_pairs() if not is_test(each)] + super().examples()
+        for record in (record for path in self.talk for record in read_conversations(path)):
+            for turn, after in zip(record.talk, [*record.talk[1:], None], strict=False):
+                follow_ups = filter(None, [turn.follow_up or (after and after.question), *turn.others])
+                found += [LabelledText(turn.answer, "open", text, record.sees) for text in follow_ups]
+                if len(turn.answer.split()) >= _SHORTEST_TALK:
+                    found.append(LabelledText(turn.answer, "told", turn.question, record.sees))
+        return found
 
     def vary(self, example: LabelledText, random: Random) -> LabelledText:
         return replace(example, text=unpunctuated(example.text, random)) if random.random() < 0.3 else example
