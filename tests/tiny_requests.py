@@ -39,7 +39,7 @@ def tiny_changes(folder, **ranking):
     """The changes that shrink `game/requests`."""
     encoder, data = tiny_encoder(folder / "encoder"), write_requests(folder / "data")
     parser = {"encoder": encoder, "rank": 2}
-    settings = {"referring": None, "simulated": [20, 4, 2], "steps": 2, "batch_size": 8} | ranking
+    settings = {"referring": None, "more_requests": [], "simulated": [20, 4, 2], "steps": 2, "batch_size": 8} | ranking
     settings["config"] = {"changes": {"text_encoder": {"id": encoder}, "hidden_size": 8}}
     changes = [f"paths.data={data}", f"paths.sights={folder / 'sights'}", "mixed_precision=no"]
     changes += [f"init={save_visual(folder)}", f"output={folder / 'run'}", "stages.request_parsing.steps=2"]

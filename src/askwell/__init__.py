@@ -21,6 +21,7 @@ from askwell.models.pretrained.game.language_model import LanguageQuestionerConf
 from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.pretrained.game.person_labels import PersonLabelConfig, PersonLabelModel
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
+from askwell.models.pretrained.game.seeing_questioner import SeeingQuestionerConfig, SeeingQuestionerModel
 from askwell.models.pretrained.natural.judge import TextJudgeConfig, TextJudgeModel
 from askwell.models.pretrained.natural.namer import NamerConfig, NamerModel
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerConfig, AdapterQuestionerModel
@@ -82,6 +83,8 @@ __all__ = [
     "RequestRankerConfig",
     "RequestRankerModel",
     "Rollout",
+    "SeeingQuestionerConfig",
+    "SeeingQuestionerModel",
     "StaticDiscriminatorConfig",
     "StaticDiscriminatorModel",
     "TextClassifierConfig",

@@ -107,6 +107,14 @@ def adapter_questioner(_):
     return tiny_adapter(tiny_language_model(Path(_home().name, "base"))), {"input_ids": ids, "labels": ids}
 
 
+def seeing_questioner(processor):
+    adapter, inputs = adapter_questioner(processor)
+    sizes = {name: getattr(adapter.config, name) for name in ("base_model", "targets", "state_size", "rank", "alpha")}
+    model = askwell.SeeingQuestionerModel(askwell.SeeingQuestionerConfig(**sizes))
+    model.load_state_dict(adapter.state_dict())
+    return model, inputs
+
+
 def text_judge(_):
     model = tiny_judge(tiny_encoder(Path(_home().name, "encoder")), reads_prompt=True, gamma=2)
     return model, model.inputs(QUESTIONS[:4], [seeing("dog")] * 4) | {"labels": torch.tensor([0, 1, 1, 0])}
@@ -152,6 +160,7 @@ MODELS = {
     "vision guesser": vision_guesser,
     "vision questioner": vision_questioner,
     "adapter questioner": adapter_questioner,
+    "seeing questioner": seeing_questioner,
     "text judge": text_judge,
     "namer": lambda _: (tiny_namer(), {"embeddings": torch.randn(4, 8)}),
     "finder": finder,

@@ -1,5 +1,5 @@
 # The shipped `natural-vlm`: the calibration of its scores. Run natural-vlm/reinforce first.
-# The shipped folder also holds the three classifiers of natural-vlm/veiled-losses.
+# The shipped folder also holds the three classifiers of natural-vlm/told.
 output: runs/natural-vlm/shipped
 init: runs/natural-vlm/d1-d2-fit
 half: true
