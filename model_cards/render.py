@@ -75,7 +75,7 @@ NOTES: dict[str, dict[str, Any]] = {
         "limits": [
             "It can miss a sorrow that is only hinted at, or offer sympathy where none is due. Don't leave it alone "
             "with someone who is vulnerable.",
-            "Most of its follow-ups are stock, and its judges don't see the pixels.",
+            "Many of its follow-ups are stock, and it may speak of the living in the past tense.",
             "A learned screen stops questions about race, body, age, health, sobriety, sexuality and religion, and "
             "insults. It is no guarantee.",
         ],

@@ -1,6 +1,6 @@
 # SmolVLM-256M as the Questioner: it sees the pixels and no box, writes free text, and can stop.
 # It imitates `game`'s planner, and then learns by the paper's three rewards. `game`'s Guesser makes the guess.
-# The sizes suit 40 minutes on one core. training/game/smolvlm.py measures the outcome.
+# The sizes suit 45 minutes on one core. training/game/smolvlm.py measures the outcome.
 init: game
 output: runs/game/smolvlm
 mixed_precision: auto
