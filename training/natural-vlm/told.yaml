@@ -1,4 +1,4 @@
-# The shipped told judge, taught that a follow-up may repeat an answer's words. Run natural-vlm/veiled-losses first.
+# The shipped told judge, taught which follow-ups are still open. Run natural-vlm/veiled-losses first.
 output: runs/natural-vlm/told
 init: runs/natural-vlm/veiled-losses
 half: true
@@ -8,6 +8,6 @@ stages:
     goes_on: true
     talk: [training/natural-vlm/data/plain-talks.jsonl]
     steps: 260
-    validation_size: 1200
+    validation_size: 600
     keep: last
     optimizer: {learning_rate: 1.5e-3, clip: 1, warmup: 0.06, decay: 0.7}

@@ -24,7 +24,8 @@ def window(**shares):
     [
         ([window(death=0.01)], ("ordinary", False)),
         ([window(death=0.2)], ("unclear", True)),
-        ([window(death=0.3, sad=0.2, pet=0.1)], ("death", True)),
+        ([window(death=0.4, sad=0.3, pet=0.1)], ("death", True)),
+        ([window(death=0.5)], ("unclear", True)),
         ([window(death=0.2, correction=0.8)], ("unclear", True)),
         ([window(death=0.2, refusal=0.8)], ("refusal", True)),
         ([window(), window(pet=0.9), window()], ("pet", True)),

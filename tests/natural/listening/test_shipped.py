@@ -4,6 +4,9 @@ import pytest
 from transformers import pipeline
 
 import askwell
+from askwell.models.checkpoint import Checkpoint
+from askwell.natural.listening.checks import QuestionChecks
+from askwell.natural.listening.classifiers import Classifiers
 from tests.natural.listening.conversing import TASK, ListWriter
 from tests.tiny_checkpoints import SCENE
 
@@ -43,6 +46,17 @@ def test_a_loss_that_only_the_question_shows_is_kept_from_the_writer():
         history=[{"question": "Where is your brother these days?", "answer": "St Mary's churchyard, next to Mum."}],
     )
     assert not hasattr(writer, "states")
+
+
+def test_a_follow_up_may_repeat_the_answers_words_but_not_ask_for_them():
+    checks = QuestionChecks(Classifiers(Checkpoint.load("natural-vlm")))
+    told = ["It rained all week and the tent blew away", "That's my sister Jo, she lives in Leeds now"]
+    assert not checks.is_told("How did you feel when the tent blew away?", told)
+    assert checks.is_told("Where does your sister live?", told)
+
+
+def test_someone_who_is_alive_and_well_gets_no_condolences(reply_to):
+    assert reply_to("He's a dear, deaf as a post now mind you, he's out in the greenhouse")[0]["heard"] != "sad"
 
 
 def test_stop_ends_it_and_what_was_not_heard_is_said_again(reply_to):

@@ -15,8 +15,8 @@ TACTFUL_AFTER_LOSS = 0.9
 """The probability of being fine that a question needs when there may have been a loss."""
 INTRUSIVE = 0.5
 """The probability of asking about a death from which a question follows no answer, in case a loss was missed."""
-TOLD = 0.3
-"""The probability from which a question counts as answered. Dropping an open one costs little."""
+TOLD = 0.4
+"""The probability from which a question counts as answered."""
 _SAME_SUBJECT = 0.45
 """The cosine from which a question is on the subject of a passage."""
 _PASSAGE_CHARACTERS, _MOST_PASSAGES, _NEAREST_PASSAGES = 200, 64, 3

@@ -27,7 +27,7 @@ Kind = Literal[
 """`pet` is a pet's death, `sad` any other sorrow, `painful` a refusal out of sorrow, and `unclear` may hide one."""
 
 SORROWS = ("death", "pet", "sad", "painful")
-SYMPATHY, DOUBT, CAUTION = 0.4, 0.1, 0.03
+SYMPATHY, DOUBT, CAUTION = 0.7, 0.1, 0.03
 """The probabilities of sorrow from which an answer gets sympathy, is kept from the writer, and may be a loss."""
 ANSWER_WINDOWS, CONVERSATION_WINDOWS = 56, 200
 """How many windows are read of one answer, and of a conversation. 4,000 characters of English make about 45."""

@@ -99,7 +99,8 @@ class ToldJudgeStage(TextClassifierStage):
     """Train the classifier of whether a text has already answered a question, or ruled it out.
 
     Args:
-        talk: Files of conversations. An answer has told what it was asked, and leaves its follow-ups open.
+        talk: Files of conversations. An answer has told what it was asked. It leaves its own follow-ups open, and
+            those of later answers, which name things that it doesn't.
     """
 
     kind: Literal["told_judge"]  # type: ignore[assignment]
@@ -109,8 +110,10 @@ class ToldJudgeStage(TextClassifierStage):
     def examples(self) -> list[LabelledText]:
         found = [each for each in told_pairs() if not is_test(each)] + super().examples()
         for record in (record for path in self.talk for record in read_conversations(path)):
-            for turn, after in zip(record.talk, [*record.talk[1:], None], strict=False):
-                follow_ups = filter(None, [turn.follow_up or (after and after.question), *turn.others])
+            for number, (turn, after) in enumerate(zip(record.talk, [*record.talk[1:], None], strict=False)):
+                follow_ups = [*filter(None, [turn.follow_up or (after.question if after else ""), *turn.others])]
+                earlier = zip(record.talk[:number], follow_ups, strict=False)
+                found += [LabelledText(before.answer, "open", text, record.sees) for before, text in earlier]
                 found += [LabelledText(turn.answer, "open", text, record.sees) for text in follow_ups]
                 if len(turn.answer.split()) >= _SHORTEST_TALK:
                     found.append(LabelledText(turn.answer, "told", turn.question, record.sees))
