@@ -68,7 +68,7 @@ stages:
   request_parsing:
     kind: request_parsing
     config: {}
-    steps: 1100
+    steps: 1700
     batch_size: 24
     validate_every: 300
     validation_size: 250

@@ -19,6 +19,7 @@ class Talk(_Record):
 
     question: str
     answer: str
+    kind: Literal["ordinary", "correction"] = "ordinary"
     follow_up: str | None = None
     others: list[str] = Field(default_factory=list)
 

@@ -10,9 +10,11 @@ from askwell.natural.training.preparation import (
     NewWordsStage,
     RetrievalStage,
 )
+from askwell.natural.training.ranking import RankingStage
 from askwell.natural.training.reinforce import ReinforceStage
 from askwell.natural.training.selection import SelectionStage
 from askwell.natural.training.static import StaticStage
 
 _Preparation = LookStage | NewWordsStage | ConceptsStage | SelectionStage | DetectorStage | RetrievalStage
-NaturalStage = ListeningStage | _Preparation | LikelihoodStage | StaticStage | ReinforceStage | JudgeStage
+_Learning = LikelihoodStage | RankingStage | StaticStage | ReinforceStage | JudgeStage
+NaturalStage = ListeningStage | _Preparation | _Learning

@@ -1,6 +1,5 @@
 """The two towers of a frozen SigLIP model, which put objects and words in one space. Each loads without the other."""
 
-from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import replace
 from threading import Lock
@@ -15,6 +14,7 @@ from transformers import AutoModel, PreTrainedConfig, PreTrainedModel
 
 from askwell.core.errors import InputError
 from askwell.core.files import progress
+from askwell.core.recent import Recent
 from askwell.core.records import Scene
 from askwell.data.appearance import from_codes, to_codes
 from askwell.models.frozen.hub_model import FrozenModel, PinnedModel, load_tokenizer
@@ -70,26 +70,22 @@ class TextEmbedder(PinnedModel):
     def __init__(self, id: str, revision: str | None = None, **placement: Any) -> None:
         super().__init__(id, revision, **placement)
         self.tokenizer = load_tokenizer(id, self.revision)
-        self._known: OrderedDict[str, Tensor] = OrderedDict()
-        self._lock = Lock()
+        self._known, self._lock = Recent[str, Tensor](_MOST_REMEMBERED), Lock()
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         """Unit vectors, float32 [texts, size]. Case and spacing make no difference."""
         keys = [" ".join(text.lower().split()) for text in texts]
         with self._lock:
-            new = [key for key in dict.fromkeys(keys) if key not in self._known]
-            size = 1 if self.dtype == torch.int8 else _TEXTS_AT_ONCE  # Rounding would depend on the other texts.
-            for start in progress(range(0, len(new), size), "Embedding texts"):
-                batch = new[start : start + size]
-                embedded = [self._kept(text) for text in batch] if are_kept() else self._embed(batch)
-                self._known.update(zip(batch, embedded, strict=True))
-            vectors = np.empty((len(keys), self.model.config.projection_size), dtype=np.float32)
-            for row, key in enumerate(keys):
-                vectors[row] = self._known[key].numpy()
-                self._known.move_to_end(key)
-            while len(self._known) > _MOST_REMEMBERED:
-                self._known.popitem(last=False)
-        return vectors
+            vectors = self._known.values(keys, self._embed_new)
+        return np.array([each.numpy() for each in vectors], np.float32).reshape(-1, self.model.config.projection_size)
+
+    def _embed_new(self, texts: list[str]) -> dict[str, Tensor]:
+        size = 1 if self.dtype == torch.int8 else _TEXTS_AT_ONCE  # Rounding would depend on the other texts.
+        vectors: list[Tensor] = []
+        for start in progress(range(0, len(texts), size), "Embedding texts"):
+            batch = texts[start : start + size]
+            vectors.extend(map(self._kept, batch) if are_kept() else self._embed(batch))
+        return dict(zip(texts, vectors, strict=True))
 
     def _kept(self, text: str) -> Tensor:
         return remembered(self, text, lambda: {"text": self._embed([text])[0]})["text"]

@@ -5,7 +5,8 @@ from random import Random
 import pytest
 
 from askwell.game.requests.parsing import Description, Request, request_of
-from askwell.game.requests.training.wording import draw_request
+from askwell.game.requests.training.knowledge import text_lines
+from askwell.game.requests.training.wording import _expand, draw_request
 from askwell.models.pretrained.requests.parser import ROLES, TaggedWord
 
 
@@ -57,6 +58,12 @@ def test_a_negation_lends_its_name_only_where_both_are_of_one_kind(text, meant, 
 
 def test_words_that_describe_nothing_are_no_request():
     assert not parsed("thanks , that one/one") and not parsed("the other/other one/one")
+
+
+def test_every_written_request_is_well_formed():
+    for line in text_lines("written.txt"):
+        words = list(_expand(line, TaggedWord(""), Random(0)))
+        assert line.count("(") == line.count(")") and {word.role for word in words} <= set(ROLES), line
 
 
 def test_the_grammar_is_varied_and_uses_every_role_and_no_other():

@@ -136,6 +136,14 @@ def test_calibration_changes_the_belief_about_detected_boxes_only(planner, monke
     assert planner(detected)["missing"] == pytest.approx(2 * before[1] / (1 + before[1]), abs=1e-4)
 
 
+def test_only_a_player_that_can_point_asks_about_a_box_that_may_be_loose(planner, monkeypatch):
+    scene = scene_of(at("dog", 20, score=0.99), at("cup", 80, score=0.99))
+    monkeypatch.setattr(planner.checkpoint.models["guesser"].config, "calibration", [2.0, 0.0, -1.0, 0.0, -1.6, 0.0])
+    assert planner(scene, hint="the dog", kinds=["open", "point"])["kind"] == "point"
+    move = planner(scene, hint="the dog", kinds=["open", "yes_no"])
+    assert (move["question"], move["status"], move["guess"]) == (None, "found", 0)
+
+
 def test_simulated_people_differ_in_what_they_can_answer():
     scene, rng = scene_from_dict(PARK), random.Random(0)
     setup, asked = GameSetup("", scene, 0, scene, (0,)), GameProposal("is it on the far left?")

@@ -19,9 +19,10 @@ def any_size(monkeypatch):
 
 
 @pytest.mark.parametrize("bias", [True, False])
-def test_a_few_huge_channels_leave_the_others_their_precision(bias):
+@pytest.mark.parametrize(("count", "inputs", "outputs"), [(5, 256, 64), (1, 256, 61), (3, 256, 64), (1, 250, 64)])
+def test_a_few_huge_channels_leave_the_others_their_precision(bias, count, inputs, outputs):
     torch.manual_seed(0)
-    layer, rows = nn.Linear(256, 64, bias), torch.randn(2, 5, 256)
+    layer, rows = nn.Linear(inputs, outputs, bias), torch.randn(2, count, inputs)
     layer.weight.data[:, :3], rows[..., :3] = 0, 1000
     with torch.no_grad():
         torch.testing.assert_close(int8.Int8Linear(layer)(rows), layer(rows), atol=0.03, rtol=0)

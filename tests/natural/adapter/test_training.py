@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ from askwell.data.questions import read_lone_questions
 from askwell.models.checkpoint import Checkpoint
 from askwell.natural.judge_ranker import text_judges
 from askwell.natural.migration import KINDS, migrate_stage
+from askwell.natural.training.ranking import ranking_loss
 from askwell.natural.training.selection import fit_weights
 from askwell.recipes import Recipe
 from askwell.training.state import TrainingState
@@ -102,6 +104,30 @@ def test_a_judge_on_the_base_learns_what_only_the_pixels_tell(files, seeing_vlm,
     states = [seeing("it", message=checkpoint.models["questioner"].message(photo)) for photo in photos]
     verdicts = text_judges(checkpoint)["fit_judge"].judge(["Is it old?"] * 2 + ["Whose?"] * 2, states * 2)
     assert (verdicts > 0.5).tolist() == [True, False, False, True]
+
+
+def test_ranking_lowers_a_favourite_mistake_that_likelihood_alone_leaves_on_top(files, vlm):
+    habit, better = "Whose dog is this?", "Is the dog old?"
+    graded = [{"question": habit, "grade": 0}, {"question": better, "grade": 0.5}]
+    (files / "habit.jsonl").write_text(json.dumps({"sees": "dog", "graded": graded}))
+    sources = [{"file": str(files / "habit.jsonl")}]
+    train(files, {"habit": stage(files, "likelihood", steps=40)}, "taught", init=vlm)
+    for weight, grade in [(0, 0), (2, 0.5)]:
+        ranking = stage(files, "ranking", conversations=sources, valid_conversations=sources, weight=weight, steps=20)
+        summaries, _ = train(files, {"ranking": ranking}, f"ranked-{weight}", init=str(files / "taught"))
+        assert summaries["ranking"]["validation"]["grade"] == grade
+
+
+def test_ranking_needs_grades(files, vlm):
+    with pytest.raises(InputError, match="no graded candidate"):
+        train(files, {"ranking": stage(files, "ranking", steps=1)}, init=vlm)
+
+
+def test_the_ranking_loss_weighs_pairs_by_their_gap_and_has_none_among_equals():
+    log_probs = torch.tensor([-1.0, -3.0, -1.0])
+    expected = (1 * math.log1p(math.exp(-1)) + 0.5 * math.log(2) + 0.5 * math.log1p(math.exp(-1))) / 2
+    assert ranking_loss(log_probs, torch.tensor([1, 0, 0.5]), 0.5).item() == pytest.approx(expected)
+    assert ranking_loss(log_probs, torch.ones(3), 0.5).item() == 0
 
 
 def test_calibration_finds_the_weights_behind_the_grades_and_no_negative_one():

@@ -1,5 +1,6 @@
 """The belief about one scene, and how a request, an answer or a description changes it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -86,6 +87,10 @@ class SceneBelief:
         A detected box may lie on the thing meant and still outline it badly. Only pointing can tell.
         """
         return self._calibrated[1]
+
+    def sureness(self, kinds: Collection[str]) -> float:
+        """One less the doubt about the likeliest object that questions of these `kinds` could still remove."""
+        return float((self.right_boxes if "point" in kinds else self.objects)[:-1].max())
 
     @cached_property
     def _calibrated(self) -> tuple[Tensor, Tensor]:

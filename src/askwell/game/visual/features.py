@@ -78,7 +78,7 @@ class FeatureMaker:
         useful = sorted((each for each in offered if each.value > _WORTH_ASKING), key=lambda each: each.value)
         best = list({each.topic: each for each in useful}.values())
         belief, top = candidates.belief.objects, useful[-1].value
-        leader, sureness = int(belief[:-1].argmax()), float(candidates.belief.right_boxes[:-1].max())
+        leader, sureness = int(belief[:-1].argmax()), candidates.belief.sureness(state.strategy.kinds)
         topics = candidates.belief.topics
         rows = [
             [

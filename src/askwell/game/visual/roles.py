@@ -123,7 +123,8 @@ class VisionGuesser:
             missing=missing,
             is_final=is_sure or len(state.turns) >= state.strategy.max_questions,
             ending=ending_of(claimable, missing, confidence),
-            is_settled=best >= self.limits.planner_confidence and self.may_stop(belief, state.strategy),
+            is_settled=belief.sureness(state.strategy.kinds) >= self.limits.planner_confidence
+            and self.may_stop(belief, state.strategy),
         )
 
 

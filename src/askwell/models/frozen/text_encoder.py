@@ -1,7 +1,6 @@
 """The frozen text encoder through which `game-vision` and the judges of `natural-vlm` read."""
 
-from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -11,6 +10,7 @@ from torch.nn.functional import normalize
 from transformers import AutoModel, PreTrainedConfig, PreTrainedModel
 
 from askwell.core.files import progress
+from askwell.core.recent import Recent
 from askwell.models.frozen.hub_model import PinnedModel, load_tokenizer
 
 TEXT_ENCODER: dict[str, Any] = {
@@ -35,27 +35,19 @@ class TextEncoder(PinnedModel):
     def __init__(self, id: str, revision: str | None = None, **placement: Any) -> None:
         super().__init__(id, revision, **placement)
         self.tokenizer = load_tokenizer(id, self.revision)
-        self._known: OrderedDict[tuple[str, int], Encoded] = OrderedDict()
-        self._room, self._lock = 1000, Lock()
+        self._known, self._lock = Recent[tuple[str, int], Encoded](1000, grows=True), Lock()
 
     def encode(self, texts: Sequence[str], max_tokens: int = _LONGEST, at_once: int = _AT_ONCE) -> list[Encoded]:
         """Each text, cut to `max_tokens`, on the CPU. One at a time, no text's last bits depend on the others."""
+        keys = [(text, max_tokens) for text in texts]
         with self._lock:
-            if new := [text for text in dict.fromkeys(texts) if (text, max_tokens) not in self._known]:
-                self._read(new, max_tokens, at_once)
-            for text in texts:
-                self._known.move_to_end((text, max_tokens))
-            self._room = max(self._room, 2 * len(new))
-            encoded = [self._known[text, max_tokens] for text in texts]
-            while len(self._known) > self._room:
-                self._known.popitem(last=False)
-        return encoded
+            return self._known.values(keys, lambda new: dict(self._read([x for x, _ in new], max_tokens, at_once)))
 
     def meanings(self, texts: Sequence[str]) -> Tensor:
         """Unit vectors [texts, size], which are close for texts that mean the same."""
         return normalize(torch.stack([each.states.float().mean(0) for each in self.encode(texts)]), dim=-1)
 
-    def _read(self, texts: list[str], max_tokens: int, at_once: int) -> None:
+    def _read(self, texts: list[str], max_tokens: int, at_once: int) -> Iterator[tuple[tuple[str, int], Encoded]]:
         """A batch holds texts of one length, so nothing is padded."""
         by_length: dict[int, list[tuple[str, list[int]]]] = {}
         tokens = self.tokenizer(texts, truncation=True, max_length=max_tokens, split_special_tokens=True)["input_ids"]
@@ -67,7 +59,7 @@ class TextEncoder(PinnedModel):
             with self._running():
                 states = self.model(input_ids=rows.to(self.device)).last_hidden_state
             for (text, _), ids, row in zip(batch, rows, states, strict=True):
-                self._known[text, max_tokens] = Encoded(ids.clone(), row.to("cpu", torch.float16, copy=True))
+                yield (text, max_tokens), Encoded(ids.clone(), row.to("cpu", torch.float16, copy=True))
 
     def _load(self, config: PreTrainedConfig) -> PreTrainedModel:
         return self._from_pretrained(AutoModel, config)

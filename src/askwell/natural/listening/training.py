@@ -34,7 +34,7 @@ class AnswerReaderStage(TextClassifierStage):
     """Train the classifier of answers. One without a question is mostly given a random one.
 
     Args:
-        ordinary_talk: Files of conversations, whose answers of five words or more are all ordinary.
+        ordinary_talk: Files of conversations, whose answers of five words or more are of their turn's `kind`.
     """
 
     kind: Literal["answer_reader"]  # type: ignore[assignment]
@@ -43,9 +43,7 @@ class AnswerReaderStage(TextClassifierStage):
 
     def examples(self) -> list[LabelledText]:
         turns = (turn for path in self.ordinary_talk for record in read_conversations(path) for turn in record.talk)
-        talk = [
-            LabelledText(x.answer, "ordinary", x.question) for x in turns if len(x.answer.split()) >= _SHORTEST_TALK
-        ]
+        talk = [LabelledText(x.answer, x.kind, x.question) for x in turns if len(x.answer.split()) >= _SHORTEST_TALK]
         return [each for each in labelled_lines("answers") if not is_test(each)] + super().examples() + talk
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Draws requests, with the role of each word, from the grammar in `wording.txt`."""
+"""Draws requests, with the role of each word, from the grammar in `wording.txt` and the lines of `written.txt`."""
 
 import re
 from collections.abc import Iterator
@@ -58,7 +58,8 @@ def _rules() -> Rules:
         name, choices = line.split(" = ")
         weighted = [choice.strip().rpartition("*") for choice in choices.split("|")]
         rules[name] = [choice for _, _, choice in weighted], [int(weight or 1) for weight, _, _ in weighted]
-    return rules | {name: (choices, [1] * len(choices)) for name, choices in _from_kinds().items()}
+    unweighted = _from_kinds() | {"written": list(text_lines("written.txt"))}
+    return rules | {name: (choices, [1] * len(choices)) for name, choices in unweighted.items()}
 
 
 def _from_kinds() -> dict[str, list[str]]:

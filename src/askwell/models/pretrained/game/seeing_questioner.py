@@ -1,21 +1,21 @@
 """A Questioner for the game that is an adapter on a vision-language model. It knows a scene only by its pixels."""
 
 import json
-from collections import OrderedDict
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 from huggingface_hub.dataclasses import strict
-from PIL.Image import Image
 from torch import Tensor
 
 from askwell.core.errors import InputError
+from askwell.core.recent import Recent
 from askwell.core.writer import DialogueState
+from askwell.models.frozen.in_step import in_step
 from askwell.models.pretrained.natural.prompts import EncodedMessage, ImageMessage, Prompt
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerConfig, AdapterQuestionerModel
 
-_REMEMBERED = 1000
-_ENCODED = OrderedDict[str, EncodedMessage]()
+_ENCODED = Recent[str, EncodedMessage](1000)
 """The image tokens of the latest photos, by base and pixels. A game, and an epoch, come back to each."""
 
 
@@ -46,7 +46,9 @@ class SeeingQuestionerModel(AdapterQuestionerModel):
         if any(state.scene.image is None for state in states):
             raise InputError("This Questioner sees the photo, so each scene needs its `image`.")
         photos = {id(state.scene.image): state.scene.image for state in states if state.scene.image}
-        messages = {key: self._known_message(photo) for key, photo in photos.items()}
+        messages = {key: self.message(photo) for key, photo in photos.items()}
+        if self.base.can_pack:
+            self._encode_photos(list(messages.values()))
         turns = ("".join(f" Q: {question} {answer}." for question, answer in state.history) for state in states)
         return [Prompt(f"{text} Q:", messages[id(x.scene.image)]) for text, x in zip(turns, states, strict=True)]
 
@@ -60,13 +62,14 @@ class SeeingQuestionerModel(AdapterQuestionerModel):
         """Each game's next question, written greedily."""
         return self.decode(self.draw(self.prompts(states), greedy=True))
 
-    def _known_message(self, photo: Image) -> ImageMessage:
-        message, config = self.message(photo), self.config
-        base = [config.base_model, config.base_revision, config.image_options, str(self.base.dtype)]
-        key = json.dumps([*base, message.key], sort_keys=True)
-        if self.base.can_pack:
-            message.encoded = _ENCODED.pop(key, None)
-            _ENCODED[key] = self.base.encode(message)
-        while len(_ENCODED) > _REMEMBERED:
-            _ENCODED.popitem(last=False)
-        return message
+    def _encode_photos(self, messages: list[ImageMessage]) -> None:
+        base, config = self.base, self.config
+        settings = [config.base_model, config.base_revision, config.image_options, str(base.dtype)]
+        keys = [json.dumps([*settings, message.key], sort_keys=True) for message in messages]
+        by_key = dict(zip(keys, messages, strict=True))
+
+        def encode(new: list[str]) -> dict[str, EncodedMessage]:
+            return dict(zip(new, in_step([partial(base.encode, by_key[x]) for x in new], base.device), strict=True))
+
+        for message, encoded in zip(messages, _ENCODED.values(keys, encode), strict=True):
+            message.encoded = encoded

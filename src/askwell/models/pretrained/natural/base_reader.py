@@ -1,14 +1,13 @@
 """How the frozen base reads a question after its prompt, pixels included. Judges that see learn from these states."""
 
-from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from threading import Lock
 
 import torch
 from torch import Tensor, nn
 
 from askwell.core.files import progress
+from askwell.core.recent import Recent
 from askwell.models.pretrained.natural.language_model import LanguageModel
 from askwell.models.pretrained.natural.passes import read_states
 from askwell.models.pretrained.natural.prompts import Prompt
@@ -26,23 +25,19 @@ class BaseReader:
             x for x in self._model.get_decoder().children() if isinstance(x, nn.ModuleList) and len(x) == count
         )
         del stack[layers:]
-        self._known, self._room, self._lock = OrderedDict[_Key, Tensor](), 200, Lock()
+        self._known = Recent[_Key, Tensor](200, grows=True)
 
     @torch.no_grad()
     def read(self, prompts: Sequence[Prompt], questions: Sequence[str]) -> list[Tensor]:
         """For each question, the mean of its tokens' states and the last one's, [2 * size], on the CPU."""
         keys = [(x.message.key if x.message else "", x.text, text) for x, text in zip(prompts, questions, strict=True)]
-        with self._lock:
-            new = {key: prompt for key, prompt in zip(keys, prompts, strict=True) if key not in self._known}
-            groups = [list(group) for _, group in groupby(sorted(new), lambda key: key[:2])]
-            for group in progress(groups, "Reading questions"):
-                asked = [(new[group[0]], self.base.question_ids(question)) for *_, question in group]
-                for key, states in zip(group, read_states(self.base, self._model, asked), strict=True):
-                    states = nn.functional.layer_norm(states.float(), states.shape[-1:])
-                    self._known[key] = torch.cat([states.mean(0), states[-1]]).cpu()
-            for key in keys:
-                self._known.move_to_end(key)
-            found, self._room = [self._known[key] for key in keys], max(self._room, 2 * len(new))
-            while len(self._known) > self._room:
-                self._known.popitem(last=False)
-        return found
+        prompt_of = dict(zip(keys, prompts, strict=True))
+        return self._known.values(keys, lambda new: dict(self._read(new, prompt_of)))
+
+    def _read(self, keys: list[_Key], prompt_of: Mapping[_Key, Prompt]) -> Iterator[tuple[_Key, Tensor]]:
+        groups = [list(group) for _, group in groupby(sorted(keys), lambda key: key[:2])]
+        for group in progress(groups, "Reading questions"):
+            asked = [(prompt_of[group[0]], self.base.question_ids(question)) for *_, question in group]
+            for key, states in zip(group, read_states(self.base, self._model, asked), strict=True):
+                states = nn.functional.layer_norm(states.float(), states.shape[-1:])
+                yield key, torch.cat([states.mean(0), states[-1]]).cpu()

@@ -2,10 +2,8 @@
 
 import hashlib
 import re
-from collections import OrderedDict
 from collections.abc import Sequence
 from pathlib import Path
-from threading import Lock
 from typing import NamedTuple
 
 from PIL.Image import Image
@@ -14,6 +12,7 @@ from safetensors.torch import save_file
 
 from askwell.core.files import atomic_path
 from askwell.core.labels import plain
+from askwell.core.recent import Recent
 from askwell.core.records import Scene
 from askwell.models.pretrained.natural import decoding
 from askwell.models.pretrained.natural.gender import neutral
@@ -40,31 +39,28 @@ class Describer:
     """Remembers the latest photos in memory, by their pixels, so that a later turn of a conversation is quick."""
 
     def __init__(self, base: LanguageModel) -> None:
-        self.base, self._known, self._lock = base, OrderedDict[tuple[str, str], Description](), Lock()
+        self.base, self._known = base, Recent[tuple[str, str], Description](_REMEMBERED)
 
     def describe(
         self, messages: Sequence[ImageMessage], opening: str = "", cache: Path | None = None
     ) -> list[Description]:
         """The first sentence of each reply, after the words `opening`. A `cache` folder keeps them for other runs."""
-        with self._lock:
-            found = {x.key: self._known.get((x.key, opening)) for x in messages}
-        if cache:
-            found = {x.key: found[x.key] or _read(self._file(x, opening, cache), x) for x in messages}
-        new = list({x.key: x for x in messages if found[x.key] is None}.values())
+        by_key = {(x.key, opening): x for x in messages}
+        keys = [(x.key, opening) for x in messages]
+        return self._known.values(keys, lambda new: self._describe([by_key[key] for key in new], opening, cache))
+
+    def _describe(
+        self, messages: list[ImageMessage], opening: str, cache: Path | None
+    ) -> dict[tuple[str, str], Description]:
+        found = [each for x in messages if cache and (each := _read(self._file(x, opening, cache), x))]
+        new = [x for x in messages if not any(each.message is x for each in found)]
         replies = decoding.reply(self.base, [Prompt(opening, x) for x in new], self.base.config.description_length)
         for message, text in zip(new, replies, strict=True):
-            found[message.key] = Description(text, message)
+            found.append(Description(text, message))
             if cache and message.encoded is not None:
                 with atomic_path(self._file(message, opening, cache)) as draft:
                     save_file(message.encoded._asdict(), draft, metadata={"description": text})
-        described = {key: each for key, each in found.items() if each is not None}
-        with self._lock:
-            for key, description in described.items():
-                self._known[key, opening] = description
-                self._known.move_to_end((key, opening))
-            while len(self._known) > max(_REMEMBERED, len(described)):
-                self._known.popitem(last=False)
-        return [described[message.key] for message in messages]
+        return {(each.message.key, opening): each for each in found}
 
     def _file(self, message: ImageMessage, opening: str, cache: Path) -> Path:
         """Its name is a digest of all that decides its content, so a changed photo or model gets a new file."""
