@@ -138,7 +138,8 @@ def test_calibration_changes_the_belief_about_detected_boxes_only(planner, monke
 
 def test_only_a_player_that_can_point_asks_about_a_box_that_may_be_loose(planner, monkeypatch):
     scene = scene_of(at("dog", 20, score=0.99), at("cup", 80, score=0.99))
-    monkeypatch.setattr(planner.checkpoint.models["guesser"].config, "calibration", [2.0, 0.0, -1.0, 0.0, -1.6, 0.0])
+    monkeypatch.setattr(planner.checkpoint.models["guesser"].config, "calibration", [2.0, 0.0, -2.0, 0.0, -1.7, 0.0])
+    monkeypatch.setattr(planner.model.config, "last_confidence", 0.75)
     assert planner(scene, hint="the dog", kinds=["open", "point"])["kind"] == "point"
     move = planner(scene, hint="the dog", kinds=["open", "yes_no"])
     assert (move["question"], move["status"], move["guess"]) == (None, "found", 0)
