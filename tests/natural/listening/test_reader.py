@@ -23,10 +23,10 @@ def window(**shares):
     ("windows", "reading"),
     [
         ([window(death=0.01)], ("ordinary", False)),
-        ([window(death=0.2)], ("unclear", True)),
+        ([window(death=0.35)], ("unclear", True)),
         ([window(death=0.4, sad=0.3, pet=0.1)], ("death", True)),
         ([window(death=0.5)], ("unclear", True)),
-        ([window(death=0.2, correction=0.8)], ("unclear", True)),
+        ([window(death=0.4, correction=0.6)], ("unclear", True)),
         ([window(death=0.2, refusal=0.8)], ("refusal", True)),
         ([window(), window(pet=0.9), window()], ("pet", True)),
         ([window(death=0.9), window(refusal=0.9)], ("painful", True)),
@@ -34,12 +34,27 @@ def window(**shares):
         ([window(), window(stop=0.9), window()], ("ordinary", False)),
         ([window(other_language=0.9), window()], ("other_language", True)),
         ([window(death=0.05)], ("ordinary", True)),
-        ([window(death=0.2, forgotten=0.8)], ("unclear", True)),
+        ([window(death=0.4, forgotten=0.6)], ("unclear", True)),
         ([window(stop=0.9), window()], ("stop", False)),
     ],
 )
 def test_a_sorrow_counts_anywhere_and_a_request_at_the_end(windows, reading):
     assert decide(windows) == reading
+
+
+@pytest.mark.parametrize(
+    ("readings", "holds"),
+    [
+        ([Reading("ordinary", True)], True),
+        ([Reading("ordinary", True), None], True),
+        ([Reading("ordinary", True), Reading("ordinary")], False),
+        ([Reading("unclear", True), Reading("ordinary")], True),
+        ([Reading("refusal", True), Reading("ordinary")], True),
+        ([Reading("death", True), Reading("ordinary"), Reading("ordinary")], True),
+    ],
+)
+def test_a_loss_is_kept_in_mind_and_a_faint_doubt_only_until_the_next_answer(readings, holds):
+    assert Conversation(DialogueState(Scene(1, 1)), Reading("ordinary"), tuple(readings)).may_hold_loss == holds
 
 
 @pytest.fixture
@@ -57,7 +72,7 @@ def classifiers(tmp_path):
 def test_the_cost_is_bounded_and_what_is_not_read_may_be_a_loss(classifiers, windows_read):
     turns = [Exchange("Whose?", text) for text in ("dog", *(f"{number} {'? ' * 2000}" for number in range(6)))]
     readings = (learned := LearnedReader(classifiers)).read(turns)
-    assert readings == [("ordinary", False)] + [("ordinary", True)] * 4 + [("unclear", True)] * 2
+    assert readings == [("ordinary", False)] + [("unclear", True)] * 6
     assert len(windows_read) == 1 + 4 * reader.ANSWER_WINDOWS
     assert learned.read(turns) == readings and len(windows_read) == 1 + 4 * reader.ANSWER_WINDOWS
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Self, TypeVar
 
 from askwell.core.writer import DialogueState, Exchange
-from askwell.natural.listening.reader import SORROWS, Kind, Reader, Reading
+from askwell.natural.listening.reader import PLAIN, SORROWS, Kind, Reader, Reading
 
 T = TypeVar("T")
 
@@ -48,9 +48,13 @@ class Conversation:
 
     @property
     def may_hold_loss(self) -> bool:
-        """Whether anything so far may have told of a loss. A bare "no" may, as to "Do you see him often?"."""
-        told = any(reading and reading.may_be_loss for reading in (self.context, *self.answers))
-        return told or self.last_kind == "bare_no"
+        """Whether anything so far may have told of a loss. A bare "no" may, as to "Do you see him often?".
+
+        A faint doubt about a plain answer lasts one turn. So many have one that the living would all be "was".
+        """
+        *earlier, latest = filter(None, (self.context, *self.answers))
+        lasts = any(reading.may_be_loss and reading.kind not in PLAIN for reading in earlier)
+        return lasts or latest.may_be_loss or self.last_kind == "bare_no"
 
     @property
     def opens_on_loss(self) -> bool:
@@ -99,4 +103,4 @@ def _usable(answer: str, kind: Kind | None) -> str:
     """Of a question back, that is whatever was said before it."""
     if kind == "question":
         return _LAST_SENTENCE.sub("", answer.rstrip(".!"), count=1)
-    return answer if kind in ("ordinary", "correction") else ""
+    return answer if kind in PLAIN else ""
