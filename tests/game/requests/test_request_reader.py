@@ -79,6 +79,18 @@ def test_the_shipped_reader_knows_uses_commands_and_everyday_names(text, index):
     assert belief[index] > 0.6
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("close in on the kitten", "kitten"),
+        ("get rid of the shine on his helmet", "helmet"),
+        ("keep an eye on the kettle", "kettle"),
+    ],
+)
+def test_the_shipped_parser_takes_no_word_of_the_command_for_a_relation_or_a_name(text, name):
+    assert RequestReader.of(Checkpoint.load("game-vision")).parse(text).meant.name == name
+
+
 @pytest.mark.parametrize(("text", "index"), [("the stapler", 1), ("the cup on the left", 2), ("the zebra", 4)])
 def test_the_ranker_learns_names_places_and_absence_from_scenes_of_other_kinds(reader, text, index):
     belief = reader.belief(text, SCENE)

@@ -89,8 +89,14 @@ class SceneBelief:
         return self._calibrated[1]
 
     def sureness(self, kinds: Collection[str]) -> float:
-        """One less the doubt about the likeliest object that questions of these `kinds` could still remove."""
-        return float((self.right_boxes if "point" in kinds else self.objects)[:-1].max())
+        """One less the doubt about the likeliest object that questions of these `kinds` could still remove.
+
+        Without pointing, that leaves out whether a detected box is loose. The rest then counts twice, since stopping
+        on it alone claimed more wrong boxes in validation games.
+        """
+        if "point" in kinds or not self.view.detected.any():
+            return float(self.right_boxes[:-1].max())
+        return max(float(self.right_boxes[:-1].max()), 2 * float(self.objects[:-1].max()) - 1)
 
     @cached_property
     def _calibrated(self) -> tuple[Tensor, Tensor]:
