@@ -1,13 +1,16 @@
 """Read files of conversations about photos: one JSON object a line."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 
 from askwell.core.errors import InputError
 from askwell.core.files import AnyPath
 from askwell.data.fields import validate
 from askwell.data.text import existing_file, is_json, mentions, read_json_lines
+
+_Question = Annotated[str, AfterValidator(lambda text: " ".join(text.split()))]
+"""An adapter would learn to write a no-break space too."""
 
 
 class _Record(BaseModel):
@@ -15,19 +18,22 @@ class _Record(BaseModel):
 
 
 class Talk(_Record):
-    """A question, its answer, and a good `follow_up`, by default the next turn's question. `others` are as good."""
+    """A question, its answer, and a good `follow_up`, by default the next turn's question. `others` are as good.
 
-    question: str
+    Only the answer reader learns from the answer's `kind`.
+    """
+
+    question: _Question
     answer: str
     kind: Literal["ordinary", "correction"] = "ordinary"
-    follow_up: str | None = None
-    others: list[str] = Field(default_factory=list)
+    follow_up: _Question | None = None
+    others: list[_Question] = Field(default_factory=list)
 
 
 class Graded(_Record):
     """A writer's candidate, its log-probability, and a `grade` from 0 (wrong or senseless) to 1 (good)."""
 
-    question: str
+    question: _Question
     grade: float = Field(ge=0, le=1)
     log_prob: float = Field(default=0, le=0)
 
@@ -48,7 +54,7 @@ class ConversationRecord(_Record):
     about: str = ""
     context: str = ""
     audience: Literal["child"] | None = None
-    questions: list[str] = Field(default_factory=list)
+    questions: list[_Question] = Field(default_factory=list)
     talk: list[Talk] = Field(default_factory=list)
     graded: list[Graded] = Field(default_factory=list)
     source: str = ""

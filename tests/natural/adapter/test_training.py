@@ -17,6 +17,7 @@ from askwell.core.writer import DialogueState
 from askwell.data import load_photo
 from askwell.data.questions import read_lone_questions
 from askwell.models.checkpoint import Checkpoint
+from askwell.natural.conversations import read_conversations
 from askwell.natural.judge_ranker import text_judges
 from askwell.natural.migration import KINDS, migrate_stage
 from askwell.natural.training.ranking import ranking_loss
@@ -116,6 +117,11 @@ def test_ranking_lowers_a_favourite_mistake_that_likelihood_alone_leaves_on_top(
         ranking = stage(files, "ranking", conversations=sources, valid_conversations=sources, weight=weight, steps=20)
         summaries, _ = train(files, {"ranking": ranking}, f"ranked-{weight}", init=str(files / "taught"))
         assert summaries["ranking"]["validation"]["grade"] == grade
+
+
+def test_a_question_is_learned_with_plain_spaces(tmp_path):
+    (path := tmp_path / "talk.jsonl").write_text(json.dumps({"sees": "dog", "questions": [" Whose\u00a0dog?\n"]}))
+    assert read_conversations(path)[0].questions == ["Whose dog?"]
 
 
 def test_ranking_needs_grades(files, vlm):
