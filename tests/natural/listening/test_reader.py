@@ -23,10 +23,10 @@ def window(**shares):
     ("windows", "reading"),
     [
         ([window(death=0.01)], ("ordinary", False)),
-        ([window(death=0.35)], ("unclear", True)),
+        ([window(death=0.2)], ("unclear", True)),
         ([window(death=0.4, sad=0.3, pet=0.1)], ("death", True)),
         ([window(death=0.5)], ("unclear", True)),
-        ([window(death=0.4, correction=0.6)], ("unclear", True)),
+        ([window(death=0.2, correction=0.8)], ("unclear", True)),
         ([window(death=0.2, refusal=0.8)], ("refusal", True)),
         ([window(), window(pet=0.9), window()], ("pet", True)),
         ([window(death=0.9), window(refusal=0.9)], ("painful", True)),
@@ -34,7 +34,7 @@ def window(**shares):
         ([window(), window(stop=0.9), window()], ("ordinary", False)),
         ([window(other_language=0.9), window()], ("other_language", True)),
         ([window(death=0.05)], ("ordinary", True)),
-        ([window(death=0.4, forgotten=0.6)], ("unclear", True)),
+        ([window(death=0.2, forgotten=0.8)], ("unclear", True)),
         ([window(stop=0.9), window()], ("stop", False)),
     ],
 )

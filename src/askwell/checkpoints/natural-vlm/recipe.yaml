@@ -15,16 +15,16 @@ stages:
       midpoint: null
       usual_log_prob: 0.0
       falling: 0.8
-      good_score: 0.42
+      good_score: 0.65
       sameness: 0.7
       meanings: []
     calibration:
-    - file: training/natural-vlm/data/plain-graded.jsonl
+    - file: training/natural-vlm/data/calibration.jsonl
       photos: data
       skip: 0
-      count: 50
+      count: null
     cache: runs/cache/descriptions
-init: runs/natural-vlm/d1-d2-fit
+init: runs/natural-vlm/graded
 paths:
   data: data
   written: training/natural-vlm/data

@@ -28,11 +28,10 @@ Kind = Literal[
 
 SORROWS = ("death", "pet", "sad", "painful")
 PLAIN = ("ordinary", "correction")
-SYMPATHY, DOUBT, CAUTION = 0.7, 0.3, 0.04
+SYMPATHY, DOUBT, CAUTION = 0.7, 0.1, 0.04
 """The probabilities of sorrow from which an answer gets sympathy, is kept from the writer, and may be a loss."""
 ANSWER_WINDOWS, CONVERSATION_WINDOWS = 56, 200
 """How many windows are read of one answer, and of a conversation. 4,000 characters of English make about 45."""
-_FAINTLY_UNCLEAR = 0.2
 _SAID_FIRST = ("correction", "other_language", "refusal", "stop")
 _SAID_LAST = ("stop", "refusal", "painful", "question", "not_heard")
 _WINDOWS_AT_ONCE, _REMEMBERED = 8, 1024
@@ -95,7 +94,7 @@ def decide(windows: Sequence[Mapping[str, float]]) -> Reading:
         kind = "painful" if kind in ("refusal", "painful") else max(("death", "pet", "sad"), key=saddest.__getitem__)
     elif (sorrow >= DOUBT or unclear >= 0.5) and kind not in ("stop", "refusal", "painful", "other_language"):
         kind = "unclear"
-    return Reading(cast(Kind, kind), sorrow >= CAUTION or unclear >= _FAINTLY_UNCLEAR or kind == "other_language")
+    return Reading(cast(Kind, kind), sorrow >= CAUTION or unclear >= 2 * DOUBT or kind == "other_language")
 
 
 def _plain_kind(windows: Sequence[Mapping[str, float]]) -> str:
