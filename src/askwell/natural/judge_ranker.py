@@ -88,7 +88,8 @@ class JudgeRanker:
         """
         [described], selection = self._described([state]), self.selection
         scores = self._scores(described, proposals)
-        scores = {text: score for text, score in scores.items() if _names(text, state.about)} or scores
+        named = {text: _topic_words_in(text, state.about) for text in scores}
+        scores = {text: score for text, score in scores.items() if named[text] == max(named.values())}
         falling = selection.falling * any(each.log_prob for each in proposals)
         enough = min(selection.good_score, falling * max(scores.values(), default=0))
         earlier = [turn.question for turn in state.history]
@@ -131,6 +132,7 @@ def text_judges(checkpoint: Checkpoint) -> dict[str, TextJudgeModel]:
     return judges
 
 
-def _names(question: str, topic: str) -> bool:
-    """Whether a question has a word of the topic, little words aside."""
-    return any(word.removesuffix("s") in question.lower() for word in _WORD.findall(topic.lower()))
+def _topic_words_in(question: str, topic: str) -> int:
+    """How many of the topic's words a question has, little words and plurals aside. A skateboarder is no skateboard."""
+    asked, wanted = ({word.removesuffix("s") for word in _WORD.findall(text.lower())} for text in (question, topic))
+    return len(asked & wanted)

@@ -14,6 +14,7 @@ from askwell.core.records import Box, Scene, SceneObject
 from askwell.core.writer import DialogueState, Proposal
 from askwell.data.boxes import are_fractions
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
+from askwell.models.pretrained.game.reader import COLOURS
 from askwell.models.pretrained.natural.gender import neutral
 from askwell.models.pretrained.natural.prompts import DescribedState
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
@@ -26,6 +27,8 @@ _MARGIN = 0.1
 """Of a box's sides: so much of its surroundings is shown with it."""
 _NAME_IT, _ITS_NAME = "What is the main object in this picture?", " The main object in this picture is"
 _AFTER_NAME = re.compile(r"[,.]| (with|that|which|on|in|at|and|\w+ing (a|an|the|on|in|at|with))\b")
+_COLOUR = rf"(?:{'|'.join(COLOURS)}|gray|silver|gold)"
+_COLOUR_LIST = re.compile(rf"{_COLOUR}(?:(?:,| and|, and) {_COLOUR})+ ")
 _ARTICLE, _LONGEST_SUBJECT = re.compile(r"^(the|this|that|an?|my|our) ", re.IGNORECASE), 30
 
 
@@ -84,7 +87,7 @@ class AdapterWriter:
         if not self.questioner.config.sees_images:
             return plain(detected[0].label) if detected else "object"
         [reply] = self.questioner.describer.describe([self.questioner.message(part, _NAME_IT)], _ITS_NAME, self.cache)
-        return _AFTER_NAME.split(_ARTICLE.sub("", neutral(reply.text)))[0].strip() or "object"
+        return name_in(reply.text)
 
 
 class WordWriter(AdapterWriter):
@@ -120,6 +123,11 @@ class WordWriter(AdapterWriter):
 
     def _name(self, part: Image, detected: Sequence[SceneObject]) -> str:
         return self.namer.name(part, detected)
+
+
+def name_in(reply: str) -> str:
+    """The thing's name at the start of the base's reply. A list of colours is dropped, lest it pass for the name."""
+    return _AFTER_NAME.split(_COLOUR_LIST.sub("", _ARTICLE.sub("", neutral(reply))))[0].strip() or "object"
 
 
 def _cropped(photo: Image, scene: Scene, box: Box) -> Image:
