@@ -89,7 +89,8 @@ class JudgeRanker:
         [described], selection = self._described([state]), self.selection
         scores = self._scores(described, proposals)
         named = {text: _topic_words_in(text, state.about) for text in scores}
-        scores = {text: score for text, score in scores.items() if named[text] == max(named.values())}
+        most = max(named.values(), default=0)
+        scores = {text: score for text, score in scores.items() if named[text] == most}
         falling = selection.falling * any(each.log_prob for each in proposals)
         enough = min(selection.good_score, falling * max(scores.values(), default=0))
         earlier = [turn.question for turn in state.history]

@@ -45,22 +45,22 @@ class Describer:
         self, messages: Sequence[ImageMessage], opening: str = "", cache: Path | None = None
     ) -> list[Description]:
         """The first sentence of each reply, after the words `opening`. A `cache` folder keeps them for other runs."""
-        by_key = {(x.key, opening): x for x in messages}
         keys = [(x.key, opening) for x in messages]
+        by_key = dict(zip(keys, messages, strict=True))
         return self._known.values(keys, lambda new: self._describe([by_key[key] for key in new], opening, cache))
 
     def _describe(
         self, messages: list[ImageMessage], opening: str, cache: Path | None
     ) -> dict[tuple[str, str], Description]:
-        found = [each for x in messages if cache and (each := _read(self._file(x, opening, cache), x))]
-        new = [x for x in messages if not any(each.message is x for each in found)]
+        found = {(x.key, opening): y for x in messages if cache and (y := _read(self._file(x, opening, cache), x))}
+        new = [x for x in messages if (x.key, opening) not in found]
         replies = decoding.reply(self.base, [Prompt(opening, x) for x in new], self.base.config.description_length)
         for message, text in zip(new, replies, strict=True):
-            found.append(Description(text, message))
+            found[message.key, opening] = Description(text, message)
             if cache and message.encoded is not None:
                 with atomic_path(self._file(message, opening, cache)) as draft:
                     save_file(message.encoded._asdict(), draft, metadata={"description": text})
-        return {(each.message.key, opening): each for each in found}
+        return found
 
     def _file(self, message: ImageMessage, opening: str, cache: Path) -> Path:
         """Its name is a digest of all that decides its content, so a changed photo or model gets a new file."""
