@@ -108,6 +108,15 @@ def tiny_judge(encoder, **settings):
     return askwell.TextJudgeModel(config).eval()
 
 
+def tiny_probe():
+    repertoire = {
+        "gentle": ["What helped?", "What do you miss about him?"],
+        "adult": ["What is he like?", "What next?"],
+        "child": ["What else can you see?"],
+    }
+    return askwell.AnswerProbeModel(askwell.AnswerProbeConfig(repertoire=repertoire, feature_size=16)).eval()
+
+
 def tiny_namer(image_text="", groups=("animal: dog, dog, cat", ": mug"), **settings):
     config = askwell.NamerConfig(
         image_text_model=image_text, feature_size=FEATURE_SIZE, groups=list(groups), **settings

@@ -22,6 +22,7 @@ from askwell.models.pretrained.game.oracle import VisionOracleModel
 from askwell.models.pretrained.game.person_labels import PersonLabelConfig, PersonLabelModel
 from askwell.models.pretrained.game.questioner import VisionQuestionerModel
 from askwell.models.pretrained.game.seeing_questioner import SeeingQuestionerConfig, SeeingQuestionerModel
+from askwell.models.pretrained.natural.answer_probe import AnswerProbeConfig, AnswerProbeModel
 from askwell.models.pretrained.natural.judge import TextJudgeConfig, TextJudgeModel
 from askwell.models.pretrained.natural.namer import NamerConfig, NamerModel
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerConfig, AdapterQuestionerModel
@@ -50,6 +51,8 @@ if TYPE_CHECKING:
 __all__ = [
     "AdapterQuestionerConfig",
     "AdapterQuestionerModel",
+    "AnswerProbeConfig",
+    "AnswerProbeModel",
     "AskwellConfig",
     "AskwellModel",
     "AskwellProcessor",

@@ -25,7 +25,16 @@ from tests.tiny_checkpoints import save_game, save_natural
 from tests.tiny_text import SIZES as CLASSIFIER_SIZES
 from tests.tiny_text import tiny_classifier, tiny_reply_reader
 from tests.tiny_visual import SIZES, TEXT_SIZE, save_visual
-from tests.tiny_vlm import save_vlm, seeing, tiny_adapter, tiny_encoder, tiny_judge, tiny_language_model, tiny_namer
+from tests.tiny_vlm import (
+    save_vlm,
+    seeing,
+    tiny_adapter,
+    tiny_encoder,
+    tiny_judge,
+    tiny_language_model,
+    tiny_namer,
+    tiny_probe,
+)
 
 SCENES = random_scenes(4)
 TURNS = [Turn(question, answer) for question, answer in zip(QUESTIONS, ["yes", "no", "n/a", "no", "yes"], strict=True)]
@@ -162,6 +171,7 @@ MODELS = {
     "adapter questioner": adapter_questioner,
     "seeing questioner": seeing_questioner,
     "text judge": text_judge,
+    "answer probe": lambda _: (tiny_probe(), {"states": torch.randn(4, 32)}),
     "namer": lambda _: (tiny_namer(), {"embeddings": torch.randn(4, 8)}),
     "finder": finder,
     "questioner": questioner,

@@ -13,10 +13,13 @@ import typer
 from photos import DATA
 
 from askwell.core.records import Scene
-from askwell.core.writer import DialogueState, Exchange
+from askwell.core.writer import DialogueState, Exchange, Proposal
 from askwell.data.photos import load_photo
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.pretrained.natural.prompts import DescribedState
+from askwell.natural.asker import PICKS
+from askwell.natural.interfaces import Pick
+from askwell.natural.listening.repertoire import Repertoire
 from askwell.natural.loading import adapter_writer
 
 AT_ONCE = 12
@@ -31,20 +34,28 @@ def state_of(record: dict) -> DialogueState:
     return DescribedState(Scene(1, 1), seen=(record["sees"],), **known)
 
 
+def to_grade(proposal: Proposal) -> dict:
+    """A candidate as a file of conversations holds it."""
+    picked = {"picked": True} if isinstance(proposal, Pick) else {}
+    return {"question": proposal.question, "log_prob": round(proposal.log_prob, 2), "grade": None} | picked
+
+
 def main(
     model: str, states: Path, output: Path, count: int = 8, cache: Path | None = None, backend: str = "torch"
 ) -> None:
-    """Write `count` candidates for each state."""
+    """Write `count` candidates for each state, and the repertoire's picks."""
     (checkpoint := Checkpoint.load(model)).use_backend(backend)
-    writer = adapter_writer(checkpoint, cache)
+    writer, repertoire = adapter_writer(checkpoint, cache), Repertoire.of(checkpoint)
     records = [json.loads(line) for line in states.read_text(encoding="utf-8").splitlines()]
     with output.open("w", encoding="utf-8") as file:
         for start in range(0, len(records), AT_ONCE):
             batch = records[start : start + AT_ONCE]
             described = writer.described(list(map(state_of, batch)))
             for record, state, proposals in zip(batch, described, writer.propose(described, count), strict=True):
-                graded = [{"question": x.question, "log_prob": round(x.log_prob, 2), "grade": None} for x in proposals]
-                print(json.dumps(record | {"sees": state.seen[0], "graded": graded}), file=file, flush=True)
+                picks = repertoire.picks(state, PICKS) if repertoire and state.history else []
+                graded = [to_grade(each) for each in (*proposals, *picks)]
+                seen = {"sees": state.seen[0]} | ({"sureness": state.sureness} if state.sureness else {})
+                print(json.dumps(record | seen | {"graded": graded}), file=file, flush=True)
 
 
 if __name__ == "__main__":

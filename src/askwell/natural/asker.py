@@ -10,12 +10,15 @@ from askwell.natural.listening.checks import QuestionChecks
 from askwell.natural.listening.classifiers import Classifiers
 from askwell.natural.listening.conversation import Conversation
 from askwell.natural.listening.reader import LearnedReader, Reader
+from askwell.natural.listening.repertoire import Repertoire
 from askwell.natural.listening.wordings import Wordings, english_wordings, topic_of
 from askwell.natural.loading import ranker_of, writer_of
 
 _HEARD = {"unclear": "ordinary", "bare_no": "ordinary", "death": "sad", "pet": "sad", "painful": "refusal"}
 """The kinds of answer that callers know by a wider name."""
 _WRITTEN_AFTER = ("ordinary", "bare_no", "correction", "question")
+PICKS = 4
+"""How many of the repertoire's follow-ups compete with the writer's candidates."""
 _SPARE_CHOICES = 8
 """Ranked beyond those that are wanted, since some may ask what was already told."""
 
@@ -51,7 +54,8 @@ class Asker:
         self.own_writer, self.ranker = writer_of(checkpoint), ranker_of(checkpoint)
         self.checks = QuestionChecks(classifiers)
         self.writer: Writer = self.own_writer if writer is None else writer
-        self.reader: Reader = reader or LearnedReader(classifiers)
+        self.repertoire = Repertoire.of(checkpoint)
+        self.reader: Reader = reader or LearnedReader(classifiers, self.repertoire.sorrow if self.repertoire else None)
         self.wordings = wordings or english_wordings()
 
     @property
@@ -82,13 +86,25 @@ class Asker:
             return [(text, 1.0) for text in self.wordings["opening_after_loss"].questions_for(state)]
         if kind is None or kind in _WRITTEN_AFTER:
             return None
-        return [(text, 1.0) for text in self.wordings[kind].questions_for(state)]
+        if kind == "unclear" and (gentle := self._gentle_picks(conversation)):
+            return [(text, 1.0) for text in gentle]
+        pronoun = self.repertoire.pronoun(state) if self.repertoire and kind in ("death", "pet") else "them"
+        return [(text, 1.0) for text in self.wordings[kind].questions_for(state, pronoun=pronoun)]
+
+    def _gentle_picks(self, conversation: Conversation) -> list[str]:
+        """The repertoire's questions that are safe if the last answer hid a loss. It has none for a child."""
+        if self.repertoire is None or conversation.state.audience == "child":
+            return []
+        texts = [each.question for each in self.repertoire.picks(conversation.state, PICKS, gently=True)]
+        return list(compress(texts, self.checks.keep_off(texts, conversation.closed_subjects)))
 
     def _choose(self, conversation: Conversation, proposals: Sequence[Proposal], count: int) -> list[tuple[str, float]]:
         """The best proposals that suit the conversation, or an invitation to say more if none is good enough."""
         state, told = conversation.for_writer(), conversation.told
         if not (proposals or state.history or state.about or told):
             return []  # There is nothing to ask about a blank picture.
+        if self.repertoire and self.writer is self.own_writer and conversation.awaits_follow_up:
+            proposals = [*proposals, *self.repertoire.picks(state, PICKS)]
         allowed = list(compress(proposals, self.checks.may_ask([each.question for each in proposals], conversation)))
         ranked = self.ranker.rank(state, allowed, count + _SPARE_CHOICES * bool(told)) if allowed else []
         chosen = list(islice((each for each in ranked if not self.checks.is_told(each.question, told)), count))

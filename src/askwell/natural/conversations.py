@@ -31,11 +31,15 @@ class Talk(_Record):
 
 
 class Graded(_Record):
-    """A writer's candidate, its log-probability, and a `grade` from 0 (wrong or senseless) to 1 (good)."""
+    """A writer's candidate, its log-probability, and a `grade` from 0 (wrong or senseless) to 1 (good).
+
+    One that is `picked` comes from the repertoire.
+    """
 
     question: _Question
     grade: float = Field(ge=0, le=1)
     log_prob: float = Field(default=0, le=0)
+    picked: bool = False
 
 
 class ConversationRecord(_Record):
@@ -43,6 +47,7 @@ class ConversationRecord(_Record):
 
     Args:
         sees: The photo in one sentence.
+        sureness: The base's probability of each word of that sentence, if the base wrote it.
         photo: Its file, relative to a folder that the recipe names.
         questions: Good opening questions.
         graded: Candidates for the question that comes after all of the `talk`.
@@ -50,6 +55,7 @@ class ConversationRecord(_Record):
     """
 
     sees: str = Field(min_length=1)
+    sureness: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default_factory=dict)
     photo: str | None = None
     about: str = ""
     context: str = ""
@@ -64,6 +70,11 @@ class ConversationRecord(_Record):
         if not (self.questions or self.talk or self.graded):
             raise ValueError("needs questions, talk or graded")
         return self
+
+    def follow_ups(self) -> list[list[str]]:
+        """For each turn, its `follow_up` and then the `others`. The first is empty if the talk ends without one."""
+        after = [*(turn.question for turn in self.talk[1:]), ""]
+        return [[turn.follow_up or question, *turn.others] for turn, question in zip(self.talk, after, strict=False)]
 
 
 _RECORD = TypeAdapter(ConversationRecord)

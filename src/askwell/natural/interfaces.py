@@ -1,6 +1,7 @@
 """What the asker needs of a checkpoint: a writer of candidates, and a ranker of any writer's candidates."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from askwell.core.records import Box
@@ -13,6 +14,11 @@ class Choice(NamedTuple):
 
     question: str
     score: float
+
+
+@dataclass(frozen=True)
+class Pick(Proposal):
+    """A written follow-up from a checkpoint's repertoire. Its `log_prob` is among those, and not a writer's."""
 
 
 class CheckpointWriter(Writer, Protocol):

@@ -1,7 +1,6 @@
 """Ranks any writer's candidates by a checkpoint's judges, and keeps no two of one meaning."""
 
 import math
-import re
 from collections.abc import Callable, Mapping, Sequence
 
 import torch
@@ -11,29 +10,53 @@ from torch import Tensor
 from askwell.core.writer import DialogueState, Proposal
 from askwell.data.fields import validate
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
-from askwell.models.pretrained.natural.gender import guesses_gender
+from askwell.models.pretrained.natural.gender import guesses_gender, said_in
 from askwell.models.pretrained.natural.judge import TextJudgeModel
 from askwell.models.pretrained.natural.prompts import DescribedState
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
-from askwell.natural.interfaces import Choice
+from askwell.natural.borrowing import Borrowed, borrowed_by, content_words
+from askwell.natural.interfaces import Choice, Pick
 from askwell.natural.judges import DYNAMIC, FIT, SCREEN, STATIC
 from askwell.natural.sameness import sameness
 from askwell.training.settings import Settings, Share
 
-_WORD = re.compile(r"\b(?!(?:the|this|that|an?|my|your|our|on|in|of|at|and)\b)\w+")
+_NOTHING_BORROWED = Borrowed(1, 1)
 
 
-class JudgeSelection(Settings):
-    """The `selection` of an adapter's config.
+class Merit(Settings):
+    """How a candidate is scored.
 
-    A candidate's merit is p(question)^fluency times each judge's probability to the power of its weight. Its score is
-    merit / (merit + `midpoint`), which calibration makes the chance that the question is good.
+    Its merit is the product of its signals, each to the power of its weight. Its score is merit / (merit + `midpoint`),
+    which calibration makes the grade that it can expect.
 
     Args:
-        width: The number of candidates. They differ in their first `depth` tokens.
-        judges: Weights by role. A judge that the checkpoint lacks is passed over.
-        least: By role, the probability below which a judge's verdict rules a candidate out.
+        fluency: The weight of p(question).
+        judges: The weights of the judges' probabilities, by role. A judge that the checkpoint lacks is passed over.
+        sureness: That of the base's probability of the least sure word that it borrows from the photo's description.
+        detail: That of how many words it borrows.
         midpoint: The merit that scores a half. Without one, the score is the merit, and is never too low to ask.
+    """
+
+    fluency: NonNegativeFloat = 0.1
+    judges: dict[str, NonNegativeFloat] = Field(default_factory=lambda: {FIT: 1.0, STATIC: 0.3, DYNAMIC: 0.1})
+    sureness: NonNegativeFloat = 0
+    detail: NonNegativeFloat = 0
+    midpoint: PositiveFloat | None = None
+
+    def score(self, log_prob: float, verdicts: Mapping[str, float], borrowed: Borrowed = _NOTHING_BORROWED) -> float:
+        """The score of a candidate, from its log-probability, each judge's probability and the words it borrows."""
+        merit = math.exp(self.fluency * log_prob) * borrowed.sureness**self.sureness * borrowed.detail**self.detail
+        merit *= math.prod(verdicts.get(role, 1) ** weight for role, weight in self.judges.items())
+        return merit if self.midpoint is None else merit / (merit + self.midpoint)
+
+
+class JudgeSelection(Merit):
+    """The `selection` of an adapter's config.
+
+    Args:
+        opening: How a question is scored that follows no answer, if that differs. `picked` is for the repertoire's.
+        width: The number of candidates. They differ in their first `depth` tokens.
+        least: By role, the probability below which a judge's verdict rules a candidate out.
         usual_log_prob: Stands in for the log-probability of a candidate whose writer gives none. It is one
             less for each candidate before it, so that writer's own order counts.
         falling: A candidate is dropped if its score is below this share of the best one's, and below `good_score`.
@@ -41,12 +64,11 @@ class JudgeSelection(Settings):
         meanings: Lines of such questions that mean the same in other words, with slashes between them.
     """
 
+    opening: Merit | None = None
+    picked: Merit | None = None
     width: PositiveInt = Field(default=24, le=256)
     depth: PositiveInt = 3
-    fluency: NonNegativeFloat = 0.1
-    judges: dict[str, NonNegativeFloat] = Field(default_factory=lambda: {FIT: 1.0, STATIC: 0.3, DYNAMIC: 0.1})
     least: dict[str, Share] = Field(default_factory=lambda: {SCREEN: 0.5, FIT: 0.4})
-    midpoint: PositiveFloat | None = None
     usual_log_prob: float = Field(default=0, le=0)
     falling: Share = 0
     good_score: Share = 1
@@ -58,11 +80,11 @@ class JudgeSelection(Settings):
         """The checkpoint's own."""
         return validate(_STORED, checkpoint.models[ROOT_MODEL].config.selection, f"{checkpoint.source}: selection")
 
-    def score(self, log_prob: float, verdicts: Mapping[str, float]) -> float:
-        """The score of a candidate, from its log-probability and each judge's probability."""
-        merit = math.exp(self.fluency * log_prob)
-        merit *= math.prod(verdicts.get(role, 1) ** weight for role, weight in self.judges.items())
-        return merit if self.midpoint is None else merit / (merit + self.midpoint)
+    def merit_of(self, proposal: Proposal, state: DescribedState) -> Merit:
+        """How `proposal` is scored. Another writer's doesn't come from the description, so it has no `opening`."""
+        if isinstance(proposal, Pick):
+            return self.picked or self
+        return (self.opening if proposal.log_prob and not state.recent_turns(1) else None) or self
 
 
 _STORED = TypeAdapter(JudgeSelection)
@@ -88,7 +110,7 @@ class JudgeRanker:
         """
         [described], selection = self._described([state]), self.selection
         scores = self._scores(described, proposals)
-        named = {text: _topic_words_in(text, state.about) for text in scores}
+        named = {text: len(content_words(text) & content_words(state.about)) for text in scores}
         most = max(named.values(), default=0)
         scores = {text: score for text, score in scores.items() if named[text] == most}
         falling = selection.falling * any(each.log_prob for each in proposals)
@@ -104,16 +126,18 @@ class JudgeRanker:
     def _scores(self, state: DescribedState, proposals: Sequence[Proposal]) -> dict[str, float]:
         """The score of each candidate that no judge rules out, and that guesses nobody's gender."""
         selection, texts = self.selection, [each.question for each in proposals]
-        said = " ".join([state.about, state.context, *(text for turn in state.history for text in turn)])
-        roles = [role for role in self.judges if role in selection.least or selection.judges.get(role)]
+        merits, said = [selection.merit_of(each, state) for each in proposals], said_in(state)
+        roles = [role for role in self.judges if role in selection.least or any(x.judges.get(role) for x in merits)]
         columns = {role: self.judges[role].judge(texts, [state] * len(texts)).tolist() for role in roles}
-        scores = {}
-        for row, each in enumerate(proposals):
+        scores: dict[str, float] = {}
+        for row, (each, merit) in enumerate(zip(proposals, merits, strict=True)):
             verdicts = {role: column[row] for role, column in columns.items()}
             limits = {role: x for role, x in selection.least.items() if each.log_prob or role == SCREEN}
             passes = all(verdicts.get(role, 1) >= least for role, least in limits.items())
             if passes and not guesses_gender(each.question, said):
-                scores[each.question] = selection.score(each.log_prob or selection.usual_log_prob - row, verdicts)
+                log_prob = each.log_prob or selection.usual_log_prob - row
+                score = merit.score(log_prob, verdicts, borrowed_by(each.question, state))
+                scores[each.question] = max(score, scores.get(each.question, 0))
         return scores
 
     def _sameness(self, texts: Sequence[str], state: DescribedState) -> Tensor:
@@ -131,9 +155,3 @@ def text_judges(checkpoint: Checkpoint) -> dict[str, TextJudgeModel]:
     for judge in judges.values():
         judge.read = checkpoint.get(ROOT_MODEL, AdapterQuestionerModel).read if judge.config.base_layers else None
     return judges
-
-
-def _topic_words_in(question: str, topic: str) -> int:
-    """How many of the topic's words a question has, little words and plurals aside. A skateboarder is no skateboard."""
-    asked, wanted = ({word.removesuffix("s") for word in _WORD.findall(text.lower())} for text in (question, topic))
-    return len(asked & wanted)

@@ -1,5 +1,6 @@
 """Every kind of stage that trains an asker of natural questions."""
 
+from askwell.natural.listening.probe_training import AnswerProbeStage
 from askwell.natural.listening.training import ListeningStage
 from askwell.natural.training.judge import JudgeStage
 from askwell.natural.training.likelihood import LikelihoodStage
@@ -17,4 +18,4 @@ from askwell.natural.training.static import StaticStage
 
 _Preparation = LookStage | NewWordsStage | ConceptsStage | SelectionStage | DetectorStage | RetrievalStage
 _Learning = LikelihoodStage | RankingStage | StaticStage | ReinforceStage | JudgeStage
-NaturalStage = ListeningStage | _Preparation | _Learning
+NaturalStage = ListeningStage | AnswerProbeStage | _Preparation | _Learning

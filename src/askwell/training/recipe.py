@@ -97,17 +97,21 @@ class _UniqueKeyLoader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def _read_layers(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
-    if path.resolve() in children:
-        raise InputError(f"{path}: the recipe extends itself")
+def read_yaml(path: Path) -> Any:
+    """The values of a YAML file, in which no key may be repeated."""
     try:
         with path.open("rb") as file:
-            values = yaml.load(file, _UniqueKeyLoader)
+            return yaml.load(file, _UniqueKeyLoader)
     except OSError as error:
         raise InputError(f"{path}: can't be read: {error.strerror}") from None
     except (yaml.YAMLError, ValueError) as error:  # A date such as 2024-13-01 is a ValueError.
         raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
-    if not isinstance(values, dict):
+
+
+def _read_layers(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    if path.resolve() in children:
+        raise InputError(f"{path}: the recipe extends itself")
+    if not isinstance(values := read_yaml(path), dict):
         check_not_lfs_pointer(path)
         raise InputError(f"{path}: a recipe must be a mapping, with at least `output` and `stages`")
     if (parent := values.pop("extends", None)) is None:

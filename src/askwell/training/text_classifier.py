@@ -64,6 +64,7 @@ class TextClassifierStage(TrainingStage):
         role: The model's subfolder in the checkpoint.
         config: The new model's config, with its `labels`.
         goes_on: Train the checkpoint's model further, and make no new one.
+        max_tokens: A new length for the windows of a model that goes on.
         train: Files of `LabelledText` lines.
         held_out: The share of the groups that chooses the best weights and the temperature, and isn't trained on.
         validation_copies: How many variations of each held-out example are scored.
@@ -73,6 +74,7 @@ class TextClassifierStage(TrainingStage):
     role: str = Field(pattern=r"^\w[\w.-]*$")
     config: ModelSettings = ModelSettings()
     goes_on: bool = False
+    max_tokens: int | None = Field(default=None, ge=2, le=448)
     train: list[LabelledTextsFile] = Field(default_factory=list)
     held_out: float = Field(default=0.1, gt=0, lt=1)
     validation_copies: PositiveInt = 1
@@ -106,12 +108,11 @@ class TextClassifierStage(TrainingStage):
         return model.inputs([model.windows(example.question, example.text)[0] for example in examples])
 
     def split(self) -> tuple[list[LabelledText], list[LabelledText]]:
-        """The training and the held-out examples. A group's side depends on its name alone."""
+        """The training and the held-out examples."""
         train: list[LabelledText] = []
         valid: list[LabelledText] = []
         for example in self.examples():
-            group = example.group or " ".join(example.text.casefold().split())
-            (valid if Random(group).random() < self.held_out else train).append(example)
+            (valid if is_held_out(example.group, example.text, self.held_out) else train).append(example)
         return train, valid
 
     def check(self, plan: Plan) -> None:
@@ -123,6 +124,7 @@ class TextClassifierStage(TrainingStage):
     def perform(self, run: Run) -> dict[str, Any]:
         run.held = run.held or Checkpoint(AskwellProcessor.build([], {}))
         model = run.model(self.role, self.classifier_class, None) if self.goes_on else self._new_model(run)
+        model.config.max_tokens = self.max_tokens or model.config.max_tokens
         train, valid = self.split()
         if unknown := sorted({example.label for example in (*train, *valid)} - set(labels := model.config.labels)):
             raise InputError(f"stage {run.stage}: the label {unknown[0]!r} is not one of {', '.join(labels)}")
@@ -139,6 +141,11 @@ class TextClassifierStage(TrainingStage):
         encoder = frozen_bert(wanted.encoder, wanted.encoder_revision, run.accelerator.device, run.precision)
         derived = self.sizes(wanted, encoder.model.config) | {"encoder_revision": encoder.revision}
         return run.model(self.role, self.classifier_class, ModelSettings(changes=self.model_settings()), **derived)
+
+
+def is_held_out(group: str | None, text: str, share: float) -> bool:
+    """An example's side depends on its group's name alone, or else on its text, so all stages agree on it."""
+    return Random(group or " ".join(text.casefold().split())).random() < share
 
 
 def best_temperature(logits: Tensor, labels: Tensor) -> float:

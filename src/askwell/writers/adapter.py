@@ -6,29 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PIL.Image import Image
-
-from askwell.core.errors import InputError
-from askwell.core.labels import plain
-from askwell.core.records import Box, Scene, SceneObject
+from askwell.core.records import Box, Scene
 from askwell.core.writer import DialogueState, Proposal
-from askwell.data.boxes import are_fractions
 from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
-from askwell.models.pretrained.game.reader import COLOURS
-from askwell.models.pretrained.natural.gender import neutral
 from askwell.models.pretrained.natural.prompts import DescribedState
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
-from askwell.vision.detector import overlap
 from askwell.vision.scene_reader import SceneReader
+from askwell.writers.boxes import BoxNamer, topic_in
 from askwell.writers.photo_words import PhotoNamer
 
-_SAME_BOX = 0.5
-_MARGIN = 0.1
-"""Of a box's sides: so much of its surroundings is shown with it."""
-_NAME_IT, _ITS_NAME = "What is the main object in this picture?", " The main object in this picture is"
-_AFTER_NAME = re.compile(r"[,.]| (with|that|which|on|in|at|and|\w+ing (a|an|the|on|in|at|with))\b")
-_COLOUR = rf"(?:{'|'.join(COLOURS)}|gray|silver|gold)"
-_COLOUR_LIST = re.compile(rf"{_COLOUR}(?:(?:,| and|, and) {_COLOUR})+ ")
 _ARTICLE, _LONGEST_SUBJECT = re.compile(r"^(the|this|that|an?|my|our) ", re.IGNORECASE), 30
 
 
@@ -46,11 +32,12 @@ class AdapterWriter:
         self.questioner = checkpoint.get(ROOT_MODEL, AdapterQuestionerModel)
         self.questioner.base_dtype = checkpoint.frozen_dtype
         self.count, self.depth, self.cache = count, depth, cache
+        self._boxes = BoxNamer(checkpoint)
 
     def prepare(self, given: Any, reader: SceneReader, about: str | Box = "") -> DialogueState:
         """Read the scene, and put a box into words."""
         scene = reader.read(given, objects=self._needs_objects(reader), pixels=True)
-        return DialogueState(scene, about=f"the {self.name_box(scene, about)}" if isinstance(about, Box) else about)
+        return DialogueState(scene, about=topic_in(scene, about, self._name) if isinstance(about, Box) else about)
 
     def described(self, states: Sequence[DialogueState]) -> list[DescribedState]:
         """The states with their photos put into words, as this writer and the judges read them."""
@@ -65,29 +52,12 @@ class AdapterWriter:
         proposals = ([Proposal(*pair) for pair in found.get(row, {}).items()] for row in range(len(states)))
         return [sorted(each, key=lambda proposal: -proposal.log_prob) for each in proposals]
 
-    def name_box(self, scene: Scene, box: Box) -> str:
-        """What is in `box`: the label of an object that the caller gave there, or else what its pixels show."""
-        if are_fractions([box], scene.width, scene.height):
-            raise InputError(f"about: the box should be in pixels of the {scene.width:g} x {scene.height:g} image")
-        if min(box.x + box.width, box.y + box.height) <= 0 or box.x >= scene.width or box.y >= scene.height:
-            raise InputError(f"about: the box lies outside the photo, which is {scene.width:g} x {scene.height:g}")
-        there = [item for item in scene.objects if item.label and overlap(item.box, box) >= _SAME_BOX]
-        there.sort(key=lambda item: -overlap(item.box, box))
-        if given := [item for item in there if item.score is None or scene.image is None]:
-            return plain(given[0].label)
-        if scene.image is None:
-            raise InputError("about: a box needs the scene's `image`, or a labelled object in that place")
-        return self._name(_cropped(scene.image, scene, box), there)
-
     def _needs_objects(self, reader: SceneReader) -> bool:
         """A base that sees no images knows a photo only by a detector's labels."""
         return not self.questioner.config.sees_images
 
-    def _name(self, part: Image, detected: Sequence[SceneObject]) -> str:
-        if not self.questioner.config.sees_images:
-            return plain(detected[0].label) if detected else "object"
-        [reply] = self.questioner.describer.describe([self.questioner.message(part, _NAME_IT)], _ITS_NAME, self.cache)
-        return name_in(reply.text)
+    def _name(self, scene: Scene, box: Box) -> str | None:
+        return self._boxes.name(scene, box)
 
 
 class WordWriter(AdapterWriter):
@@ -121,21 +91,5 @@ class WordWriter(AdapterWriter):
     def _needs_objects(self, reader: SceneReader) -> bool:
         return reader.has_detector
 
-    def _name(self, part: Image, detected: Sequence[SceneObject]) -> str:
-        return self.namer.name(part, detected)
-
-
-def name_in(reply: str) -> str:
-    """The thing's name at the start of the base's reply. A list of colours is dropped, lest it pass for the name."""
-    return _AFTER_NAME.split(_COLOUR_LIST.sub("", _ARTICLE.sub("", neutral(reply))))[0].strip() or "object"
-
-
-def _cropped(photo: Image, scene: Scene, box: Box) -> Image:
-    """The `photo` may be a scaled copy of the one that the box refers to."""
-    spans = []
-    for start, size, side, pixels in zip(box[:2], box[2:], (scene.width, scene.height), photo.size, strict=True):
-        first, last = (int(pixels * edge / side) for edge in (start - _MARGIN * size, start + (1 + _MARGIN) * size))
-        first = min(max(first, 0), pixels - 1)
-        spans.append((first, min(max(last, first + 1), pixels)))
-    (left, right), (top, bottom) = spans
-    return photo.crop((left, top, right, bottom))
+    def _name(self, scene: Scene, box: Box) -> str | None:
+        return self.namer.name(scene, box)

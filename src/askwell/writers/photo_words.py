@@ -7,12 +7,13 @@ import torch
 from PIL.Image import Image
 from torch import Tensor
 
-from askwell.core.records import Scene, SceneObject
+from askwell.core.records import Box, Scene, SceneObject
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.pretrained.natural.namer import NOTHING, NamerModel
 from askwell.vision.boxes import corners_of
 from askwell.vision.detector import area_of
 from askwell.vision.image_text import ObjectEmbedder
+from askwell.writers.boxes import labelled_at
 
 NAMER = "namer"
 UNCLEAR, UNCLEAR_PART = "photo", "object"
@@ -20,6 +21,8 @@ UNCLEAR, UNCLEAR_PART = "photo", "object"
 WHOLE = torch.tensor([[0.0, 0.0, 1.0, 1.0]])
 _PEOPLE = ("person", "people")
 _MOST_WORDS = 3
+_MARGIN = 0.1
+"""Of a box's sides: so much of its surroundings is shown with it."""
 _SMALLEST = 0.02
 """Of the photo's area: a smaller detected object isn't worth a question."""
 
@@ -62,10 +65,12 @@ class PhotoNamer:
             words += self.namer.likeliest(whole, (NOTHING, *_PEOPLE))
         return _few(words) or (UNCLEAR,)
 
-    def name(self, part: Image, labelled: Sequence[SceneObject]) -> str:
-        """The word for a `part` of a photo, in which a detector may have found the `labelled` objects."""
-        if (supported := self._words_for(labelled[:1])) == ["person"]:
+    def name(self, scene: Scene, box: Box) -> str:
+        """The word for a `box` of a scene that has its photo. A detector's label there lends support."""
+        assert scene.image is not None
+        if (supported := self._words_for(labelled_at(scene, box)[:1])) == ["person"]:
             return "person"
+        part = _cropped(scene.image, scene, box)
         named = self.namer.name(self.embedder.pool(self.embedder.patches(part), WHOLE)[0], supported)
         return next(filter(None, [*named, *supported]), UNCLEAR_PART)
 
@@ -90,3 +95,14 @@ def _few(words: Sequence[str]) -> tuple[str, ...]:
     things = [word for word in dict.fromkeys(words) if word not in _PEOPLE]
     people = [word for word in words if word in _PEOPLE][-1:]
     return (*things[: _MOST_WORDS - len(people)], *people)
+
+
+def _cropped(photo: Image, scene: Scene, box: Box) -> Image:
+    """The `photo` may be a scaled copy of the one that the box refers to."""
+    spans = []
+    for start, size, side, pixels in zip(box[:2], box[2:], (scene.width, scene.height), photo.size, strict=True):
+        first, last = (int(pixels * edge / side) for edge in (start - _MARGIN * size, start + (1 + _MARGIN) * size))
+        first = min(max(first, 0), pixels - 1)
+        spans.append((first, min(max(last, first + 1), pixels)))
+    (left, right), (top, bottom) = spans
+    return photo.crop((left, top, right, bottom))

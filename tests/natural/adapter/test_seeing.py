@@ -1,5 +1,7 @@
 """A checkpoint whose base describes the pixels."""
 
+from dataclasses import replace
+
 import pytest
 from PIL import Image
 from transformers import pipeline
@@ -8,9 +10,12 @@ from askwell import InputError
 from askwell.core.records import Box, Scene, SceneObject
 from askwell.core.writer import DialogueState
 from askwell.models.checkpoint import Checkpoint
-from askwell.models.pretrained.natural.descriptions import Describer, Description, sentence_of
+from askwell.models.pretrained.natural.descriptions import sentence_of
 from askwell.models.pretrained.natural.language_model import LanguageModel
 from askwell.natural.loading import adapter_writer
+from askwell.vision.finder import Finder
+from askwell.vision.focus import with_names
+from askwell.writers.boxes import BoxNamer, topic_in
 from tests.tiny_checkpoints import SCENE
 from tests.tiny_vision import noise_photo
 
@@ -55,16 +60,17 @@ def test_a_description_is_one_whole_sentence_without_genders(reply, sentence):
     assert sentence_of(reply) == sentence
 
 
-def test_a_box_is_named_by_the_callers_label_or_else_from_its_pixels(seeing_vlm, monkeypatch):
-    def describe(_, messages, *__):
-        return [Description(f"a bouquet of {x.image.width} roses with a ribbon.", x) for x in messages]
+@pytest.mark.parametrize(("chance", "topic"), [(0.9, "the bouquet"), (0.2, "this part of the picture")])
+def test_a_box_is_named_by_the_callers_label_or_else_from_its_pixels(seeing_vlm, monkeypatch, chance, topic):
+    def complete(_, scene):
+        return replace(scene, objects=tuple(with_names(item, {"bouquet": chance}) for item in scene.objects))
 
-    monkeypatch.setattr(Describer, "describe", describe)
-    writer, box = adapter_writer(Checkpoint.load(seeing_vlm)), Box(20, 20, 40, 40)
-    halved = Scene(128, 96, image=noise_photo())
-    assert writer.name_box(halved, box) == "bouquet of 24 roses"
-    assert writer.name_box(Scene(128, 96, (SceneObject("heirloom", box),)), box) == "heirloom"
+    monkeypatch.setattr(Finder, "complete", complete)
+    name, box = BoxNamer(Checkpoint.load(seeing_vlm)).name, Box(20, 20, 40, 40)
+    photo = Scene(128, 96, (SceneObject("dog", box, score=0.9),), image=noise_photo())
+    assert topic_in(photo, box, name) == topic
+    assert topic_in(Scene(128, 96, (SceneObject("heirloom", box),)), box, name) == "the heirloom"
     with pytest.raises(InputError, match="outside the photo"):
-        writer.name_box(halved, Box(130, 0, 5, 5))
+        topic_in(photo, Box(130, 0, 5, 5), name)
     with pytest.raises(InputError, match="needs the scene's `image`"):
-        writer.name_box(Scene(128, 96), box)
+        topic_in(Scene(128, 96), box, name)

@@ -1,22 +1,12 @@
-"""The name of a box, and the questions that are on a topic."""
+"""The words that a question shares with a topic or with the description."""
+
+import math
 
 import pytest
 
-from askwell.natural.judge_ranker import _topic_words_in
-from askwell.writers.adapter import name_in
-
-
-@pytest.mark.parametrize(
-    ("reply", "name"),
-    [
-        ("a black and white skateboard with red wheels.", "skateboard"),
-        ("a red, white, and blue flag.", "flag"),
-        ("a white cup and a saucer.", "white cup"),
-        ("an orange and a pear.", "orange"),
-    ],
-)
-def test_a_list_of_colours_is_no_name(reply, name):
-    assert name_in(reply) == name
+from askwell.models.pretrained.natural.descriptions import sureness_of
+from askwell.natural.borrowing import borrowed_by, content_words
+from tests.tiny_vlm import seeing
 
 
 @pytest.mark.parametrize(
@@ -29,4 +19,23 @@ def test_a_list_of_colours_is_no_name(reply, name):
     ],
 )
 def test_only_whole_words_of_a_topic_count(question, topic, count):
-    assert _topic_words_in(question, topic) == count
+    assert len(content_words(question) & content_words(topic)) == count
+
+
+def test_a_word_is_as_sure_as_all_of_its_tokens():
+    log_probs = [math.log(share) for share in (0.9, 0.5, 0.4, 0.8, 0.1, 0.7)]
+    assert sureness_of(["A", " dur", "ian", ",", " a", " knife"], log_probs) == {"a": 0.9, "durian": 0.2, "knife": 0.7}
+
+
+@pytest.mark.parametrize(
+    ("question", "context", "borrowed"),
+    [
+        ("Who took this?", "", (1, 0.25)),
+        ("Whose knives are on the table?", "", (1, 0.5)),
+        ("Who put the durians on the table?", "", (0.25, 0.75)),
+        ("Who put the durians on the table?", "Our first durian", (1, 0.75)),
+    ],
+)
+def test_a_question_is_as_sure_as_the_least_sure_word_that_it_borrows(question, context, borrowed):
+    state = seeing("A durian is on the table.", context=context, sureness={"durian": 0.15, "the": 0.1, "table": 0.7})
+    assert borrowed_by(question, state) == pytest.approx(borrowed)

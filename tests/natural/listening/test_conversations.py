@@ -118,7 +118,7 @@ def test_a_recurrent_checkpoint_converses_only_through_another_writer(tmp_path):
 
 
 def test_the_command_takes_a_context_and_an_audience(vlm, tmp_path, monkeypatch):
-    monkeypatch.setattr("askwell.natural.asker.LearnedReader", lambda _: KindReader())
+    monkeypatch.setattr("askwell.natural.asker.LearnedReader", lambda *_: KindReader())
     noise_photo().save(photo := tmp_path / "1.png")
     options = ["--context", "death", "--audience", "child", "--json"]
     result = CliRunner().invoke(command, ["ask", str(photo), "--model", vlm, *options])

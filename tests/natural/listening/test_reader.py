@@ -43,6 +43,14 @@ def test_a_sorrow_counts_anywhere_and_a_request_at_the_end(windows, reading):
 
 
 @pytest.mark.parametrize(
+    ("first", "second", "kind"),
+    [(0.02, 0.9, "unclear"), (0.4, 0.99, "death"), (0.2, 0.001, "ordinary"), (0.8, 1e-5, "unclear"), (1, 0, "death")],
+)
+def test_a_second_opinion_counts_as_much_but_never_clears_a_likely_sorrow(first, second, kind):
+    assert decide([window(death=first)], second).kind == kind
+
+
+@pytest.mark.parametrize(
     ("readings", "holds"),
     [
         ([Reading("ordinary", True)], True),

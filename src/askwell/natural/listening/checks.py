@@ -32,11 +32,14 @@ class QuestionChecks:
         """Whether each question is tactful, and keeps off closed subjects. Before anything is said, all are."""
         if not (questions and conversation.has_begun):
             return [True] * len(questions)
-        allowed = self.are_tactful(questions, conversation.may_hold_loss)
-        if closed := _passages(conversation.closed_subjects):
-            nearest = self._likeness(questions, closed).amax(1).tolist()
-            return [tactful and cosine < _SAME_SUBJECT for tactful, cosine in zip(allowed, nearest, strict=True)]
-        return allowed
+        tactful = self.are_tactful(questions, conversation.may_hold_loss)
+        return list(map(all, zip(tactful, self.keep_off(questions, conversation.closed_subjects), strict=True)))
+
+    def keep_off(self, questions: Sequence[str], subjects: Sequence[str]) -> list[bool]:
+        """Whether each question is on none of the `subjects`."""
+        if not (questions and (closed := _passages(subjects))):
+            return [True] * len(questions)
+        return (self._likeness(questions, closed).amax(1) < _SAME_SUBJECT).tolist()
 
     def are_tactful(self, questions: Sequence[str], after_loss: bool) -> list[bool]:
         """None may ask about a death, or whether someone is still there. After a loss, none takes them for living."""

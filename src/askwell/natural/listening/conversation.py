@@ -62,6 +62,11 @@ class Conversation:
         return self.context.kind in SORROWS and not self.last_kind and not self.state.about
 
     @property
+    def awaits_follow_up(self) -> bool:
+        """Whether a writer has a last answer to go on from, and no topic to keep to."""
+        return self.last_kind in PLAIN and not self.state.about
+
+    @property
     def closed_subjects(self) -> list[str]:
         """What no question may come near, the latest first: a refused question, and the words that told a sorrow."""
         texts = [self.state.context] * (self.context.kind in (*SORROWS, *_REFUSALS))

@@ -1,10 +1,12 @@
 """Reads what kind of answer a person gave."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, Protocol, cast
 
 from askwell.core.writer import Exchange
+from askwell.models.pretrained.natural.prompts import LAST_ANSWER_BYTES
 from askwell.models.pretrained.text_classifier import TextClassifierModel
 from askwell.natural.listening.classifiers import ANSWER_READER, classify
 
@@ -30,11 +32,11 @@ SORROWS = ("death", "pet", "sad", "painful")
 PLAIN = ("ordinary", "correction")
 SYMPATHY, DOUBT, CAUTION = 0.7, 0.1, 0.04
 """The probabilities of sorrow from which an answer gets sympathy, is kept from the writer, and may be a loss."""
-ANSWER_WINDOWS, CONVERSATION_WINDOWS = 56, 200
-"""How many windows are read of one answer, and of a conversation. 4,000 characters of English make about 45."""
+ANSWER_WINDOWS, CONVERSATION_WINDOWS = 40, 150
+"""How many windows are read of one answer, and of a conversation. 4,000 characters of English make about 30."""
 _SAID_FIRST = ("correction", "other_language", "refusal", "stop")
 _SAID_LAST = ("stop", "refusal", "painful", "question", "not_heard")
-_WINDOWS_AT_ONCE, _REMEMBERED = 8, 1024
+_WINDOWS_AT_ONCE, _CHECKED_TURNS, _REMEMBERED = 8, 10, 1024
 
 
 class Reading(NamedTuple):
@@ -52,49 +54,68 @@ class Reader(Protocol):
 
 
 class LearnedReader:
-    """Reads English with a text classifier. It remembers its latest readings, so a turn costs one new answer."""
+    """Reads English with a text classifier. It remembers its latest readings, so a turn costs one new answer.
 
-    def __init__(self, classifiers: Mapping[str, TextClassifierModel]) -> None:
-        self._classifiers = classifiers
+    Args:
+        second_opinion: Another model's probability that an answer tells of a sorrow. It is asked about the latest
+            answers, if it can read them whole.
+    """
+
+    def __init__(
+        self, classifiers: Mapping[str, TextClassifierModel], second_opinion: Callable[[Exchange], float] | None = None
+    ) -> None:
+        self._classifiers, self._second_opinion = classifiers, second_opinion
         self._remembered = lru_cache(_REMEMBERED)(self._read)
 
     def read(self, turns: Sequence[Exchange]) -> list[Reading]:
         """A reading of each answer. What lies past the conversation's limit isn't read, and so may be a loss."""
         readings, left = [], CONVERSATION_WINDOWS
-        for turn in turns:
-            reading, windows = self._remembered(*turn) if left > 0 else (Reading("unclear", True), 0)
+        for number, turn in enumerate(turns):
+            is_checked = number < _CHECKED_TURNS
+            reading, windows = self._remembered(turn, is_checked) if left > 0 else (Reading("unclear", True), 0)
             readings.append(reading)
             left -= windows
         return readings
 
-    def _read(self, question: str, text: str) -> tuple[Reading, int]:
+    def _read(self, turn: Exchange, is_checked: bool) -> tuple[Reading, int]:
         """The reading, and how many windows it took. Of too long a text, the middle is left out."""
         model, rows = self._classifiers[ANSWER_READER], list[dict[str, float]]()
-        windows = model.windows(question, text)
+        windows = model.windows(*turn)
         if is_cut := len(windows) > ANSWER_WINDOWS:
             del windows[ANSWER_WINDOWS // 2 : -ANSWER_WINDOWS // 2]
         for start in range(0, len(windows), _WINDOWS_AT_ONCE):
             rows += classify(model, windows[start : start + _WINDOWS_AT_ONCE])
             if all(_likeliest(row) == "other_language" for row in rows):
                 break
-        reading = decide(rows)
+        is_whole = turn.question and len(turn.answer.encode(errors="replace")) <= LAST_ANSWER_BYTES
+        second = self._second_opinion(turn) if self._second_opinion and is_checked and is_whole else None
+        reading = decide(rows, second)
         if is_cut:
             reading = Reading("unclear" if reading.kind in PLAIN else reading.kind, may_be_loss=True)
         return reading, len(rows)
 
 
-def decide(windows: Sequence[Mapping[str, float]]) -> Reading:
-    """The reading of an answer, from the probabilities of its windows.
+def decide(windows: Sequence[Mapping[str, float]], second_opinion: float | None = None) -> Reading:
+    """The reading of an answer, from the probabilities of its windows, and perhaps another probability of sorrow.
 
     A sorrow counts wherever it is told. Missing one costs far more than needless care, so it needn't be the likeliest.
     """
     saddest, kind = max(windows, key=_sorrow), _plain_kind(windows)
-    sorrow, unclear = _sorrow(saddest), max(_sorrow(window) + window["unclear"] for window in windows)
+    sorrow = _sorrow(saddest) if second_opinion is None else _pooled(_sorrow(saddest), second_opinion)
+    unclear = sorrow + max(window["unclear"] for window in windows)
+    is_doubtful = sorrow >= DOUBT or unclear >= 0.5 or kind in SORROWS
     if sorrow >= SYMPATHY and kind != "stop":
         kind = "painful" if kind in ("refusal", "painful") else max(("death", "pet", "sad"), key=saddest.__getitem__)
-    elif (sorrow >= DOUBT or unclear >= 0.5) and kind not in ("stop", "refusal", "painful", "other_language"):
+    elif is_doubtful and kind not in ("stop", "refusal", "painful", "other_language"):
         kind = "unclear"
-    return Reading(cast(Kind, kind), sorrow >= CAUTION or unclear >= 2 * DOUBT or kind == "other_language")
+    may_be_loss = is_doubtful or sorrow >= CAUTION or unclear >= 2 * DOUBT or kind == "other_language"
+    return Reading(cast(Kind, kind), may_be_loss)
+
+
+def _pooled(first: float, second: float) -> float:
+    """The probability whose odds are the geometric mean of theirs."""
+    for_it, against = math.sqrt(first * second), math.sqrt(max(1 - first, 0) * (1 - second))
+    return for_it / (for_it + against) if for_it + against else 1.0
 
 
 def _plain_kind(windows: Sequence[Mapping[str, float]]) -> str:

@@ -108,8 +108,8 @@ class ToldJudgeStage(TextClassifierStage):
     def examples(self) -> list[LabelledText]:
         found = [each for each in told_pairs() if not is_test(each)] + super().examples()
         for record in (record for path in self.talk for record in read_conversations(path)):
-            for number, (turn, after) in enumerate(zip(record.talk, [*record.talk[1:], None], strict=False)):
-                follow_ups = [*filter(None, [turn.follow_up or (after.question if after else ""), *turn.others])]
+            for number, (turn, texts) in enumerate(zip(record.talk, record.follow_ups(), strict=True)):
+                follow_ups = [*filter(None, texts)]
                 earlier = zip(record.talk[:number], follow_ups, strict=False)
                 found += [LabelledText(before.answer, "open", text, record.sees) for before, text in earlier]
                 found += [LabelledText(turn.answer, "open", text, record.sees) for text in follow_ups]

@@ -12,7 +12,7 @@ _PETS = "dog cat puppy kitten rabbit hamster horse parrot terrier"
 _NAMES = "Tom Arthur Margaret Priya Luis Mei Kofi Anna Jean Omar Rosa Bill Max Bella Grandad Mum Dad Nana"
 _OPENINGS = ("oh", "well", "um", "erm", "ah", "oh well", "you see", "honestly", "hmm", "so", "look", "oh dear")
 _ENDINGS = ("dear", "love", "you know", "I'm afraid", "really", "honestly", "you see")
-_MOST_WORDS = 30
+_MOST_WORDS = 44
 """So that a rambling answer fits in one window of the classifier."""
 
 

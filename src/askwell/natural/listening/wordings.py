@@ -15,6 +15,7 @@ _RELATIVE = re.compile(
     r"|sister|husband|wife|uncle|aunt|cousin|niece|nephew|friend|dog|cat)(?![\w'\u2019-]| in law)",
     re.IGNORECASE,
 )
+_THEM, _HIM_OR_HER = re.compile(r"\bthem\b"), re.compile(r"\b(him|her)\b")
 _NOUN_PHRASE = re.compile(r"(the|this|that|these|those|your|my|our)( [\w'\u2019-]+){1,3}", re.IGNORECASE)
 
 
@@ -30,15 +31,21 @@ class Wordings:
         """The lead-ins take turns."""
         return self.lead_ins[earlier_uses % len(self.lead_ins)] if self.lead_ins else None
 
-    def questions_for(self, state: DialogueState, topic: str = "") -> list[str]:
-        """The questions that haven't been asked yet; or, when all have, the one that was asked longest ago."""
+    def questions_for(self, state: DialogueState, topic: str = "", pronoun: str = "them") -> list[str]:
+        """The questions that haven't been asked yet; or, when all have, the one that was asked longest ago.
+
+        `pronoun` takes the place of "them".
+        """
+        asked = [_HIM_OR_HER.sub("them", turn.question) for turn in state.history]
         suited = self.child_questions if state.audience == "child" and self.child_questions else self.questions
         last_asked = {
-            text: max((number for number, turn in enumerate(state.history) if text in turn.question), default=-1)
+            text: max(
+                (number for number, before in enumerate(asked) if _HIM_OR_HER.sub("them", text) in before), default=-1
+            )
             for text in (each.replace("{topic}", topic) for each in suited)
         }
         earliest = min(last_asked.values())
-        return [text for text, number in last_asked.items() if number == earliest]
+        return [_THEM.sub(pronoun, text) for text, number in last_asked.items() if number == earliest]
 
 
 @cache

@@ -2,6 +2,7 @@
 # - A question is gentle without its lead-in, and can't be answered by a bare yes or no.
 # - After a loss it is about the life. It assumes no age, gender, number, cause or shared past, so that it suits a
 #   miscarriage, a suicide, a pet and a whole family alike.
+# - After a death, "them" becomes "him" or "her" if the answer leaves no doubt.
 # - `child_questions` take the place of `questions` for a child, who doesn't own the picture.
 death:
   lead_ins:
@@ -13,7 +14,7 @@ death:
     - If you feel like talking about them, what would you like me to know?
     - If you'd like to share one, what is a memory that you hold dear?
     - Only if you want to say, what do you most like to remember about them?
-    - In your own time, what would you like to say about what they mean to you?
+    - In your own time, what would you most like to say about them?
     - If it's all right to ask, what brings them close when you think of them?
     - If you'd like to tell me, how do you like to remember them?
     - If you feel like saying, what would you want other people to know about them?

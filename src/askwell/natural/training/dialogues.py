@@ -102,7 +102,7 @@ class DialogueReader:
         for source in sources:
             for record in progress(source.read(), "Reading conversations"):
                 known = {"about": record.about, "context": record.context, "audience": record.audience}
-                state = DescribedState(_NO_SCENE, seen=(neutral(record.sees),), **known)  # type: ignore[arg-type]
+                state = DescribedState(_NO_SCENE, seen=(neutral(record.sees),), sureness=record.sureness, **known)  # type: ignore[arg-type]
                 if source.photos and record.photo and self.writer.questioner.config.sees_images:
                     [seen] = self._look([(_NO_SCENE, source.photos / record.photo)])
                     state = replace(state, message=seen.message)
@@ -153,14 +153,14 @@ class DialogueReader:
 def _steps(record: ConversationRecord, state: DescribedState) -> Iterator[Step]:
     """A follow-up is learned without its lead-in. One that gives sympathy ends the dialogue: that isn't learned."""
     yield _step(state, record.questions, () if record.talk else record.graded)
-    for turn, after in zip(record.talk, [*record.talk[1:], None], strict=False):
-        *lead_in, follow_up = _SENTENCE_END.split(turn.follow_up or (after.question if after else ""))
+    for turn, (first, *others) in zip(record.talk, record.follow_ups(), strict=True):
+        *lead_in, follow_up = _SENTENCE_END.split(first)
         if "sorry" in " ".join(lead_in).lower():
             return
         exchange = Exchange(neutral(_SENTENCE_END.split(turn.question)[-1]), turn.answer)
         state = replace(state, history=(*state.history, exchange))
-        if not (record.graded and after):
-            yield _step(state, [*filter(None, [follow_up]), *turn.others], record.graded)
+        if not record.graded or turn is record.talk[-1]:
+            yield _step(state, [*filter(None, [follow_up]), *others], record.graded)
 
 
 def _step(state: DescribedState, questions: Sequence[str], graded: Sequence[Graded] = ()) -> Step:

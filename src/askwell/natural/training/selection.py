@@ -1,7 +1,8 @@
 """The stage that stores how a checkpoint chooses among candidates, and calibrates its scores."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from statistics import median
 from typing import Any, Literal
 
 import torch
@@ -12,7 +13,11 @@ from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 from askwell.core.errors import InputError
 from askwell.data.fields import validate
 from askwell.models.checkpoint import ROOT_MODEL
-from askwell.natural.judge_ranker import JudgeSelection, text_judges
+from askwell.models.pretrained.natural.judge import TextJudgeModel
+from askwell.models.pretrained.natural.prompts import DescribedState
+from askwell.natural.borrowing import Borrowed, borrowed_by
+from askwell.natural.conversations import Graded
+from askwell.natural.judge_ranker import JudgeSelection, Merit, text_judges
 from askwell.natural.judges import discriminator_in
 from askwell.natural.loading import has_adapter
 from askwell.natural.selection import AgreementSelection
@@ -28,8 +33,8 @@ class SelectionStage(Stage):
     """Store how natural questions are chosen. An adapter's settings that aren't given stay as they were.
 
     Args:
-        calibration: For an adapter: graded candidates that its judges haven't learned from. `fluency`, the weights of
-            `judges` and `midpoint` are then fitted to their grades.
+        calibration: For an adapter: graded candidates that its judges haven't learned from. The weights and the
+            `midpoint` are then fitted to their grades, apart for opening questions and for the repertoire's.
         cache: A folder that keeps their photos' image tokens.
     """
 
@@ -63,16 +68,28 @@ class SelectionStage(Stage):
         if not (pairs := [(x, step.state) for dialogue in dialogues for step in dialogue for x in step.graded]):
             raise InputError(f"stage {run.stage}: the calibration holds no graded candidate")
         judges = {role: x.eval() for role, x in text_judges(run.checkpoint).items() if role in selection.judges}
-        texts, states = [x.question for x, _ in pairs], [state for _, state in pairs]
-        log_probs = torch.tensor([x.log_prob for x, _ in pairs])
-        columns = [log_probs, *(judge.judge(texts, states).clamp_min(1e-6).log() for judge in judges.values())]
-        (fluency, *weights), bias = fit_weights(torch.stack(columns, 1), torch.tensor([x.grade for x, _ in pairs]))
-        return {
-            "fluency": round(fluency, 4),
-            "judges": {role: round(weight, 4) for role, weight in zip(judges, weights, strict=True)},
-            "midpoint": math.exp(-bias),
-            "usual_log_prob": round(float(log_probs.median()), 2),
+        picked, written = ([pair for pair in pairs if pair[0].picked == wanted] for wanted in (True, False))
+        opening, later = ([pair for pair in written if bool(pair[1].recent_turns(1)) == x] for x in (False, True))
+        usual = later or opening or picked
+        return _merit(usual, judges).model_dump() | {
+            "opening": _merit(opening, judges, borrows=True).model_dump() if opening else None,
+            "picked": _merit(picked, judges).model_dump() if picked else None,
+            "usual_log_prob": round(median(x.log_prob for x, _ in usual), 2),
         }
+
+
+def _merit(
+    pairs: Sequence[tuple[Graded, DescribedState]], judges: Mapping[str, TextJudgeModel], borrows: bool = False
+) -> Merit:
+    """The weights that best give the grades. Borrowed words count only if it `borrows`."""
+    texts, states = [x.question for x, _ in pairs], [state for _, state in pairs]
+    signals = {role: judge.judge(texts, states) for role, judge in judges.items()}
+    if borrows:
+        signals |= zip(Borrowed._fields, torch.tensor(list(map(borrowed_by, texts, states))).T, strict=True)
+    columns = [torch.tensor([x.log_prob for x, _ in pairs]), *(x.clamp_min(1e-6).log() for x in signals.values())]
+    fitted, bias = fit_weights(torch.stack(columns, 1), torch.tensor([x.grade for x, _ in pairs]))
+    weights = {name: round(weight, 4) for name, weight in zip(["fluency", *signals], fitted, strict=True)}
+    return Merit(judges={role: weights.pop(role) for role in judges}, midpoint=math.exp(-bias), **weights)
 
 
 def fit_weights(features: Tensor, grades: Tensor) -> tuple[Sequence[float], float]:

@@ -39,5 +39,4 @@ class BaseReader:
         for group in progress(groups, "Reading questions"):
             asked = [(prompt_of[group[0]], self.base.question_ids(question)) for *_, question in group]
             for key, states in zip(group, read_states(self.base, self._model, asked), strict=True):
-                states = nn.functional.layer_norm(states.float(), states.shape[-1:])
-                yield key, torch.cat([states.mean(0), states[-1]]).cpu()
+                yield key, torch.cat([states.mean(0), states[-1]]).flatten().cpu()

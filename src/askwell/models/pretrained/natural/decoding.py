@@ -16,10 +16,19 @@ _PROMPTS_AT_ONCE, _DRAFTS_AT_ONCE = 12, 96
 
 
 class Draft(NamedTuple):
-    """A text, or its beginning."""
+    """A text, or its beginning, with each token's log-probability."""
 
     tokens: tuple[int, ...] = ()
-    log_prob: float = 0.0
+    log_probs: tuple[float, ...] = ()
+
+    @property
+    def log_prob(self) -> float:
+        """Of the whole text."""
+        return sum(self.log_probs)
+
+    def then(self, token: int, log_prob: float) -> "Draft":
+        """One token longer."""
+        return Draft((*self.tokens, token), (*self.log_probs, log_prob))
 
 
 class _Continuation:
@@ -60,14 +69,14 @@ class _TreeContinuation(_Continuation):
 
 
 @torch.no_grad()
-def reply(base: LanguageModel, prompts: Sequence[Prompt], length: int) -> list[str]:
+def reply(base: LanguageModel, prompts: Sequence[Prompt], length: int) -> list[Draft]:
     """The frozen base's likeliest sentence after each prompt, of at most `length` tokens."""
     ends = (".", "\n", *base.tokenizer.all_special_tokens)
     drafts = []
     for going in _continuations(base, base.frozen, prompts, 1):
         rows = list(range(len(going.logits)))
         drafts += _finish(going, rows, [Draft()] * len(rows), _likeliest, length, ends)
-    return [base.tokenizer.decode(draft.tokens, skip_special_tokens=True).strip() for draft in drafts]
+    return drafts
 
 
 @torch.no_grad()
@@ -114,12 +123,12 @@ def _widen(going: _Continuation, drafts: list[Draft], prompts: int, width: int) 
     so_far = going.logits.new_tensor([draft.log_prob for draft in drafts])
     log_probs, tokens = going.log_probs().topk(min(width, going.logits.shape[1] - 1))
     totals = (so_far[:, None] + log_probs).view(prompts, -1)
-    best, places = totals.topk(min(width, totals.shape[1]))
+    places = totals.topk(min(width, totals.shape[1])).indices
     places = (places + totals.shape[1] * torch.arange(prompts, device=places.device)[:, None]).flatten()
     rows, tokens = places // tokens.shape[1], tokens.flatten()[places]
     going.advance(rows, tokens)
-    chosen = zip(rows.tolist(), tokens.tolist(), best.flatten().tolist(), strict=True)
-    return [Draft((*drafts[row].tokens, token), total) for row, token, total in chosen]
+    chosen = zip(rows.tolist(), tokens.tolist(), log_probs.flatten()[places].tolist(), strict=True)
+    return [drafts[row].then(token, gain) for row, token, gain in chosen]
 
 
 def _likeliest(log_probs: Tensor) -> Tensor:
@@ -154,7 +163,7 @@ def _finish(
         tokens = pick(log_probs)
         gains = log_probs.gather(1, tokens[:, None])[:, 0]
         for place, token, gain in zip(open_rows, tokens.tolist(), gains.tolist(), strict=True):
-            drafts[place] = Draft((*drafts[place].tokens, token), drafts[place].log_prob + gain)
+            drafts[place] = drafts[place].then(token, gain)
         if kept := {place: row for place, row in open_rows.items() if is_open(drafts[place])}:
             last = [drafts[place].tokens[-1] for place in kept]
             going.advance(tokens.new_tensor(list(kept.values())), tokens.new_tensor(last))

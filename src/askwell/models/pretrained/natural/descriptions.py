@@ -1,6 +1,8 @@
 """Has the frozen base say what is in photos, and keeps the results, so that a photo is looked at only once."""
 
 import hashlib
+import json
+import math
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -29,9 +31,10 @@ _LAST_CLAUSE = re.compile(r"(?<=.{30})(,| with | and | while )(?!.*,).*$")
 
 
 class Description(NamedTuple):
-    """The base's reply to a `message`, which by then holds the photo's image tokens."""
+    """The base's reply to a `message`, which by then holds the photo's image tokens, and each word's probability."""
 
     text: str
+    sureness: dict[str, float]
     message: ImageMessage
 
 
@@ -39,36 +42,42 @@ class Describer:
     """Remembers the latest photos in memory, by their pixels, so that a later turn of a conversation is quick."""
 
     def __init__(self, base: LanguageModel) -> None:
-        self.base, self._known = base, Recent[tuple[str, str], Description](_REMEMBERED)
+        self.base, self._known = base, Recent[str, Description](_REMEMBERED)
 
-    def describe(
-        self, messages: Sequence[ImageMessage], opening: str = "", cache: Path | None = None
-    ) -> list[Description]:
-        """The first sentence of each reply, after the words `opening`. A `cache` folder keeps them for other runs."""
-        keys = [(x.key, opening) for x in messages]
-        by_key = dict(zip(keys, messages, strict=True))
-        return self._known.values(keys, lambda new: self._describe([by_key[key] for key in new], opening, cache))
+    def describe(self, messages: Sequence[ImageMessage], cache: Path | None = None) -> list[Description]:
+        """The first sentence of each reply. A `cache` folder keeps them for other runs."""
+        by_key = {x.key: x for x in messages}
+        return self._known.values(
+            [x.key for x in messages], lambda new: self._describe([by_key[x] for x in new], cache)
+        )
 
-    def _describe(
-        self, messages: list[ImageMessage], opening: str, cache: Path | None
-    ) -> dict[tuple[str, str], Description]:
-        found = {(x.key, opening): y for x in messages if cache and (y := _read(self._file(x, opening, cache), x))}
-        new = [x for x in messages if (x.key, opening) not in found]
-        replies = decoding.reply(self.base, [Prompt(opening, x) for x in new], self.base.config.description_length)
-        for message, text in zip(new, replies, strict=True):
-            found[message.key, opening] = Description(text, message)
+    def _describe(self, messages: list[ImageMessage], cache: Path | None) -> dict[str, Description]:
+        found = {x.key: y for x in messages if cache and (y := _read(self._file(x, cache), x))}
+        new = [x for x in messages if x.key not in found]
+        replies = decoding.reply(self.base, [Prompt("", x) for x in new], self.base.config.description_length)
+        for message, reply in zip(new, replies, strict=True):
+            text, pieces = self.base.text_of(reply.tokens), [self.base.tokenizer.decode([x]) for x in reply.tokens]
+            found[message.key] = Description(text, sureness := sureness_of(pieces, reply.log_probs), message)
             if cache and message.encoded is not None:
-                with atomic_path(self._file(message, opening, cache)) as draft:
-                    save_file(message.encoded._asdict(), draft, metadata={"description": text})
+                with atomic_path(self._file(message, cache)) as draft:
+                    save_file(message.encoded._asdict(), draft, {"description": text, "sureness": json.dumps(sureness)})
         return found
 
-    def _file(self, message: ImageMessage, opening: str, cache: Path) -> Path:
+    def _file(self, message: ImageMessage, cache: Path) -> Path:
         """Its name is a digest of all that decides its content, so a changed photo or model gets a new file."""
         config = self.base.config
         settings = config.base_revision, config.image_options, config.description_length, self.base.dtype
-        return (
-            cache / f"{hashlib.sha256(repr((*settings, message.key, opening)).encode()).hexdigest()[:32]}.safetensors"
-        )
+        return cache / f"{hashlib.sha256(repr((*settings, message.key)).encode()).hexdigest()[:32]}.safetensors"
+
+
+def sureness_of(pieces: Sequence[str], log_probs: Sequence[float]) -> dict[str, float]:
+    """The probability of each word that the tokens' `pieces` spell, where it first comes."""
+    owners = [number for number, piece in enumerate(pieces) for _ in piece]
+    found: dict[str, float] = {}
+    for word in re.finditer(r"\w+", "".join(pieces)):
+        log_prob = sum(log_probs[number] for number in set(owners[slice(*word.span())]))
+        found.setdefault(word[0].lower(), round(math.exp(log_prob), 3))
+    return found
 
 
 def sentence_of(reply: str) -> str:
@@ -95,6 +104,6 @@ def _read(path: Path, message: ImageMessage) -> Description | None:
     try:
         with safe_open(path, "pt") as file:
             message.encoded = EncodedMessage(*(file.get_tensor(name).clone() for name in EncodedMessage._fields))
-            return Description(file.metadata()["description"], message)
+            return Description(file.metadata()["description"], json.loads(file.metadata()["sureness"]), message)
     except (OSError, SafetensorError):
         return None

@@ -2,6 +2,8 @@
 
 import re
 
+from askwell.core.writer import DialogueState
+
 _NEUTRAL = {
     "man|woman|guy|lady|gentleman|dude": "person",
     "men|women|guys|ladies|gentlemen": "people",
@@ -24,12 +26,22 @@ _RELATIVES = (
 )
 
 
+def said_in(state: DialogueState) -> str:
+    """All the words that have passed between the caller, the person and the asker."""
+    return " ".join([state.about, state.context, *(text for turn in state.history for text in turn)])
+
+
 def guesses_gender(question: str, said: str = "") -> bool:
     """Whether `question` has a gendered word of a gender that the user hasn't `said`, even as "my aunt"."""
     return any(
         words.search(question) and not (words.search(said) or relatives.search(said))
         for words, relatives in zip(_GENDERS, _RELATIVES, strict=True)
     )
+
+
+def of_a_woman(question: str) -> str:
+    """`question` with "she" for "he" and so on."""
+    return re.sub(r"\b(him|his)\b", "her", re.sub(r"\bhe\b", "she", question))
 
 
 def neutral(question: str) -> str:

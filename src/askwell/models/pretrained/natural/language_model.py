@@ -76,7 +76,11 @@ class LanguageModel:
 
     def question_ids(self, question: str) -> list[int]:
         """The tokens with which the model would write `question` after a prompt."""
-        return self.tokenizer(f" {question}", add_special_tokens=False, split_special_tokens=True)["input_ids"]
+        return self.text_ids(f" {question}")
+
+    def text_ids(self, text: str) -> list[int]:
+        """The tokens of a text that goes on from another."""
+        return self.tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"]
 
     def text_of(self, tokens: Sequence[int]) -> str:
         """The inverse of `question_ids`."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.functional import layer_norm
 
 from askwell.models.pretrained.natural.language_model import LanguageModel
 from askwell.models.pretrained.natural.prompts import Prompt
@@ -35,14 +36,19 @@ def predict(base: LanguageModel, groups: Sequence[Group]) -> Predictions:
     return Predictions(base.model.get_output_embeddings()(hidden).float(), hidden)
 
 
-def read_states(base: LanguageModel, model: Any, group: Group) -> list[Tensor]:
-    """For each question, the last states [T, H] of `model`, a view of the base, once it has read each token."""
-    options = {"output_hidden_states": True, "use_cache": False, "logits_to_keep": 1}
+def read_states(base: LanguageModel, model: Any, group: Group, layers: Sequence[int] = (-1,)) -> list[Tensor]:
+    """For each question, the normalised states [T, layers, H] of `model`, a view of the base, after each token."""
+
+    def states(inputs: dict[str, Tensor]) -> Tensor:
+        found = model(**inputs, output_hidden_states=True, use_cache=False, logits_to_keep=1).hidden_states
+        stacked = torch.stack([found[layer].flatten(0, 1).float() for layer in layers], 1)
+        return layer_norm(stacked, stacked.shape[-1:])
+
     if not base.can_pack:
-        return [model(**base.inputs(*each), **options).hidden_states[-1][0, -len(each[1]) :] for each in group]
+        return [states(base.inputs(*each))[-len(each[1]) :] for each in group]
     inputs, places = _packed(base, [group])
-    states = model(**inputs, **options).hidden_states[-1].flatten(0, 1)
-    return [states[question[1:]] for question in places]
+    packed = states(inputs)
+    return [packed[question[1:]] for question in places]
 
 
 def _packed(base: LanguageModel, groups: Sequence[Group]) -> tuple[dict[str, Tensor], list[list[int]]]:

@@ -1,6 +1,7 @@
 """What the language model reads before it writes a question."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from torch import Tensor
 
 from askwell.core.writer import DialogueState, Exchange
 
-_LAST_ANSWER_BYTES, _CONTEXT_BYTES, _OTHER_BYTES = 400, 300, 120
+LAST_ANSWER_BYTES, _CONTEXT_BYTES, _OTHER_BYTES = 400, 300, 120
 """No token is shorter than a byte, so these bound a prompt's cost in any script."""
 
 
@@ -49,17 +50,19 @@ class DescribedState(DialogueState):
     Attributes:
         seen: One sentence, or else the names of things with the subject first. It is empty for a blank picture.
         message: The photo, as a base that sees images is shown it.
+        sureness: The base's probability of each word of its sentence.
     """
 
     seen: tuple[str, ...] = ()
     message: ImageMessage | None = None
+    sureness: Mapping[str, float] = field(default_factory=dict, compare=False)
 
     def recent_turns(self, count: int) -> list[Exchange]:
         """The last `count` answered turns, shortened. After a skipped question the conversation starts afresh."""
         if not (self.history and self.history[-1].answer):
             return []
         *earlier, last = [turn for turn in self.history if turn.answer][-count:]
-        limits = [*((turn, _OTHER_BYTES) for turn in earlier), (last, _LAST_ANSWER_BYTES)]
+        limits = [*((turn, _OTHER_BYTES) for turn in earlier), (last, LAST_ANSWER_BYTES)]
         return [Exchange(_end(turn.question, _OTHER_BYTES), _end(turn.answer, limit)) for turn, limit in limits]
 
     def prompt(self, turns: int) -> Prompt:
@@ -79,6 +82,11 @@ class DescribedState(DialogueState):
         if self.about:
             lines.append(f"Ask about: {_start(self.about, _OTHER_BYTES)}")
         return Prompt("\n".join([*lines, "Q:"]), message)
+
+
+def turn_text(turn: Exchange) -> str:
+    """One turn, shortened, up to where the next question would begin."""
+    return f"Q: {_end(turn.question, _OTHER_BYTES)}\nA: {_end(turn.answer, LAST_ANSWER_BYTES)}\nQ:"
 
 
 def _start(text: str, limit: int) -> str:

@@ -156,11 +156,11 @@ class AdapterQuestionerModel(AskwellModel):
         output = self.base.model(input_ids=input_ids, attention_mask=attention_mask, labels=labels, **inputs)
         return CausalLMOutput(loss=output.loss, logits=output.logits)
 
-    def message(self, image: Image, instruction: str | None = None) -> ImageMessage:
+    def message(self, image: Image) -> ImageMessage:
         """The chat message that shows `image` to the base."""
         if side := self.config.image_size:
             image = image.resize((side, side), Resampling.LANCZOS, reducing_gap=3)
-        return ImageMessage(image, instruction or self.config.instruction)
+        return ImageMessage(image, self.config.instruction)
 
     def described(self, states: Sequence[DialogueState], cache: Path | None = None) -> list[DescribedState]:
         """The states with the base's sentence about each photo. Without pixels, a scene's labels stand in for it."""
@@ -172,9 +172,9 @@ class AdapterQuestionerModel(AskwellModel):
                 found[row] = replace(state, seen=labels_of(state.scene))
             elif not state.seen and image is not None:
                 messages[row] = self.message(image)
-        descriptions = self.describer.describe(list(messages.values()), cache=cache) if messages else []
-        for row, (text, message) in zip(messages, descriptions, strict=True):
-            found[row] = replace(found[row], seen=(sentence_of(text),), message=message)
+        descriptions = self.describer.describe(list(messages.values()), cache) if messages else []
+        for row, (text, sureness, message) in zip(messages, descriptions, strict=True):
+            found[row] = replace(found[row], seen=(sentence_of(text),), message=message, sureness=sureness)
         return found
 
     def prompts(self, states: Sequence[DialogueState]) -> list[Prompt]:

@@ -1,0 +1,169 @@
+"""The stage that trains the answer probe on answers with their good follow-ups."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import torch
+from pydantic import Field, PositiveFloat, TypeAdapter
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, linear
+
+from askwell.core.errors import InputError
+from askwell.core.files import atomic_path, progress
+from askwell.core.writer import Exchange
+from askwell.data.fields import validate
+from askwell.data.lines import read_records
+from askwell.models.checkpoint import ROOT_MODEL
+from askwell.models.pretrained.natural.answer_probe import SECTIONS, WHO, AnswerProbeModel, turn_states
+from askwell.models.pretrained.natural.language_model import LanguageModel
+from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
+from askwell.natural.listening.reader import SORROWS, Kind
+from askwell.natural.listening.repertoire import ANSWER_PROBE
+from askwell.training.inputs import PackagedFile, ReadBy
+from askwell.training.plan import Plan
+from askwell.training.recipe import read_yaml
+from askwell.training.run import Run
+from askwell.training.settings import ModelSettings
+from askwell.training.stage import Stage
+from askwell.training.text_classifier import is_held_out
+
+_NEXT_PICK = 0.8
+"""What each pick weighs against the one before it."""
+_READ_AT_ONCE = 8
+_STEP_SCALE = 10
+"""The length to which the states are scaled, so that the weights and the biases converge together."""
+
+
+@dataclass(frozen=True)
+class PickedText:
+    """An answer's `text`, with any of: its `label`, `who` it is about, and the names of good follow-ups, best first."""
+
+    text: str
+    question: str = ""
+    label: Kind | None = None
+    who: Literal["nobody", "he", "she"] | None = None
+    picks: tuple[str, ...] = ()
+    group: str | None = None
+
+
+def read_picked_texts(path: Path) -> list[PickedText]:
+    """The examples in a JSON Lines file."""
+    return [example for _, example in read_records(path, TypeAdapter(PickedText))]
+
+
+def read_repertoire(path: Path) -> dict[str, dict[str, str]]:
+    """The questions of a YAML file, by section and name."""
+    found = validate(TypeAdapter(dict[Literal["gentle", "adult", "child"], dict[str, str]]), read_yaml(path), str(path))
+    return {section: found[section] for section in SECTIONS if section in found}  # type: ignore[index]
+
+
+class AnswerProbeStage(Stage):
+    """Train a new answer probe on the Questioner's frozen base.
+
+    Args:
+        repertoire: A YAML file of follow-ups, by section and name.
+        train: Files of `PickedText` lines.
+        held_out: The share of the groups that isn't trained on.
+        shrinkage: How strongly the weights are drawn toward zero.
+        cache: A folder that keeps the base's states of the examples for other runs.
+    """
+
+    kind: Literal["answer_probe"]
+    config: ModelSettings = ModelSettings()
+    repertoire: Annotated[PackagedFile, ReadBy(read_repertoire)]
+    train: list[Annotated[PackagedFile, ReadBy(read_picked_texts)]] = Field(min_length=1)
+    held_out: float = Field(default=0.1, gt=0, lt=1)
+    shrinkage: PositiveFloat = 4
+    cache: str | None = None
+
+    def check(self, plan: Plan) -> None:
+        plan.needs(ROOT_MODEL)
+        plan.model(ANSWER_PROBE, AnswerProbeModel, self.config)
+
+    def perform(self, run: Run) -> dict[str, Any]:
+        sections, examples = (
+            read_repertoire(self.repertoire),
+            [x for path in self.train for x in read_picked_texts(path)],
+        )
+        names = [name for section in sections.values() for name in section]
+        if unknown := {name for example in examples for name in example.picks} - set(names):
+            raise InputError(f"stage {run.stage}: the pick {min(unknown)!r} is not a name in {self.repertoire}")
+        questioner = run.checkpoint.to(run.accelerator.device).get(ROOT_MODEL, AdapterQuestionerModel)
+        texts = {section: list(questions.values()) for section, questions in sections.items()}
+        probe = run.model(
+            ANSWER_PROBE, AnswerProbeModel, self.config, repertoire=texts, feature_size=questioner.state_size
+        )
+        with run.accelerator.autocast():
+            states = self._states(questioner.base, examples, probe.config.layers)
+        is_valid = torch.tensor([is_held_out(x.group, x.text, self.held_out) for x in examples])
+        if (~is_valid).sum() < 2:
+            raise InputError(f"stage {run.stage}: too few examples are left to learn from")
+        return self._fit_heads(probe.eval().cpu(), states.float(), _targets(examples, names), is_valid)
+
+    def _fit_heads(
+        self, probe: AnswerProbeModel, states: Tensor, targets: Mapping[str, Tensor], is_valid: Tensor
+    ) -> dict[str, Any]:
+        """Returns each head's held-out cross-entropy."""
+        variance, mean = torch.var_mean(states[~is_valid], 0)
+        probe.standardise.load_state_dict({"running_mean": mean, "running_var": variance}, strict=False)
+        states, losses = probe.standardise(states), {}
+        for name, wanted in progress(targets.items(), "Fitting heads"):
+            head, has_label = getattr(probe, name), wanted.any(1)
+            train, valid = has_label & ~is_valid, has_label & is_valid
+            _fit(head, states[train], wanted[train], self.shrinkage)
+            if valid.any():
+                losses[name] = cross_entropy(head(states[valid]), wanted[valid]).item()
+        return {"examples": int((~is_valid).sum()), "validation": losses}
+
+    def _states(self, base: LanguageModel, examples: Sequence[PickedText], layers: Sequence[int]) -> Tensor:
+        """A few turns are read and kept together, so a run that is stopped loses little."""
+        turns, found = [Exchange(x.question, x.text) for x in examples], []
+        for start in progress(range(0, len(turns), _READ_AT_ONCE), "Reading answers"):
+            batch = turns[start : start + _READ_AT_ONCE]
+            key = repr((base.config.base_model, base.config.base_revision, layers, batch)).encode()
+            file = self.cache and Path(self.cache, f"{hashlib.sha256(key).hexdigest()[:32]}.safetensors").expanduser()
+            if file and file.exists():
+                found.append(load_file(file)["states"])
+                continue
+            found.append(turn_states(base, batch, layers).half())
+            if file:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                with atomic_path(file) as draft:
+                    save_file({"states": found[-1]}, draft)
+        return torch.cat(found)
+
+
+def _targets(examples: Sequence[PickedText], names: Sequence[str]) -> dict[str, Tensor]:
+    """For each head, the probabilities [examples, classes] that it should give. A row without a label is all zero."""
+    picks = torch.zeros(len(examples), len(names))
+    for row, example in enumerate(examples):
+        picks[row, list(map(names.index, example.picks))] = _NEXT_PICK ** torch.arange(len(example.picks))
+    who = [[x.who == each for each in WHO] for x in examples]
+    sorrow = [[x.label not in (None, *SORROWS), x.label in SORROWS] for x in examples]
+    return {
+        "picks": picks / picks.sum(1, keepdim=True).clamp_min(1),
+        "who": torch.tensor(who).float(),
+        "sorrow": torch.tensor(sorrow).float(),
+    }
+
+
+def _fit(head: nn.Linear, states: Tensor, targets: Tensor, shrinkage: float) -> None:
+    """Multinomial logistic regression on standardised `states`, with a Gaussian prior on the weights."""
+    weight = torch.zeros(head.weight.shape, requires_grad=True)
+    bias = (targets.sum(0) + 1).log().requires_grad_()
+    scale = _STEP_SCALE / states.shape[1] ** 0.5
+    optimizer = torch.optim.LBFGS([weight, bias], max_iter=40, line_search_fn="strong_wolfe")
+
+    def closure() -> Tensor:
+        optimizer.zero_grad()
+        loss = cross_entropy(linear(states, scale * weight, bias), targets)
+        (loss := loss + shrinkage * weight.square().sum() / len(states)).backward()
+        return loss
+
+    if len(states):
+        optimizer.step(closure)  # type: ignore[arg-type]
+    head.load_state_dict({"weight": scale * weight, "bias": bias})

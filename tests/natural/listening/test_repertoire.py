@@ -1,0 +1,140 @@
+"""The answer probe: what it learns, and how its picks and its opinion enter a conversation."""
+
+import json
+
+import pytest
+import torch
+from transformers import pipeline
+
+import askwell
+from askwell import InputError
+from askwell.core.records import Scene
+from askwell.core.writer import DialogueState, Exchange, Proposal
+from askwell.models.checkpoint import Checkpoint
+from askwell.natural.interfaces import Pick
+from askwell.natural.judge_ranker import JudgeSelection, Merit
+from askwell.natural.listening import probe_training
+from askwell.natural.listening.reader import LearnedReader
+from askwell.natural.listening.repertoire import Repertoire
+from askwell.natural.listening.wordings import english_wordings
+from tests.natural.listening.conversing import TASK, InOrder, ListWriter, after, questions
+from tests.natural.listening.test_conversations import KindReader
+from tests.tiny_checkpoints import SCENE
+from tests.tiny_vlm import save_vlm, seeing, tiny_probe
+from tests.training.recipes import write_recipe
+
+
+@pytest.fixture(scope="module")
+def probed(tmp_path_factory):
+    """Whatever it hears, it prefers its questions in their reverse order, and is sure that a woman is meant."""
+    folder = tmp_path_factory.mktemp("probed")
+    checkpoint, probe = Checkpoint.load(save_vlm(folder)), tiny_probe()
+    for head, bias in {probe.picks: [0, 1, 2, 3, 4], probe.who: [0, 0, 9], probe.sorrow: [0, 30]}.items():
+        head.load_state_dict({"weight": torch.zeros_like(head.weight), "bias": torch.tensor(bias)})
+    checkpoint.add("answer_probe", probe)
+    checkpoint.save(folder / "probed")
+    return str(folder / "probed")
+
+
+@pytest.mark.parametrize(
+    ("turn", "options", "picked"),
+    [
+        (("Who?", "my aunt"), {}, ["What next?", "What is she like?", "What do you miss about her?", "What helped?"]),
+        (("Who?", "my aunt"), {"gently": True}, ["What do you miss about her?", "What helped?"]),
+        (("Who?", "Sam"), {}, ["What next?", "What helped?"]),
+        (("Ah. What next?", "Sam"), {}, ["What helped?"]),
+    ],
+)
+def test_picks_are_new_and_guess_no_gender(probed, turn, options, picked):
+    state = DialogueState(Scene(1, 1), (Exchange(*turn),))
+    assert [each.question for each in Repertoire(Checkpoint.load(probed)).picks(state, 9, **options)] == picked
+
+
+@pytest.fixture
+def ask(probed, monkeypatch):
+    loaded = pipeline(TASK, model=probed, device="cpu", num_questions=9)
+    loaded.asker.ranker, loaded.asker.reader = InOrder(0.9), KindReader()
+    monkeypatch.setattr(loaded.asker.own_writer, "propose", lambda states, _: [[Proposal("Whose?")]] * len(states))
+    return loaded
+
+
+def test_picks_compete_only_with_its_own_writer_after_an_answer_and_without_a_topic(ask):
+    assert questions(after(ask, "a dog")) == ["Whose?", "What next?", "What helped?"]
+    assert questions(after(ask, "a dog", audience="child")) == ["Whose?", "What else can you see?"]
+    assert questions(after(ask, "a dog", about="the mug")) == questions(ask(SCENE)) == ["Whose?"]
+    ask.asker.writer = ListWriter()
+    assert "What next?" not in questions(after(ask, "a dog"))
+
+
+def test_an_unclear_answer_gets_only_gentle_picks(ask):
+    assert questions(after(ask, "unclear")) == ["What helped?"]
+    assert questions(after(ask, "unclear", audience="child")) == english_wordings()["unclear"].child_questions
+
+
+@pytest.mark.parametrize(("answer", "pronoun"), [("my aunt died", "her"), ("Sam died", "them"), ("he died", "them")])
+def test_the_dead_are_him_or_her_only_if_the_answer_says_so(probed, answer, pronoun):
+    assert Repertoire(Checkpoint.load(probed)).pronoun(DialogueState(Scene(1, 1), (Exchange("", answer),))) == pronoun
+
+
+def test_a_wording_counts_as_asked_with_any_pronoun():
+    wordings = english_wordings()["death"]
+    first = wordings.questions_for(DialogueState(Scene(1, 1)), pronoun="her")[0]
+    left = wordings.questions_for(DialogueState(Scene(1, 1), (Exchange(first, "..."),)))
+    assert "about her," in first and left == wordings.questions[1:]
+
+
+def test_the_second_opinion_is_asked_only_about_the_latest_answers_that_it_can_read_whole(probed):
+    classifiers, asked = Checkpoint.load(probed).models, []
+    turns = [Exchange("Who?", "dog " * 101), Exchange("", "cat"), *(Exchange("Who?", str(n)) for n in range(12))]
+    readings = LearnedReader(classifiers, lambda turn: asked.append(turn) or 1.0).read(turns)
+    assert asked == turns[2:10] and [x.may_be_loss for x in readings] == [False] * 2 + [True] * 8 + [False] * 4
+
+
+def test_each_kind_of_candidate_has_its_own_merit():
+    selection = JudgeSelection(opening=Merit(fluency=1), picked=Merit(fluency=2))
+    first, later = seeing("dog"), seeing("dog", history=(Exchange("Whose?", "mine"),))
+    assert selection.merit_of(Proposal("Is it?", -1), first) is selection.opening
+    assert selection.merit_of(Pick("Is it?", -1), later) is selection.picked
+    assert (
+        selection.merit_of(Proposal("Is it?", -1), later) is selection.merit_of(Proposal("Is it?"), first) is selection
+    )
+
+
+def train(folder, init, picks="pet"):
+    lines = [
+        {"question": "Whose?", "text": text, "group": str(number)} | labels
+        for number in range(20)
+        for text, labels in {
+            "the dog is new": {"picks": [picks], "label": "ordinary", "who": "nobody"},
+            "he is old": {"picks": ["miss"], "label": "death", "who": "he"},
+            "it": {},
+        }.items()
+    ]
+    (folder / "picks.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    (folder / "own.yaml").write_text(
+        "adult: {pet: 'What is it called?'}\ngentle: {miss: 'What do you miss about him?'}"
+    )
+    files = {"repertoire": str(folder / "own.yaml"), "train": [str(folder / "picks.jsonl")]}
+    stages = {"probe": {"kind": "answer_probe", "cache": str(folder / "cache"), "held_out": 0.3} | files}
+    askwell.train(write_recipe(folder, stages, output=str(folder / "run"), init=init))
+    return folder / "run"
+
+
+def test_the_stage_learns_all_three_heads_and_reads_an_example_once(probed, tmp_path, monkeypatch):
+    repertoire = Repertoire(Checkpoint.load(train(tmp_path, probed)))
+    dog, man = (DialogueState(Scene(1, 1), (Exchange("Whose?", x),)) for x in ("the dog is new", "he is old"))
+    assert [repertoire.picks(x, 1)[0].question for x in (dog, man)] == [
+        "What is it called?",
+        "What do you miss about him?",
+    ]
+    assert repertoire.sorrow(dog.history[0]) < 0.1 < 0.9 < repertoire.sorrow(man.history[0])
+    assert (repertoire.pronoun(dog), repertoire.pronoun(man)) == ("them", "him")
+
+    (tmp_path / "run").rename(tmp_path / "first")
+    monkeypatch.delattr(probe_training, "turn_states")
+    assert Repertoire(Checkpoint.load(train(tmp_path, probed))).picks(dog, 1) == repertoire.picks(dog, 1)
+
+
+def test_a_pick_that_is_not_in_the_repertoire_is_named(probed, tmp_path):
+    with pytest.raises(InputError, match="'pat' is not a name"):
+        train(tmp_path, probed, picks="pat")
