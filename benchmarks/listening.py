@@ -10,15 +10,13 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
+from askwell import VisualQuestionGenerationPipeline
 from askwell.core.files import progress
 from askwell.core.records import FORMAT_VERSION
 from askwell.core.writer import Exchange
 from askwell.metrics.statistics import tally
-from askwell.models.checkpoint import Checkpoint
-from askwell.natural.listening.checks import QuestionChecks
-from askwell.natural.listening.classifiers import Classifiers
 from askwell.natural.listening.examples import is_test, labelled_lines, told_pairs
-from askwell.natural.listening.reader import SORROWS, LearnedReader, Reader
+from askwell.natural.listening.reader import SORROWS, Reader
 from askwell.natural.listening.training import AnswerReaderStage, TactJudgeStage, ToldJudgeStage
 from askwell.natural.listening.variation import unpunctuated
 from askwell.training.text_classifier import LabelledText
@@ -69,10 +67,10 @@ def main() -> None:
         said = AnswerReaderStage(kind="answer_reader", steps=1, held_out=0.07).split()[1]
         questions = TactJudgeStage(kind="tact_judge", steps=1).split()[1]
         pairs = ToldJudgeStage(kind="told_judge", steps=1).split()[1]
-    classifiers = Classifiers(Checkpoint.load(arguments.model))
-    checks = QuestionChecks(classifiers)
+    asker = VisualQuestionGenerationPipeline.load(arguments.model, device="cpu").asker
+    checks = asker.checks
     result = {
-        "answers": answers(LearnedReader(classifiers), said),
+        "answers": answers(asker.reader, said),
         **{
             f"questions_allowed_{when}": {
                 label: tally(checks.are_tactful([each.text for each in questions if each.label == label], after_loss))

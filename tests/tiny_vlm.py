@@ -110,7 +110,8 @@ def tiny_judge(encoder, **settings):
 
 def tiny_probe():
     repertoire = {
-        "gentle": ["What helped?", "What do you miss about him?"],
+        "gentle": ["What helped?"],
+        "wistful": ["What do you miss about him?"],
         "adult": ["What is he like?", "What next?"],
         "child": ["What else can you see?"],
     }

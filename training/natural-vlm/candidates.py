@@ -17,9 +17,8 @@ from askwell.core.writer import DialogueState, Exchange, Proposal
 from askwell.data.photos import load_photo
 from askwell.models.checkpoint import Checkpoint
 from askwell.models.pretrained.natural.prompts import DescribedState
-from askwell.natural.asker import PICKS
 from askwell.natural.interfaces import Pick
-from askwell.natural.listening.repertoire import Repertoire
+from askwell.natural.listening.repertoire import Repertoire, sections_for
 from askwell.natural.loading import adapter_writer
 
 AT_ONCE = 12
@@ -52,7 +51,7 @@ def main(
             batch = records[start : start + AT_ONCE]
             described = writer.described(list(map(state_of, batch)))
             for record, state, proposals in zip(batch, described, writer.propose(described, count), strict=True):
-                picks = repertoire.picks(state, PICKS) if repertoire and state.history else []
+                picks = repertoire.picks(state, sections_for(state)) if repertoire and state.history else []
                 graded = [to_grade(each) for each in (*proposals, *picks)]
                 seen = {"sees": state.seen[0]} | ({"sureness": state.sureness} if state.sureness else {})
                 print(json.dumps(record | seen | {"graded": graded}), file=file, flush=True)

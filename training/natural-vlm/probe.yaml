@@ -10,8 +10,10 @@ stages:
     repertoire: ${written}/repertoire.yaml
     train:
       - ${written}/picked-answers.jsonl
+      - ${written}/picked-more.jsonl
       - ${written}/picked-talks-1.jsonl
       - ${written}/picked-talks-2.jsonl
+      - ${written}/picked-talks-3.jsonl
       - ${written}/veiled-losses.jsonl
     held_out: 0.15
     cache: runs/cache/turns

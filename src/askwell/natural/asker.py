@@ -10,15 +10,13 @@ from askwell.natural.listening.checks import QuestionChecks
 from askwell.natural.listening.classifiers import Classifiers
 from askwell.natural.listening.conversation import Conversation
 from askwell.natural.listening.reader import LearnedReader, Reader
-from askwell.natural.listening.repertoire import Repertoire
+from askwell.natural.listening.repertoire import SAFE_SECTIONS, Repertoire, sections_for
 from askwell.natural.listening.wordings import Wordings, english_wordings, topic_of
 from askwell.natural.loading import ranker_of, writer_of
 
 _HEARD = {"unclear": "ordinary", "bare_no": "ordinary", "death": "sad", "pet": "sad", "painful": "refusal"}
 """The kinds of answer that callers know by a wider name."""
 _WRITTEN_AFTER = ("ordinary", "bare_no", "correction", "question")
-PICKS = 4
-"""How many of the repertoire's follow-ups compete with the writer's candidates."""
 _SPARE_CHOICES = 8
 """Ranked beyond those that are wanted, since some may ask what was already told."""
 
@@ -95,7 +93,7 @@ class Asker:
         """The repertoire's questions that are safe if the last answer hid a loss. It has none for a child."""
         if self.repertoire is None or conversation.state.audience == "child":
             return []
-        texts = [each.question for each in self.repertoire.picks(conversation.state, PICKS, gently=True)]
+        texts = [each.question for each in self.repertoire.picks(conversation.state, SAFE_SECTIONS)]
         return list(compress(texts, self.checks.keep_off(texts, conversation.closed_subjects)))
 
     def _choose(self, conversation: Conversation, proposals: Sequence[Proposal], count: int) -> list[tuple[str, float]]:
@@ -104,7 +102,7 @@ class Asker:
         if not (proposals or state.history or state.about or told):
             return []  # There is nothing to ask about a blank picture.
         if self.repertoire and self.writer is self.own_writer and conversation.awaits_follow_up:
-            proposals = [*proposals, *self.repertoire.picks(state, PICKS)]
+            proposals = [*proposals, *self.repertoire.picks(state, sections_for(state, conversation.holds_sorrow))]
         allowed = list(compress(proposals, self.checks.may_ask([each.question for each in proposals], conversation)))
         ranked = self.ranker.rank(state, allowed, count + _SPARE_CHOICES * bool(told)) if allowed else []
         chosen = list(islice((each for each in ranked if not self.checks.is_told(each.question, told)), count))

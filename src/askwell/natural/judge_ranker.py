@@ -33,19 +33,19 @@ class Merit(Settings):
         fluency: The weight of p(question).
         judges: The weights of the judges' probabilities, by role. A judge that the checkpoint lacks is passed over.
         sureness: That of the base's probability of the least sure word that it borrows from the photo's description.
-        detail: That of how many words it borrows.
+        clarity: That of the mean probability of the description's words.
         midpoint: The merit that scores a half. Without one, the score is the merit, and is never too low to ask.
     """
 
     fluency: NonNegativeFloat = 0.1
     judges: dict[str, NonNegativeFloat] = Field(default_factory=lambda: {FIT: 1.0, STATIC: 0.3, DYNAMIC: 0.1})
     sureness: NonNegativeFloat = 0
-    detail: NonNegativeFloat = 0
+    clarity: NonNegativeFloat = 0
     midpoint: PositiveFloat | None = None
 
     def score(self, log_prob: float, verdicts: Mapping[str, float], borrowed: Borrowed = _NOTHING_BORROWED) -> float:
         """The score of a candidate, from its log-probability, each judge's probability and the words it borrows."""
-        merit = math.exp(self.fluency * log_prob) * borrowed.sureness**self.sureness * borrowed.detail**self.detail
+        merit = math.exp(self.fluency * log_prob) * borrowed.sureness**self.sureness * borrowed.clarity**self.clarity
         merit *= math.prod(verdicts.get(role, 1) ** weight for role, weight in self.judges.items())
         return merit if self.midpoint is None else merit / (merit + self.midpoint)
 
@@ -60,6 +60,7 @@ class JudgeSelection(Merit):
         usual_log_prob: Stands in for the log-probability of a candidate whose writer gives none. It is one
             less for each candidate before it, so that writer's own order counts.
         falling: A candidate is dropped if its score is below this share of the best one's, and below `good_score`.
+        invite_below: If the best one scores less, the person is invited to say more. By default it is `good_score`.
         sameness: The cosine from which two questions mean the same, once the thing that they name is taken out.
         meanings: Lines of such questions that mean the same in other words, with slashes between them.
     """
@@ -72,6 +73,7 @@ class JudgeSelection(Merit):
     usual_log_prob: float = Field(default=0, le=0)
     falling: Share = 0
     good_score: Share = 1
+    invite_below: Share | None = None
     sameness: Share = 0.6
     meanings: list[str] = Field(default_factory=list)
 
@@ -101,7 +103,9 @@ class JudgeRanker:
     @property
     def good_score(self) -> float:
         """Only a calibrated score can say that no candidate is worth asking."""
-        return 0.0 if self.selection.midpoint is None else self.selection.good_score
+        if (selection := self.selection).midpoint is None:
+            return 0.0
+        return selection.good_score if selection.invite_below is None else selection.invite_below
 
     def rank(self, state: DialogueState, proposals: Sequence[Proposal], count: int) -> list[Choice]:
         """The best `count` of the `proposals` that pass, less any that repeats a better one or the conversation.

@@ -28,14 +28,14 @@ def test_a_word_is_as_sure_as_all_of_its_tokens():
 
 
 @pytest.mark.parametrize(
-    ("question", "context", "borrowed"),
+    ("question", "context", "sureness"),
     [
-        ("Who took this?", "", (1, 0.25)),
-        ("Whose knives are on the table?", "", (1, 0.5)),
-        ("Who put the durians on the table?", "", (0.25, 0.75)),
-        ("Who put the durians on the table?", "Our first durian", (1, 0.75)),
+        ("Who took the picture?", "", 1),
+        ("Whose knives are on the table?", "", 1),
+        ("Who put the durians on the table?", "", 0.25),
+        ("Who put the durians on the table?", "Our first durian", 1),
     ],
 )
-def test_a_question_is_as_sure_as_the_least_sure_word_that_it_borrows(question, context, borrowed):
-    state = seeing("A durian is on the table.", context=context, sureness={"durian": 0.15, "the": 0.1, "table": 0.7})
-    assert borrowed_by(question, state) == pytest.approx(borrowed)
+def test_a_question_is_as_sure_as_the_least_sure_word_that_it_borrows(question, context, sureness):
+    state = seeing("A durian on the table.", context=context, sureness={"durian": 0.15, "the": 0.3, "table": 0.7})
+    assert borrowed_by(question, state) == pytest.approx((sureness, 0.5))

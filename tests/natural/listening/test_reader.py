@@ -33,7 +33,7 @@ def window(**shares):
         ([window(death=0.9), window(stop=0.9)], ("stop", True)),
         ([window(), window(stop=0.9), window()], ("ordinary", False)),
         ([window(other_language=0.9), window()], ("other_language", True)),
-        ([window(death=0.05)], ("ordinary", True)),
+        ([window(death=0.04)], ("ordinary", True)),
         ([window(death=0.2, forgotten=0.8)], ("unclear", True)),
         ([window(stop=0.9), window()], ("stop", False)),
     ],

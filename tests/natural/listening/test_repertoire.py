@@ -1,6 +1,7 @@
 """The answer probe: what it learns, and how its picks and its opinion enter a conversation."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -15,13 +16,15 @@ from askwell.natural.interfaces import Pick
 from askwell.natural.judge_ranker import JudgeSelection, Merit
 from askwell.natural.listening import probe_training
 from askwell.natural.listening.reader import LearnedReader
-from askwell.natural.listening.repertoire import Repertoire
+from askwell.natural.listening.repertoire import SAFE_SECTIONS, Repertoire
 from askwell.natural.listening.wordings import english_wordings
 from tests.natural.listening.conversing import TASK, InOrder, ListWriter, after, questions
 from tests.natural.listening.test_conversations import KindReader
 from tests.tiny_checkpoints import SCENE
 from tests.tiny_vlm import save_vlm, seeing, tiny_probe
 from tests.training.recipes import write_recipe
+
+ALL = ("adult", *SAFE_SECTIONS)
 
 
 @pytest.fixture(scope="module")
@@ -37,17 +40,17 @@ def probed(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("turn", "options", "picked"),
+    ("turn", "sections", "picked"),
     [
-        (("Who?", "my aunt"), {}, ["What next?", "What is she like?", "What do you miss about her?", "What helped?"]),
-        (("Who?", "my aunt"), {"gently": True}, ["What do you miss about her?", "What helped?"]),
-        (("Who?", "Sam"), {}, ["What next?", "What helped?"]),
-        (("Ah. What next?", "Sam"), {}, ["What helped?"]),
+        (("Who?", "my aunt"), ALL, ["What next?", "What is she like?", "What do you miss about her?", "What helped?"]),
+        (("Who?", "my aunt"), SAFE_SECTIONS, ["What do you miss about her?", "What helped?"]),
+        (("Who?", "Sam"), ALL, ["What next?", "What helped?"]),
+        (("Ah. What next?", "Sam"), ALL, ["What helped?"]),
     ],
 )
-def test_picks_are_new_and_guess_no_gender(probed, turn, options, picked):
+def test_picks_are_new_and_guess_no_gender(probed, turn, sections, picked):
     state = DialogueState(Scene(1, 1), (Exchange(*turn),))
-    assert [each.question for each in Repertoire(Checkpoint.load(probed)).picks(state, 9, **options)] == picked
+    assert [each.question for each in Repertoire(Checkpoint.load(probed)).picks(state, sections)] == picked
 
 
 @pytest.fixture
@@ -64,6 +67,12 @@ def test_picks_compete_only_with_its_own_writer_after_an_answer_and_without_a_to
     assert questions(after(ask, "a dog", about="the mug")) == questions(ask(SCENE)) == ["Whose?"]
     ask.asker.writer = ListWriter()
     assert "What next?" not in questions(after(ask, "a dog"))
+
+
+def test_nobody_is_missed_before_a_sorrow_is_told(ask):
+    assert "What do you miss about her?" not in questions(after(ask, "my aunt"))
+    ask.asker.checks = SimpleNamespace(may_ask=lambda texts, _: [True] * len(texts), is_told=lambda *_: False)
+    assert "What do you miss about her?" in questions(after(ask, "death", "my aunt"))
 
 
 def test_an_unclear_answer_gets_only_gentle_picks(ask):
@@ -123,7 +132,7 @@ def train(folder, init, picks="pet"):
 def test_the_stage_learns_all_three_heads_and_reads_an_example_once(probed, tmp_path, monkeypatch):
     repertoire = Repertoire(Checkpoint.load(train(tmp_path, probed)))
     dog, man = (DialogueState(Scene(1, 1), (Exchange("Whose?", x),)) for x in ("the dog is new", "he is old"))
-    assert [repertoire.picks(x, 1)[0].question for x in (dog, man)] == [
+    assert [repertoire.picks(x, ALL)[0].question for x in (dog, man)] == [
         "What is it called?",
         "What do you miss about him?",
     ]
@@ -132,7 +141,21 @@ def test_the_stage_learns_all_three_heads_and_reads_an_example_once(probed, tmp_
 
     (tmp_path / "run").rename(tmp_path / "first")
     monkeypatch.delattr(probe_training, "turn_states")
-    assert Repertoire(Checkpoint.load(train(tmp_path, probed))).picks(dog, 1) == repertoire.picks(dog, 1)
+    assert Repertoire(Checkpoint.load(train(tmp_path, probed))).picks(dog, ALL) == repertoire.picks(dog, ALL)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("kind: {a: 'Why?'}", "not 'kind'"),
+        ("adult: {a: 'Why?'}\nchild: {a: 'How?'}", "name 'a'"),
+        ("- Why?", "own.yaml"),
+    ],
+)
+def test_a_faulty_repertoire_is_refused_with_the_cause(tmp_path, text, message):
+    (tmp_path / "own.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        probe_training.read_repertoire(tmp_path / "own.yaml")
 
 
 def test_a_pick_that_is_not_in_the_repertoire_is_named(probed, tmp_path):

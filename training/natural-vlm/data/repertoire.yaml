@@ -10,7 +10,6 @@ gentle:
   remember-years: What were those years like for you?
   remember-summer: What do you remember most about that summer?
   like-for-you: What was that like for you?
-  like-now: What has that been like for you?
   feel-back: How do you feel when you look back on it now?
   feel-picture: How does it feel to see this picture now?
   means: What does that mean to you?
@@ -18,14 +17,17 @@ gentle:
   miss: What do you miss most about it?
   miss-days: What do you miss most about those days?
   comes-back: What comes back to you when you look at it?
+  he-tell: What else would you like me to know about him?
+  picture-notice: What do you notice most when you look at the picture now?
+  other-memory: Is there another memory that this picture brings back?
+# As safe, but they suggest a loss, so they are asked only where there may be one.
+wistful:
+  like-now: What has that been like for you?
   he-memory: Is there a memory of him that you'd like to share?
   he-smile: What makes you smile when you think of him?
-  he-tell: What else would you like me to know about him?
   he-best: What do you remember best about him?
   they-memory: Is there a memory of them that you'd like to share?
   helped: What has helped you along the way?
-  picture-notice: What do you notice most when you look at the picture now?
-  other-memory: Is there another memory that this picture brings back?
 adult:
   # A story
   next: What happened next?

@@ -3,19 +3,24 @@ stages:
   selection:
     kind: selection
     selection:
-      width: 12
-      depth: 3
       fluency: 0.1
       judges:
         fit_judge: 1.0
         static_discriminator: 0.3
         dynamic_discriminator: 0.1
+      sureness: 0.0
+      clarity: 0.0
+      midpoint: null
+      opening: null
+      picked: null
+      width: 12
+      depth: 3
       least:
         screen: 0.5
-      midpoint: null
       usual_log_prob: 0.0
-      falling: 0.8
-      good_score: 0.65
+      falling: 1.0
+      good_score: 0.47
+      invite_below: 0.36
       sameness: 0.7
       meanings: []
     calibration:
@@ -24,7 +29,7 @@ stages:
       skip: 0
       count: null
     cache: runs/cache/descriptions
-init: runs/natural-vlm/graded
+init: runs/natural-vlm/judged
 paths:
   data: data
   written: training/natural-vlm/data

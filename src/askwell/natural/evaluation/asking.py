@@ -105,7 +105,13 @@ def _first_questions(
         asked = asker.ask(list(batch.values()))
         questions |= {name: "".join(x.question for x in each) for name, each in zip(batch, asked, strict=True)}
     objects = "annotated" if sources.annotations else "detected" if checkpoint.processor.detector else None
-    protocol = {"model": checkpoint.source, "views": ["words"], "objects": objects, "decoder": "ranked"}
+    sees_pixels = sources.photos and root.config.sees_images
+    protocol = {
+        "model": checkpoint.source,
+        "views": ["pixels" if sees_pixels else "words"],
+        "objects": objects,
+        "decoder": "ranked",
+    }
     return questions, protocol | {
         name: (path := getattr(sources, name)) and str(path) for name in ("photos", "annotations")
     }

@@ -57,6 +57,11 @@ class Conversation:
         return lasts or latest.may_be_loss or self.last_kind == "bare_no"
 
     @property
+    def holds_sorrow(self) -> bool:
+        """Whether the context or an answer has plainly told of one."""
+        return any(reading.kind in SORROWS for reading in filter(None, (self.context, *self.answers)))
+
+    @property
     def opens_on_loss(self) -> bool:
         """Whether the context tells of a loss, and there is no answer or topic to go on from."""
         return self.context.kind in SORROWS and not self.last_kind and not self.state.about

@@ -1,6 +1,7 @@
 """The stage that trains the answer probe on answers with their good follow-ups."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -57,8 +58,13 @@ def read_picked_texts(path: Path) -> list[PickedText]:
 
 def read_repertoire(path: Path) -> dict[str, dict[str, str]]:
     """The questions of a YAML file, by section and name."""
-    found = validate(TypeAdapter(dict[Literal["gentle", "adult", "child"], dict[str, str]]), read_yaml(path), str(path))
-    return {section: found[section] for section in SECTIONS if section in found}  # type: ignore[index]
+    found = validate(TypeAdapter(dict[str, dict[str, str]]), read_yaml(path), str(path))
+    if unknown := set(found) - set(SECTIONS):
+        raise InputError(f"{path}: the sections are {', '.join(SECTIONS)}, not {min(unknown)!r}")
+    names = Counter(name for questions in found.values() for name in questions)
+    if repeated := [name for name in names if names[name] > 1]:
+        raise InputError(f"{path}: two sections have the name {repeated[0]!r}")
+    return {section: found[section] for section in SECTIONS if section in found}
 
 
 class AnswerProbeStage(Stage):

@@ -30,10 +30,12 @@ Kind = Literal[
 
 SORROWS = ("death", "pet", "sad", "painful")
 PLAIN = ("ordinary", "correction")
-SYMPATHY, DOUBT, CAUTION = 0.7, 0.1, 0.04
+SYMPATHY, DOUBT, CAUTION = 0.6, 0.05, 0.03
 """The probabilities of sorrow from which an answer gets sympathy, is kept from the writer, and may be a loss."""
 ANSWER_WINDOWS, CONVERSATION_WINDOWS = 40, 150
 """How many windows are read of one answer, and of a conversation. 4,000 characters of English make about 30."""
+_UNCLEAR, _FAINTLY_UNCLEAR = 0.5, 0.2
+"""As `DOUBT` and `CAUTION`, for the probability of being either a sorrow or unclear."""
 _SAID_FIRST = ("correction", "other_language", "refusal", "stop")
 _SAID_LAST = ("stop", "refusal", "painful", "question", "not_heard")
 _WINDOWS_AT_ONCE, _CHECKED_TURNS, _REMEMBERED = 8, 10, 1024
@@ -103,12 +105,12 @@ def decide(windows: Sequence[Mapping[str, float]], second_opinion: float | None 
     saddest, kind = max(windows, key=_sorrow), _plain_kind(windows)
     sorrow = _sorrow(saddest) if second_opinion is None else _pooled(_sorrow(saddest), second_opinion)
     unclear = sorrow + max(window["unclear"] for window in windows)
-    is_doubtful = sorrow >= DOUBT or unclear >= 0.5 or kind in SORROWS
+    is_doubtful = sorrow >= DOUBT or unclear >= _UNCLEAR or kind in SORROWS
     if sorrow >= SYMPATHY and kind != "stop":
         kind = "painful" if kind in ("refusal", "painful") else max(("death", "pet", "sad"), key=saddest.__getitem__)
     elif is_doubtful and kind not in ("stop", "refusal", "painful", "other_language"):
         kind = "unclear"
-    may_be_loss = is_doubtful or sorrow >= CAUTION or unclear >= 2 * DOUBT or kind == "other_language"
+    may_be_loss = is_doubtful or sorrow >= CAUTION or unclear >= _FAINTLY_UNCLEAR or kind == "other_language"
     return Reading(cast(Kind, kind), may_be_loss)
 
 

@@ -1,5 +1,6 @@
 """The second writer: it picks written follow-ups for the last answer, with a checkpoint's answer probe."""
 
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,7 +15,9 @@ from askwell.natural.interfaces import Pick
 
 ANSWER_PROBE = "answer_probe"
 """The role of an `AnswerProbeModel` in a checkpoint."""
-_SURE_OF_WHO, _REMEMBERED = 0.9, 1024
+SAFE_SECTIONS = ("gentle", "wistful")
+"""Of the repertoire: what may be asked if the last answer hid a loss."""
+_PICKS, _SURE_OF_WHO, _REMEMBERED = 4, 0.9, 1024
 
 
 class _Heard(NamedTuple):
@@ -40,10 +43,9 @@ class Repertoire:
         """The probability that an answer tells of a sorrow."""
         return self._heard(turn).sorrow
 
-    def picks(self, state: DialogueState, count: int, gently: bool = False) -> list[Pick]:
-        """The likeliest follow-ups to the last answer that haven't been asked; `gently`, those safe after a loss."""
+    def picks(self, state: DialogueState, sections: Collection[str]) -> list[Pick]:
+        """The likeliest few follow-ups to the last answer, of those in the `sections` that haven't been asked."""
         heard, said = self._heard(Exchange(*state.history[-1])), said_in(state)
-        sections = ("gentle",) if gently else ("child",) if state.audience == "child" else ("gentle", "adult")
         is_she = heard.who["she"] > heard.who["he"]
         found = [
             Pick(of_a_woman(text) if is_she else text, log_prob)
@@ -51,7 +53,7 @@ class Repertoire:
             if section in sections
         ]
         new = (x for x in found if not any(x.question in turn.question for turn in state.history))
-        return sorted((x for x in new if not guesses_gender(x.question, said)), key=lambda x: -x.log_prob)[:count]
+        return sorted((x for x in new if not guesses_gender(x.question, said)), key=lambda x: -x.log_prob)[:_PICKS]
 
     def pronoun(self, state: DialogueState) -> str:
         """Whether the last answer is surely about a "him" or a "her", as it says in so many words; else "them"."""
@@ -64,3 +66,10 @@ class Repertoire:
         output = self._probe(turn_states(self._questioner.base, [turn], self._probe.config.layers), return_dict=True)
         who = dict(zip(WHO, output.who_logits[0].softmax(0).tolist(), strict=True))
         return _Heard(output.logits[0].log_softmax(0).tolist(), who, float(output.sorrow_logits[0].softmax(0)[1]))
+
+
+def sections_for(state: DialogueState, holds_sorrow: bool = False) -> tuple[str, ...]:
+    """The sections of a repertoire that may follow a plain answer."""
+    if state.audience == "child":
+        return ("child",)
+    return ("adult", *SAFE_SECTIONS) if holds_sorrow else ("adult", "gentle")
