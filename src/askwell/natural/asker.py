@@ -10,7 +10,7 @@ from askwell.natural.listening.checks import QuestionChecks
 from askwell.natural.listening.classifiers import Classifiers
 from askwell.natural.listening.conversation import Conversation
 from askwell.natural.listening.reader import LearnedReader, Reader
-from askwell.natural.listening.repertoire import SAFE_SECTIONS, Repertoire, sections_for
+from askwell.natural.listening.repertoire import Repertoire, sections_for
 from askwell.natural.listening.wordings import Wordings, english_wordings, topic_of
 from askwell.natural.loading import ranker_of, writer_of
 
@@ -93,7 +93,7 @@ class Asker:
         """The repertoire's questions that are safe if the last answer hid a loss. It has none for a child."""
         if self.repertoire is None or conversation.state.audience == "child":
             return []
-        texts = [each.question for each in self.repertoire.picks(conversation.state, SAFE_SECTIONS)]
+        texts = [each.question for each in self.repertoire.safe_picks(conversation.state, conversation.holds_sorrow)]
         return list(compress(texts, self.checks.keep_off(texts, conversation.closed_subjects)))
 
     def _choose(self, conversation: Conversation, proposals: Sequence[Proposal], count: int) -> list[tuple[str, float]]:

@@ -16,7 +16,7 @@ from askwell.natural.interfaces import Pick
 from askwell.natural.judge_ranker import JudgeSelection, Merit
 from askwell.natural.listening import probe_training
 from askwell.natural.listening.reader import LearnedReader
-from askwell.natural.listening.repertoire import SAFE_SECTIONS, Repertoire
+from askwell.natural.listening.repertoire import Repertoire
 from askwell.natural.listening.wordings import english_wordings
 from tests.natural.listening.conversing import TASK, InOrder, ListWriter, after, questions
 from tests.natural.listening.test_conversations import KindReader
@@ -24,7 +24,7 @@ from tests.tiny_checkpoints import SCENE
 from tests.tiny_vlm import save_vlm, seeing, tiny_probe
 from tests.training.recipes import write_recipe
 
-ALL = ("adult", *SAFE_SECTIONS)
+ALL = ("adult", "gentle", "wistful")
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +43,10 @@ def probed(tmp_path_factory):
     ("turn", "sections", "picked"),
     [
         (("Who?", "my aunt"), ALL, ["What next?", "What is she like?", "What do you miss about her?", "What helped?"]),
-        (("Who?", "my aunt"), SAFE_SECTIONS, ["What do you miss about her?", "What helped?"]),
+        (("Who?", "my aunt"), ("gentle", "wistful"), ["What do you miss about her?", "What helped?"]),
         (("Who?", "Sam"), ALL, ["What next?", "What helped?"]),
         (("Ah. What next?", "Sam"), ALL, ["What helped?"]),
+        (("What do you miss about Jo?", "her laugh"), ("gentle", "wistful"), ["What helped?"]),
     ],
 )
 def test_picks_are_new_and_guess_no_gender(probed, turn, sections, picked):
@@ -73,6 +74,13 @@ def test_nobody_is_missed_before_a_sorrow_is_told(ask):
     assert "What do you miss about her?" not in questions(after(ask, "my aunt"))
     ask.asker.checks = SimpleNamespace(may_ask=lambda texts, _: [True] * len(texts), is_told=lambda *_: False)
     assert "What do you miss about her?" in questions(after(ask, "death", "my aunt"))
+
+
+@pytest.mark.parametrize(("sorrow", "told", "is_missed"), [(0.9, False, True), (0.1, True, True), (0.1, False, False)])
+def test_after_a_faint_doubt_nobody_is_spoken_of_as_gone(probed, monkeypatch, sorrow, told, is_missed):
+    monkeypatch.setattr(Repertoire, "sorrow", lambda *_: sorrow)
+    picks = Repertoire(Checkpoint.load(probed)).safe_picks(DialogueState(Scene(1, 1), (Exchange("", "my aunt"),)), told)
+    assert [x.question for x in picks] == ["What do you miss about her?"] * is_missed + ["What helped?"]
 
 
 def test_an_unclear_answer_gets_only_gentle_picks(ask):

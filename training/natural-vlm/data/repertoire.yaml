@@ -20,7 +20,7 @@ gentle:
   he-tell: What else would you like me to know about him?
   picture-notice: What do you notice most when you look at the picture now?
   other-memory: Is there another memory that this picture brings back?
-# As safe, but they suggest a loss, so they are asked only where there may be one.
+# As safe, but they suggest a loss, so they are asked only where one is likely.
 wistful:
   like-now: What has that been like for you?
   he-memory: Is there a memory of him that you'd like to share?
@@ -28,6 +28,24 @@ wistful:
   he-best: What do you remember best about him?
   they-memory: Is there a memory of them that you'd like to share?
   helped: What has helped you along the way?
+# They suit the living and the dead alike, but not every sorrow, so they are asked where one is unlikely.
+fond:
+  special: What made it so special?
+  he-then: What was he like back then?
+  he-did-together: What did you like doing together?
+  he-love: What do you love most about him?
+  he-admire: What do you admire most about him?
+  he-taught: What else did you learn from him?
+  he-story: What is your favourite story about him?
+  he-take-after: In what ways do you take after him?
+  they-were-like: What were they like?
+  place-love: What do you love about the place?
+  living: What was it like living there?
+  growing-up: What was it like growing up there?
+  childhood-fun: What did you do for fun in those days?
+  home-like: What was home like in those days?
+  picture-like: What do you like most about this picture?
+  picture-remind: What does the picture remind you of?
 adult:
   # A story
   next: What happened next?
@@ -71,7 +89,6 @@ adult:
   kept-going: What kept you going?
   worth: What made it worth it?
   best-part: What was the best part of it for you?
-  special: What made it so special?
   why-favourite: What makes that your favourite?
   do-again: Would you do it again?
   try-again: Did you ever try it again?
@@ -91,7 +108,6 @@ adult:
   # One person
   he-is-like: What is he like?
   he-was-like: What was he like?
-  he-then: What was he like back then?
   he-child: What was he like when he was little?
   he-always: Has he always been like that?
   he-was-always: Was he always like that?
@@ -100,12 +116,8 @@ adult:
   he-friends: How did you two become friends?
   he-known: How long have you known each other?
   he-together: What do you like doing together?
-  he-did-together: What did you like doing together?
   he-get-on: How did the two of you get on?
-  he-love: What do you love most about him?
   he-loved: What did you love most about him?
-  he-admire: What do you admire most about him?
-  he-taught: What else did you learn from him?
   he-into: How did he get into that?
   he-learn: Where did he learn to do that?
   he-enjoys: What does he love about it?
@@ -118,8 +130,6 @@ adult:
   he-see: How often do you get to see him?
   he-touch: Are you still in touch with him?
   he-stories: What stories did he use to tell?
-  he-story: What is your favourite story about him?
-  he-take-after: In what ways do you take after him?
   he-gets-from: Where do you think he gets that from?
   he-thinks: What does he think about that?
   he-hope: What is he hoping to do next?
@@ -131,7 +141,6 @@ adult:
   he-seen: What does he think of this picture?
   # Several people
   they-like: What are they like?
-  they-were-like: What were they like?
   they-then: What were they like at that age?
   they-get-on: How do they get on with each other?
   they-meet: How did they meet?
@@ -195,7 +204,6 @@ adult:
   took-there: What took you there?
   place-like: What was the place like?
   place-is-like: What is it like there?
-  place-love: What do you love about the place?
   place-did: What did you do while you were there?
   place-else: Where else did you go on that trip?
   trip-best: What was the highlight of the trip?
@@ -208,10 +216,6 @@ adult:
   go-often: How often do you get there?
   spot: Do you have a favourite spot there?
   find-place: How did you discover the place?
-  living: What was it like living there?
-  growing-up: What was it like growing up there?
-  childhood-fun: What did you do for fun in those days?
-  home-like: What was home like in those days?
   place-changed: How has it changed since then?
   moved: What made you move?
   settle: How are you settling in?
@@ -244,10 +248,8 @@ adult:
   why-think: Why do you think that is?
   who-took: Who took the picture?
   picture-why: What made you take the picture?
-  picture-like: What do you like most about this picture?
   picture-day: What was going on that day?
   picture-else: What else in the picture catches your eye?
-  picture-remind: What does the picture remind you of?
   yourself: Have you ever tried it yourself?
 child:
   kid-else: What else can you see in the picture?

@@ -11,13 +11,13 @@ from askwell.models.checkpoint import ROOT_MODEL, Checkpoint
 from askwell.models.pretrained.natural.answer_probe import WHO, AnswerProbeModel, turn_states
 from askwell.models.pretrained.natural.gender import guesses_gender, of_a_woman, said_in
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
+from askwell.natural.borrowing import content_words
 from askwell.natural.interfaces import Pick
 
 ANSWER_PROBE = "answer_probe"
 """The role of an `AnswerProbeModel` in a checkpoint."""
-SAFE_SECTIONS = ("gentle", "wistful")
-"""Of the repertoire: what may be asked if the last answer hid a loss."""
-_PICKS, _SURE_OF_WHO, _REMEMBERED = 4, 0.9, 1024
+_PICKS, _SURE_OF_WHO, _LIKELY_SORROW, _REMEMBERED = 8, 0.9, 0.4, 1024
+_STAND_INS = content_words("he him his she her they them most best else")
 
 
 class _Heard(NamedTuple):
@@ -52,8 +52,14 @@ class Repertoire:
             for (section, text), log_prob in zip(self._probe.config.entries, heard.log_probs, strict=True)
             if section in sections
         ]
-        new = (x for x in found if not any(x.question in turn.question for turn in state.history))
+        new = (x for x in found if not _was_asked(x.question, state))
         return sorted((x for x in new if not guesses_gender(x.question, said)), key=lambda x: -x.log_prob)[:_PICKS]
+
+    def safe_picks(self, state: DialogueState, holds_sorrow: bool) -> list[Pick]:
+        """Those that may be asked if the last answer hid a loss. Of the living, a wistful one would be a shock."""
+        if self.sorrow(Exchange(*state.history[-1])) >= _LIKELY_SORROW:
+            return self.picks(state, ("gentle", "wistful"))
+        return self.picks(state, ("gentle", "fond", *["wistful"] * holds_sorrow))
 
     def pronoun(self, state: DialogueState) -> str:
         """Whether the last answer is surely about a "him" or a "her", as it says in so many words; else "them"."""
@@ -72,4 +78,13 @@ def sections_for(state: DialogueState, holds_sorrow: bool = False) -> tuple[str,
     """The sections of a repertoire that may follow a plain answer."""
     if state.audience == "child":
         return ("child",)
-    return ("adult", *SAFE_SECTIONS) if holds_sorrow else ("adult", "gentle")
+    return ("adult", "gentle", "fond", *["wistful"] * holds_sorrow)
+
+
+def _was_asked(question: str, state: DialogueState) -> bool:
+    """Whether an earlier question had all of its words, pronouns aside.
+
+    To a sentence encoder, "What do you love about Pepper?" and "... most about her?" have a cosine of only 0.35.
+    """
+    words = content_words(question) - _STAND_INS
+    return any(words <= content_words(turn.question) for turn in state.history)

@@ -16,7 +16,7 @@ from askwell.models.pretrained.natural.language_model import LanguageModel
 from askwell.models.pretrained.natural.passes import read_states
 from askwell.models.pretrained.natural.prompts import Prompt, turn_text
 
-SECTIONS = ("gentle", "wistful", "adult", "child")
+SECTIONS = ("gentle", "wistful", "fond", "adult", "child")
 WHO = ("nobody", "he", "she")
 """What a listener would call the one person or animal that an answer is about."""
 _SETTING = Prompt("A kind listener asks someone about their photos and memories.\n")
@@ -28,7 +28,8 @@ class AnswerProbeConfig(AskwellConfig):
 
     Args:
         repertoire: Written follow-ups by section: `gentle` ones are safe after a loss, `wistful` ones suit nothing
-            else, and the others are for an `adult` or a `child`. One that says he, him or his is asked of a woman too.
+            else, `fond` ones suit the living and the dead, and the others are for an `adult` or a `child`. One that
+            says he, him or his is asked of a woman too.
         layers: After which of the base's layers it takes the states, of which each has `feature_size` numbers.
     """
 
