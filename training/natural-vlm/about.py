@@ -26,8 +26,11 @@ command = typer.Typer()
 
 
 @command.command()
-def ask(count: int = 20, split: str = "test") -> None:
-    """Ask about one object that covers 2% of the photo or more, in each of `count` photos."""
+def ask(count: int = 30, skip: int = 20, split: str = "test") -> None:
+    """Ask about one object that covers 2% of the photo or more, in each of `count` photos.
+
+    The first 20 test photos are skipped, since their verdicts have shaped the model.
+    """
     asker, random = VisualQuestionGenerationPipeline.load("natural-vlm", device="cpu"), Random(0)
     found = photographed(map(Scene.from_row, read_scenes(DATA / f"scenes/{split}.json.gz")), DATA / "photos").values()
     cases = []
@@ -37,11 +40,11 @@ def ask(count: int = 20, split: str = "test") -> None:
             cases.append((scene, photo, random.choice(things)))
     QUESTIONS.parent.mkdir(exist_ok=True)
     with QUESTIONS.open("w", encoding="utf-8") as file:
-        for scene, photo, item in progress(cases[:count], "Asking"):
+        for scene, photo, item in progress(cases[skip : skip + count], "Asking"):
             (x, y, width, height), given = item.box, {"image": str(photo), "width": scene.width, "height": scene.height}
             box = {"xmin": x, "ymin": y, "xmax": x + width, "ymax": y + height}
             for way, about in {"words": f"the {item.label}", "box": box}.items():
-                row = {"photo": str(photo), "thing": item.label, "way": way}
+                row = {"photo": str(photo), "thing": item.label, "box": box, "way": way}
                 row |= {"question": asker(given, about=about)[0]["question"], "is_about": None}
                 print(json.dumps(row), file=file, flush=True)
 

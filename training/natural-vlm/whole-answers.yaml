@@ -1,4 +1,4 @@
-# The shipped reader of answers, with windows that hold most answers whole. Run natural-vlm/chatty first.
+# The shipped reader, with windows that hold most answers whole, and the told judge. Run natural-vlm/chatty first.
 output: runs/natural-vlm/whole-answers
 init: runs/natural-vlm/chatty
 half: true
@@ -19,3 +19,13 @@ stages:
     save_every: 100
     keep: last
     optimizer: {learning_rate: 7e-4, clip: 1, warmup: 0.06, decay: 0.7}
+  told:
+    kind: told_judge
+    goes_on: true
+    talk: ["${written}/attentive-talks.jsonl"]
+    picked: ["${picked}", "${written}/picked-more.jsonl"]
+    repertoire: ${written}/repertoire.yaml
+    steps: 700
+    validation_size: 800
+    keep: last
+    optimizer: {learning_rate: 1.5e-3, clip: 1, warmup: 0.06, decay: 0.7}

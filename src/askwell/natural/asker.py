@@ -101,9 +101,13 @@ class Asker:
         state, told = conversation.for_writer(), conversation.told
         if not (proposals or state.history or state.about or told):
             return []  # There is nothing to ask about a blank picture.
+        picks = []
         if self.repertoire and self.writer is self.own_writer and conversation.awaits_follow_up:
-            proposals = [*proposals, *self.repertoire.picks(state, sections_for(state, conversation.holds_sorrow))]
-        allowed = list(compress(proposals, self.checks.may_ask([each.question for each in proposals], conversation)))
+            picks = self.repertoire.picks(state, sections_for(state, conversation.holds_sorrow))
+        texts = [each.question for each in (*proposals, *picks)]
+        allowed = list(
+            compress([*proposals, *picks], self.checks.may_ask(texts, conversation, texts[len(proposals) :]))
+        )
         ranked = self.ranker.rank(state, allowed, count + _SPARE_CHOICES * bool(told)) if allowed else []
         chosen = list(islice((each for each in ranked if not self.checks.is_told(each.question, told)), count))
         # The threshold is calibrated on the checkpoint's own candidates, and says little about another writer's.

@@ -1,6 +1,7 @@
 """The answer probe: what it learns, and how its picks and its opinion enter a conversation."""
 
 import json
+from itertools import compress
 from types import SimpleNamespace
 
 import pytest
@@ -15,8 +16,11 @@ from askwell.models.checkpoint import Checkpoint
 from askwell.natural.interfaces import Pick
 from askwell.natural.judge_ranker import JudgeSelection, Merit
 from askwell.natural.listening import probe_training
+from askwell.natural.listening.conversation import Conversation
+from askwell.natural.listening.picked import read_repertoire
 from askwell.natural.listening.reader import LearnedReader
 from askwell.natural.listening.repertoire import Repertoire
+from askwell.natural.listening.training import ToldJudgeStage
 from askwell.natural.listening.wordings import english_wordings
 from tests.natural.listening.conversing import TASK, InOrder, ListWriter, after, questions
 from tests.natural.listening.test_conversations import KindReader
@@ -72,7 +76,7 @@ def test_picks_compete_only_with_its_own_writer_after_an_answer_and_without_a_to
 
 def test_nobody_is_missed_before_a_sorrow_is_told(ask):
     assert "What do you miss about her?" not in questions(after(ask, "my aunt"))
-    ask.asker.checks = SimpleNamespace(may_ask=lambda texts, _: [True] * len(texts), is_told=lambda *_: False)
+    ask.asker.checks = SimpleNamespace(may_ask=lambda texts, *_: [True] * len(texts), is_told=lambda *_: False)
     assert "What do you miss about her?" in questions(after(ask, "death", "my aunt"))
 
 
@@ -104,7 +108,8 @@ def test_the_second_opinion_is_asked_only_about_the_latest_answers_that_it_can_r
     classifiers, asked = Checkpoint.load(probed).models, []
     turns = [Exchange("Who?", "dog " * 101), Exchange("", "cat"), *(Exchange("Who?", str(n)) for n in range(12))]
     readings = LearnedReader(classifiers, lambda turn: asked.append(turn) or 1.0).read(turns)
-    assert asked == turns[2:10] and [x.may_be_loss for x in readings] == [False] * 2 + [True] * 8 + [False] * 4
+    assert [turn.answer for turn in asked] == [turn.answer for turn in turns[1:10]] and asked[0].question
+    assert [each.may_be_loss for each in readings] == [False] + [True] * 9 + [False] * 4
 
 
 def test_each_kind_of_candidate_has_its_own_merit():
@@ -163,9 +168,34 @@ def test_the_stage_learns_all_three_heads_and_reads_an_example_once(probed, tmp_
 def test_a_faulty_repertoire_is_refused_with_the_cause(tmp_path, text, message):
     (tmp_path / "own.yaml").write_text(text)
     with pytest.raises(InputError, match=message):
-        probe_training.read_repertoire(tmp_path / "own.yaml")
+        read_repertoire(tmp_path / "own.yaml")
 
 
 def test_a_pick_that_is_not_in_the_repertoire_is_named(probed, tmp_path):
     with pytest.raises(InputError, match="'pat' is not a name"):
         train(tmp_path, probed, picks="pat")
+
+
+def test_the_told_judge_learns_that_an_answer_leaves_its_picks_open(tmp_path):
+    lines = [
+        {"question": "Who is that?", "text": "That is my aunt Jo", "who": "she", "picks": ["like"], "group": "jo"},
+        {"question": "What is she like?", "text": "Funny", "picks": ["next"], "group": "jo"},
+    ]
+    (picked := tmp_path / "picks.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    (own := tmp_path / "own.yaml").write_text("adult: {like: 'What is he like?', next: 'What next?'}")
+    stage = ToldJudgeStage(kind="told_judge", steps=1, picked=[picked], repertoire=own)
+    assert {(x.text, x.question): x.label for x in stage.examples() if x.group == "jo"} == {
+        ("That is my aunt Jo", "Who is that?"): "told",
+        ("That is my aunt Jo", "What is she like?"): "open",
+        ("That is my aunt Jo", "What next?"): "open",
+        ("Funny", "What next?"): "open",
+    }
+
+
+@pytest.mark.parametrize(("answer", "allowed"), [("a dog", ["What next?", "What helped?"]), ("bare_no", [])])
+def test_the_tact_judge_has_a_say_on_picks_only_if_there_may_be_a_loss(ask, monkeypatch, answer, allowed):
+    monkeypatch.setattr(ask.asker.checks, "are_tactful", lambda texts, _: [False] * len(texts))
+    state = DialogueState(Scene(1, 1), (Exchange("Who?", answer),))
+    texts = ["Whose?", "What next?", "What helped?"]
+    verdicts = ask.asker.checks.may_ask(texts, Conversation.read(state, KindReader()), texts[1:])
+    assert list(compress(texts, verdicts)) == allowed

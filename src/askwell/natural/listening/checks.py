@@ -1,7 +1,7 @@
 """The checks that a candidate question must pass: tact, closed subjects, and what was already told."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 
 from torch import Tensor
@@ -28,11 +28,17 @@ class QuestionChecks:
     def __init__(self, classifiers: Mapping[str, TextClassifierModel]) -> None:
         self._classifiers = classifiers
 
-    def may_ask(self, questions: Sequence[str], conversation: Conversation) -> list[bool]:
-        """Whether each question is tactful, and keeps off closed subjects. Before anything is said, all are."""
+    def may_ask(self, questions: Sequence[str], conversation: Conversation, picked: Collection[str] = ()) -> list[bool]:
+        """Whether each question is tactful, and keeps off closed subjects. Before anything is said, all are.
+
+        Those `picked` from the repertoire are tactful unless there may have been a loss. The judge reads a question
+        alone, and takes one in seven of them, such as "What happened next?", to ask about a death.
+        """
         if not (questions and conversation.has_begun):
             return [True] * len(questions)
         tactful = self.are_tactful(questions, conversation.may_hold_loss)
+        if not conversation.may_hold_loss:
+            tactful = [verdict or question in picked for question, verdict in zip(questions, tactful, strict=True)]
         return list(map(all, zip(tactful, self.keep_off(questions, conversation.closed_subjects), strict=True)))
 
     def keep_off(self, questions: Sequence[str], subjects: Sequence[str]) -> list[bool]:

@@ -50,11 +50,11 @@ class Conversation:
     def may_hold_loss(self) -> bool:
         """Whether anything so far may have told of a loss. A bare "no" may, as to "Do you see him often?".
 
-        A faint doubt about a plain answer lasts one turn. So many have one that the living would all be "was".
+        A faint doubt lasts one turn. So many have one that the living would all be "was".
         """
         *earlier, latest = filter(None, (self.context, *self.answers))
         lasts = any(reading.may_be_loss and reading.kind not in PLAIN for reading in earlier)
-        return lasts or latest.may_be_loss or self.last_kind == "bare_no"
+        return lasts or latest.may_be_loss or latest.kind == "unclear" or self.last_kind == "bare_no"
 
     @property
     def holds_sorrow(self) -> bool:

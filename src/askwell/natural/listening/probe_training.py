@@ -1,14 +1,12 @@
 """The stage that trains the answer probe on answers with their good follow-ups."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import torch
-from pydantic import Field, PositiveFloat, TypeAdapter
+from pydantic import Field, PositiveFloat
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, linear
@@ -16,17 +14,21 @@ from torch.nn.functional import cross_entropy, linear
 from askwell.core.errors import InputError
 from askwell.core.files import atomic_path, progress
 from askwell.core.writer import Exchange
-from askwell.data.fields import validate
-from askwell.data.lines import read_records
 from askwell.models.checkpoint import ROOT_MODEL
-from askwell.models.pretrained.natural.answer_probe import SECTIONS, WHO, AnswerProbeModel, turn_states
+from askwell.models.pretrained.natural.answer_probe import WHO, AnswerProbeModel, turn_states
 from askwell.models.pretrained.natural.language_model import LanguageModel
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
-from askwell.natural.listening.reader import SORROWS, Kind
+from askwell.natural.listening.picked import (
+    PickedFile,
+    PickedText,
+    RepertoireFile,
+    by_name,
+    read_picked_texts,
+    read_repertoire,
+)
+from askwell.natural.listening.reader import SORROWS
 from askwell.natural.listening.repertoire import ANSWER_PROBE
-from askwell.training.inputs import PackagedFile, ReadBy
 from askwell.training.plan import Plan
-from askwell.training.recipe import read_yaml
 from askwell.training.run import Run
 from askwell.training.settings import ModelSettings
 from askwell.training.stage import Stage
@@ -37,34 +39,6 @@ _NEXT_PICK = 0.8
 _READ_AT_ONCE = 8
 _STEP_SCALE = 10
 """The length to which the states are scaled, so that the weights and the biases converge together."""
-
-
-@dataclass(frozen=True)
-class PickedText:
-    """An answer's `text`, with any of: its `label`, `who` it is about, and the names of good follow-ups, best first."""
-
-    text: str
-    question: str = ""
-    label: Kind | None = None
-    who: Literal["nobody", "he", "she"] | None = None
-    picks: tuple[str, ...] = ()
-    group: str | None = None
-
-
-def read_picked_texts(path: Path) -> list[PickedText]:
-    """The examples in a JSON Lines file."""
-    return [example for _, example in read_records(path, TypeAdapter(PickedText))]
-
-
-def read_repertoire(path: Path) -> dict[str, dict[str, str]]:
-    """The questions of a YAML file, by section and name."""
-    found = validate(TypeAdapter(dict[str, dict[str, str]]), read_yaml(path), str(path))
-    if unknown := set(found) - set(SECTIONS):
-        raise InputError(f"{path}: the sections are {', '.join(SECTIONS)}, not {min(unknown)!r}")
-    names = Counter(name for questions in found.values() for name in questions)
-    if repeated := [name for name in names if names[name] > 1]:
-        raise InputError(f"{path}: two sections have the name {repeated[0]!r}")
-    return {section: found[section] for section in SECTIONS if section in found}
 
 
 class AnswerProbeStage(Stage):
@@ -80,8 +54,8 @@ class AnswerProbeStage(Stage):
 
     kind: Literal["answer_probe"]
     config: ModelSettings = ModelSettings()
-    repertoire: Annotated[PackagedFile, ReadBy(read_repertoire)]
-    train: list[Annotated[PackagedFile, ReadBy(read_picked_texts)]] = Field(min_length=1)
+    repertoire: RepertoireFile
+    train: list[PickedFile] = Field(min_length=1)
     held_out: float = Field(default=0.1, gt=0, lt=1)
     shrinkage: PositiveFloat = 4
     cache: str | None = None
@@ -91,13 +65,9 @@ class AnswerProbeStage(Stage):
         plan.model(ANSWER_PROBE, AnswerProbeModel, self.config)
 
     def perform(self, run: Run) -> dict[str, Any]:
-        sections, examples = (
-            read_repertoire(self.repertoire),
-            [x for path in self.train for x in read_picked_texts(path)],
-        )
-        names = [name for section in sections.values() for name in section]
-        if unknown := {name for example in examples for name in example.picks} - set(names):
-            raise InputError(f"stage {run.stage}: the pick {min(unknown)!r} is not a name in {self.repertoire}")
+        sections = read_repertoire(self.repertoire)
+        examples = [example for path in self.train for example in read_picked_texts(path)]
+        names = list(by_name(sections, examples))
         questioner = run.checkpoint.to(run.accelerator.device).get(ROOT_MODEL, AdapterQuestionerModel)
         texts = {section: list(questions.values()) for section, questions in sections.items()}
         probe = run.model(

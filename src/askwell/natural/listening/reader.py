@@ -32,10 +32,14 @@ SORROWS = ("death", "pet", "sad", "painful")
 PLAIN = ("ordinary", "correction")
 SYMPATHY, DOUBT, CAUTION = 0.6, 0.05, 0.03
 """The probabilities of sorrow from which an answer gets sympathy, is kept from the writer, and may be a loss."""
+LASTING_DOUBT = 0.15
+"""From which an answer that was kept from the writer may be a loss for the rest of the conversation."""
 ANSWER_WINDOWS, CONVERSATION_WINDOWS = 40, 150
 """How many windows are read of one answer, and of a conversation. 4,000 characters of English make about 30."""
 _UNCLEAR, _FAINTLY_UNCLEAR = 0.5, 0.2
 """As `DOUBT` and `CAUTION`, for the probability of being either a sorrow or unclear."""
+_OPEN_QUESTION = "What can you tell me about this picture?"
+"""The second opinion reads a context as the answer to this."""
 _SAID_FIRST = ("correction", "other_language", "refusal", "stop")
 _SAID_LAST = ("stop", "refusal", "painful", "question", "not_heard")
 _WINDOWS_AT_ONCE, _CHECKED_TURNS, _REMEMBERED = 8, 10, 1024
@@ -89,8 +93,9 @@ class LearnedReader:
             rows += classify(model, windows[start : start + _WINDOWS_AT_ONCE])
             if all(_likeliest(row) == "other_language" for row in rows):
                 break
-        is_whole = turn.question and len(turn.answer.encode(errors="replace")) <= LAST_ANSWER_BYTES
-        second = self._second_opinion(turn) if self._second_opinion and is_checked and is_whole else None
+        second = None
+        if self._second_opinion and is_checked and len(turn.answer.encode(errors="replace")) <= LAST_ANSWER_BYTES:
+            second = self._second_opinion(Exchange(turn.question or _OPEN_QUESTION, turn.answer))
         reading = decide(rows, second)
         if is_cut:
             reading = Reading("unclear" if reading.kind in PLAIN else reading.kind, may_be_loss=True)
@@ -110,7 +115,10 @@ def decide(windows: Sequence[Mapping[str, float]], second_opinion: float | None 
         kind = "painful" if kind in ("refusal", "painful") else max(("death", "pet", "sad"), key=saddest.__getitem__)
     elif is_doubtful and kind not in ("stop", "refusal", "painful", "other_language"):
         kind = "unclear"
-    may_be_loss = is_doubtful or sorrow >= CAUTION or unclear >= _FAINTLY_UNCLEAR or kind == "other_language"
+    least = LASTING_DOUBT if kind == "unclear" else CAUTION
+    may_be_loss = (
+        sorrow >= least or _likeliest(saddest) in SORROWS or unclear >= _FAINTLY_UNCLEAR or kind == "other_language"
+    )
     return Reading(cast(Kind, kind), may_be_loss)
 
 

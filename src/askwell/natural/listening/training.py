@@ -1,15 +1,20 @@
 """The stages that train the three classifiers for listening on the packaged examples, and on any files in `train`."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import groupby
 from random import Random
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from askwell.core.writer import Exchange
+from askwell.models.pretrained.natural.gender import of_a_woman
 from askwell.natural.conversations import read_conversations
 from askwell.natural.listening.examples import is_test, labelled_lines, told_pairs
+from askwell.natural.listening.picked import PickedFile, RepertoireFile, by_name, read_picked_texts, read_repertoire
 from askwell.natural.listening.variation import amid, joined, reworded, unpunctuated, with_other_people
 from askwell.natural.listening.wordings import english_wordings
 from askwell.training.inputs import PackagedFile, ReadBy
@@ -99,26 +104,39 @@ class ToldJudgeStage(TextClassifierStage):
     Args:
         talk: Files of conversations. An answer has told what it was asked. It leaves its own follow-ups open, and
             those of later answers, which name things that it doesn't.
+        picked: Files of answers with their picks from the `repertoire`, which teach the same. A group is one
+            conversation.
     """
 
     kind: Literal["told_judge"]  # type: ignore[assignment]
     role: str = "told_judge"
     talk: list[_ConversationsFile] = Field(default_factory=list)
+    picked: list[PickedFile] = Field(default_factory=list)
+    repertoire: RepertoireFile | None = None
 
     def examples(self) -> list[LabelledText]:
         found = [each for each in told_pairs() if not is_test(each)] + super().examples()
         for record in (record for path in self.talk for record in read_conversations(path)):
-            for number, (turn, texts) in enumerate(zip(record.talk, record.follow_ups(), strict=True)):
-                follow_ups = [*filter(None, texts)]
-                earlier = zip(record.talk[:number], follow_ups, strict=False)
-                found += [LabelledText(before.answer, "open", text, record.sees) for before, text in earlier]
-                found += [LabelledText(turn.answer, "open", text, record.sees) for text in follow_ups]
-                if len(turn.answer.split()) >= _SHORTEST_TALK:
-                    found.append(LabelledText(turn.answer, "told", turn.question, record.sees))
+            turns = [Exchange(turn.question, turn.answer) for turn in record.talk]
+            found += _told_or_open(turns, [[*filter(None, texts)] for texts in record.follow_ups()], record.sees)
+        examples = [example for path in self.picked for example in read_picked_texts(path)]
+        questions = by_name(read_repertoire(self.repertoire) if self.repertoire else {}, examples)
+        for group, rows in groupby(examples, lambda example: example.group or example.text):
+            talk = list(rows)
+            picks = [[(of_a_woman if x.who == "she" else str)(questions[name]) for name in x.picks[:2]] for x in talk]
+            found += _told_or_open([Exchange(x.question, x.text) for x in talk], picks, group)
         return found
 
     def vary(self, example: LabelledText, random: Random) -> LabelledText:
         return replace(example, text=unpunctuated(example.text, random)) if random.random() < 0.3 else example
+
+
+def _told_or_open(turns: Sequence[Exchange], follow_ups: Sequence[Sequence[str]], group: str) -> Iterator[LabelledText]:
+    for number, ((question, answer), texts) in enumerate(zip(turns, follow_ups, strict=True)):
+        yield from (LabelledText(x.answer, "open", text, group) for x, text in zip(turns[:number], texts, strict=False))
+        yield from (LabelledText(answer, "open", text, group) for text in texts)
+        if len(answer.split()) >= _SHORTEST_TALK:
+            yield LabelledText(answer, "told", question, group)
 
 
 ListeningStage = AnswerReaderStage | TactJudgeStage | ToldJudgeStage
