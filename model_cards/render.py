@@ -66,7 +66,8 @@ NOTES: dict[str, dict[str, Any]] = {
     "natural-vlm": {
         "summary": "A LoRA adapter on SmolVLM2, which says what it sees and then asks. It was trained by REINFORCE "
         "against the two discriminators of Fan et al. and a judge of fit, and then on grades of its own candidates. "
-        "A classifier first reads each answer, and a loss or a refusal gets a checked wording.",
+        "Most follow-ups are picked from a repertoire of written ones. Two classifiers first read each answer, and a "
+        "loss or a refusal gets a checked wording.",
         "data": [
             "Model-written conversations, questions, answers and grades.",
             PUBLIC_DATA["vqa"],
@@ -75,7 +76,7 @@ NOTES: dict[str, dict[str, Any]] = {
         "limits": [
             "It can miss a sorrow that is only hinted at, or offer sympathy where none is due. Don't leave it alone "
             "with someone who is vulnerable.",
-            "It asks about a thing that it has misnamed now and then, and many of its follow-ups are stock.",
+            "It asks about a thing that it has misnamed now and then, and most of its follow-ups are general ones.",
             "A learned screen stops questions about race, body, age, health, sobriety, sexuality and religion, and "
             "insults. It is no guarantee.",
         ],

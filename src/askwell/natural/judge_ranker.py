@@ -54,7 +54,8 @@ class JudgeSelection(Merit):
     """The `selection` of an adapter's config.
 
     Args:
-        opening: How a question is scored that follows no answer, if that differs. `picked` is for the repertoire's.
+        opening: How a question is scored that follows no answer, if that differs.
+        picked: The same for the repertoire's follow-ups. Without it, they don't compete with the writer's.
         width: The number of candidates. They differ in their first `depth` tokens.
         least: By role, the probability below which a judge's verdict rules a candidate out.
         usual_log_prob: Stands in for the log-probability of a candidate whose writer gives none. It is one
@@ -113,7 +114,7 @@ class JudgeRanker:
         A caller's writer gives no log-probabilities. The judges know its style less well, so only the screen vetoes.
         """
         [described], selection = self._described([state]), self.selection
-        scores = self._scores(described, proposals)
+        scores = self._scores(described, [x for x in proposals if selection.picked or not isinstance(x, Pick)])
         named = {text: len(content_words(text) & content_words(state.about)) for text in scores}
         most = max(named.values(), default=0)
         scores = {text: score for text, score in scores.items() if named[text] == most}

@@ -22,6 +22,7 @@ from askwell.natural.listening.reader import LearnedReader
 from askwell.natural.listening.repertoire import Repertoire
 from askwell.natural.listening.training import ToldJudgeStage
 from askwell.natural.listening.wordings import english_wordings
+from askwell.natural.loading import ranker_of
 from tests.natural.listening.conversing import TASK, InOrder, ListWriter, after, questions
 from tests.natural.listening.test_conversations import KindReader
 from tests.tiny_checkpoints import SCENE
@@ -199,3 +200,13 @@ def test_the_tact_judge_has_a_say_on_picks_only_if_there_may_be_a_loss(ask, monk
     texts = ["Whose?", "What next?", "What helped?"]
     verdicts = ask.asker.checks.may_ask(texts, Conversation.read(state, KindReader()), texts[1:])
     assert list(compress(texts, verdicts)) == allowed
+
+
+@pytest.mark.parametrize(
+    ("picked", "ranked"), [(None, ["Whose?"]), (Merit(fluency=0, judges={}), ["What next?", "Whose?"])]
+)
+def test_picks_compete_only_if_they_have_a_merit(probed, picked, ranked):
+    ranker = ranker_of(Checkpoint.load(probed))
+    ranker.selection = ranker.selection.model_copy(update={"picked": picked})
+    state = seeing("dog", history=(Exchange("Is it old?", "it is new"),))
+    assert [x.question for x in ranker.rank(state, [Proposal("Whose?", -1), Pick("What next?", -1)], 2)] == ranked
