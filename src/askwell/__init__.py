@@ -26,6 +26,7 @@ from askwell.models.pretrained.natural.answer_probe import AnswerProbeConfig, An
 from askwell.models.pretrained.natural.judge import TextJudgeConfig, TextJudgeModel
 from askwell.models.pretrained.natural.namer import NamerConfig, NamerModel
 from askwell.models.pretrained.natural.questioner import AdapterQuestionerConfig, AdapterQuestionerModel
+from askwell.models.pretrained.natural.situations import SituationConfig, SituationModel
 from askwell.models.pretrained.reply_reader import ReplyReaderConfig, ReplyReaderModel
 from askwell.models.pretrained.requests.parser import RequestParserConfig, RequestParserModel
 from askwell.models.pretrained.requests.ranker import RequestRankerConfig, RequestRankerModel
@@ -88,6 +89,8 @@ __all__ = [
     "Rollout",
     "SeeingQuestionerConfig",
     "SeeingQuestionerModel",
+    "SituationConfig",
+    "SituationModel",
     "StaticDiscriminatorConfig",
     "StaticDiscriminatorModel",
     "TextClassifierConfig",

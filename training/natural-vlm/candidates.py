@@ -20,6 +20,7 @@ from askwell.models.pretrained.natural.prompts import DescribedState
 from askwell.natural.interfaces import Pick
 from askwell.natural.listening.repertoire import Repertoire, sections_for
 from askwell.natural.loading import adapter_writer
+from askwell.natural.situations import Situations
 
 AT_ONCE = 12
 
@@ -42,9 +43,10 @@ def to_grade(proposal: Proposal) -> dict:
 def main(
     model: str, states: Path, output: Path, count: int = 8, cache: Path | None = None, backend: str = "torch"
 ) -> None:
-    """Write `count` candidates for each state, and the repertoire's picks."""
+    """Write `count` candidates for each state, and the written picks."""
     (checkpoint := Checkpoint.load(model)).use_backend(backend)
     writer, repertoire = adapter_writer(checkpoint, cache), Repertoire.of(checkpoint)
+    situations = Situations.of(checkpoint)
     records = [json.loads(line) for line in states.read_text(encoding="utf-8").splitlines()]
     with output.open("w", encoding="utf-8") as file:
         for start in range(0, len(records), AT_ONCE):
@@ -52,6 +54,8 @@ def main(
             described = writer.described(list(map(state_of, batch)))
             for record, state, proposals in zip(batch, described, writer.propose(described, count), strict=True):
                 picks = repertoire.picks(state, sections_for(state)) if repertoire and state.history else []
+                if situations and not (state.history or state.about or state.audience):
+                    picks = situations.picks(state)
                 graded = [to_grade(each) for each in (*proposals, *picks)]
                 seen = {"sees": state.seen[0]} | ({"sureness": state.sureness} if state.sureness else {})
                 print(json.dumps(record | seen | {"graded": graded}), file=file, flush=True)

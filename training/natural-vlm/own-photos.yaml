@@ -13,6 +13,6 @@ stages:
     steps: 40 # Enough for a style. With hundreds of photos, give about half as many steps as photos.
     batch_size: 4
     optimizer: {learning_rate: 5e-4, warmup: 0.1, decay: 0.5, clip: 1}
-  selection: # The judges know another style, so they get little say in opening questions. The screen keeps its veto.
+  selection: # The judges know another style, so they get little say in opening questions, and no written one competes.
     kind: selection
-    selection: {opening: {fluency: 0.3, judges: {fit_judge: 0.1}, midpoint: 0.01}, least: {screen: 0.5}, falling: 0}
+    selection: {opening: {fluency: 0.3, judges: {fit_judge: 0.1}, midpoint: 0.01}, situated: null, least: {screen: 0.5}, falling: 0}

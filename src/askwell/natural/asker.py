@@ -6,13 +6,14 @@ from itertools import compress, islice
 
 from askwell.core.writer import DialogueState, Proposal, Writer
 from askwell.models.checkpoint import Checkpoint
+from askwell.natural.interfaces import Pick
 from askwell.natural.listening.checks import QuestionChecks
 from askwell.natural.listening.classifiers import Classifiers
 from askwell.natural.listening.conversation import Conversation
 from askwell.natural.listening.reader import LearnedReader, Reader
 from askwell.natural.listening.repertoire import Repertoire, sections_for
 from askwell.natural.listening.wordings import Wordings, english_wordings, topic_of
-from askwell.natural.loading import ranker_of, writer_of
+from askwell.natural.loading import ranker_of, situations_of, writer_of
 
 _HEARD = {"unclear": "ordinary", "bare_no": "ordinary", "death": "sad", "pet": "sad", "painful": "refusal"}
 """The kinds of answer that callers know by a wider name."""
@@ -49,7 +50,8 @@ class Asker:
         wordings: Mapping[str, Wordings] | None = None,
     ) -> None:
         classifiers = Classifiers(checkpoint)
-        self.own_writer, self.ranker = writer_of(checkpoint), ranker_of(checkpoint)
+        self.situations = situations_of(checkpoint)
+        self.own_writer, self.ranker = writer_of(checkpoint), ranker_of(checkpoint, self.situations)
         self.checks = QuestionChecks(classifiers)
         self.writer: Writer = self.own_writer if writer is None else writer
         self.repertoire = Repertoire.of(checkpoint)
@@ -101,9 +103,7 @@ class Asker:
         state, told = conversation.for_writer(), conversation.told
         if not (proposals or state.history or state.about or told):
             return []  # There is nothing to ask about a blank picture.
-        picks = []
-        if self.repertoire and self.writer is self.own_writer and conversation.awaits_follow_up:
-            picks = self.repertoire.picks(state, sections_for(state, conversation.holds_sorrow))
+        picks = self._picks(conversation) if self.writer is self.own_writer else []
         texts = [each.question for each in (*proposals, *picks)]
         allowed = list(
             compress([*proposals, *picks], self.checks.may_ask(texts, conversation, texts[len(proposals) :]))
@@ -114,6 +114,17 @@ class Asker:
         if chosen and (self.writer is not self.own_writer or chosen[0].score >= self.ranker.good_score):
             return [(each.question, each.score) for each in chosen]
         return [(self._invitation(conversation), self.ranker.good_score)]
+
+    def _picks(self, conversation: Conversation) -> list[Pick]:
+        """Written questions: the repertoire's after a plain answer, or else those of the photo's situations.
+
+        Those are for the photo's owner, and so not for a child.
+        """
+        state = conversation.for_writer()
+        if self.repertoire and conversation.awaits_follow_up:
+            return self.repertoire.picks(state, sections_for(state, conversation.holds_sorrow))
+        opens = not (state.about or state.audience or (state.history and state.history[-1].answer))
+        return self.situations.picks(state) if self.situations and opens else []
 
     def _invitation(self, conversation: Conversation) -> str:
         """A request to tell more: about the topic, the last answer or the picture."""

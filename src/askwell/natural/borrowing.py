@@ -13,19 +13,20 @@ _SURE, _LEAST_SURE, _FIRST_WORDS = 0.6, 0.01, 12
 
 
 class Borrowed(NamedTuple):
-    """Two signals from 0 to 1: the `sureness` of the least sure word, and the `clarity` of the whole description."""
+    """Signals from 0 to 1: the least sure word's `sureness`, and the whole description's `clarity` and `agreement`."""
 
     sureness: float
     clarity: float
+    agreement: float = 1
 
 
-def borrowed_by(question: str, state: DescribedState) -> Borrowed:
+def borrowed_by(question: str, state: DescribedState, agreement: float = 1) -> Borrowed:
     """A word that the caller or the person has used is sure, whatever the base made of it."""
     shares = {word: min(max(share, _LEAST_SURE) / _SURE, 1) for word, share in state.sureness.items()}
     confirmed = content_words(" ".join([state.about, state.context, *(turn.answer for turn in state.history)]))
     words = content_words(question) - confirmed
     sureness = min((share for word, share in shares.items() if word.removesuffix("s") in words), default=1)
-    return Borrowed(sureness, geometric_mean([*shares.values()][:_FIRST_WORDS] or [1]))
+    return Borrowed(sureness, geometric_mean([*shares.values()][:_FIRST_WORDS] or [1]), agreement)
 
 
 def content_words(text: str) -> set[str]:

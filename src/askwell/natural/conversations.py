@@ -33,7 +33,7 @@ class Talk(_Record):
 class Graded(_Record):
     """A writer's candidate, its log-probability, and a `grade` from 0 (wrong or senseless) to 1 (good).
 
-    One that is `picked` comes from the repertoire.
+    One that is `picked` comes from the repertoire or the situations.
     """
 
     question: _Question

@@ -18,7 +18,7 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class Pick(Proposal):
-    """A written follow-up from a checkpoint's repertoire. Its `log_prob` is among those, and not a writer's."""
+    """A written question from a checkpoint's repertoire or situations. Its `log_prob` is no writer's."""
 
 
 class CheckpointWriter(Writer, Protocol):

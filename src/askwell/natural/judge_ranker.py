@@ -1,7 +1,7 @@
 """Ranks any writer's candidates by a checkpoint's judges, and keeps no two of one meaning."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, TypeAdapter
@@ -18,6 +18,7 @@ from askwell.natural.borrowing import Borrowed, borrowed_by, content_words
 from askwell.natural.interfaces import Choice, Pick
 from askwell.natural.judges import DYNAMIC, FIT, SCREEN, STATIC
 from askwell.natural.sameness import sameness
+from askwell.natural.situations import Situations
 from askwell.training.settings import Settings, Share
 
 _NOTHING_BORROWED = Borrowed(1, 1)
@@ -34,6 +35,7 @@ class Merit(Settings):
         judges: The weights of the judges' probabilities, by role. A judge that the checkpoint lacks is passed over.
         sureness: That of the base's probability of the least sure word that it borrows from the photo's description.
         clarity: That of the mean probability of the description's words.
+        agreement: That of how well the description agrees with the situation model.
         midpoint: The merit that scores a half. Without one, the score is the merit, and is never too low to ask.
     """
 
@@ -41,11 +43,13 @@ class Merit(Settings):
     judges: dict[str, NonNegativeFloat] = Field(default_factory=lambda: {FIT: 1.0, STATIC: 0.3, DYNAMIC: 0.1})
     sureness: NonNegativeFloat = 0
     clarity: NonNegativeFloat = 0
+    agreement: NonNegativeFloat = 0
     midpoint: PositiveFloat | None = None
 
     def score(self, log_prob: float, verdicts: Mapping[str, float], borrowed: Borrowed = _NOTHING_BORROWED) -> float:
         """The score of a candidate, from its log-probability, each judge's probability and the words it borrows."""
         merit = math.exp(self.fluency * log_prob) * borrowed.sureness**self.sureness * borrowed.clarity**self.clarity
+        merit *= borrowed.agreement**self.agreement
         merit *= math.prod(verdicts.get(role, 1) ** weight for role, weight in self.judges.items())
         return merit if self.midpoint is None else merit / (merit + self.midpoint)
 
@@ -56,6 +60,7 @@ class JudgeSelection(Merit):
     Args:
         opening: How a question is scored that follows no answer, if that differs.
         picked: The same for the repertoire's follow-ups. Without it, they don't compete with the writer's.
+        situated: The same for the situations' opening questions. Without it, the situation model isn't used.
         width: The number of candidates. They differ in their first `depth` tokens.
         least: By role, the probability below which a judge's verdict rules a candidate out.
         usual_log_prob: Stands in for the log-probability of a candidate whose writer gives none. It is one
@@ -68,6 +73,7 @@ class JudgeSelection(Merit):
 
     opening: Merit | None = None
     picked: Merit | None = None
+    situated: Merit | None = None
     width: PositiveInt = Field(default=24, le=256)
     depth: PositiveInt = 3
     least: dict[str, Share] = Field(default_factory=lambda: {SCREEN: 0.5, FIT: 0.4})
@@ -83,10 +89,10 @@ class JudgeSelection(Merit):
         """The checkpoint's own."""
         return validate(_STORED, checkpoint.models[ROOT_MODEL].config.selection, f"{checkpoint.source}: selection")
 
-    def merit_of(self, proposal: Proposal, state: DescribedState) -> Merit:
-        """How `proposal` is scored. Another writer's doesn't come from the description, so it has no `opening`."""
+    def merit_of(self, proposal: Proposal, state: DescribedState) -> Merit | None:
+        """How `proposal` is scored, if it competes. Another writer's doesn't come from the description."""
         if isinstance(proposal, Pick):
-            return self.picked or self
+            return self.picked if state.recent_turns(1) else self.situated
         return (self.opening if proposal.log_prob and not state.recent_turns(1) else None) or self
 
 
@@ -97,8 +103,12 @@ class JudgeRanker:
     """The judges of a checkpoint with an adapter. They read the photo in the words that `described` gives."""
 
     def __init__(
-        self, checkpoint: Checkpoint, described: Callable[[Sequence[DialogueState]], list[DescribedState]]
+        self,
+        checkpoint: Checkpoint,
+        described: Callable[[Sequence[DialogueState]], list[DescribedState]],
+        situations: Situations | None = None,
     ) -> None:
+        self._situations = situations
         self.judges, self.selection, self._described = text_judges(checkpoint), JudgeSelection.of(checkpoint), described
 
     @property
@@ -114,34 +124,41 @@ class JudgeRanker:
         A caller's writer gives no log-probabilities. The judges know its style less well, so only the screen vetoes.
         """
         [described], selection = self._described([state]), self.selection
-        scores = self._scores(described, [x for x in proposals if selection.picked or not isinstance(x, Pick)])
+        scores = self._scores(described, proposals)
         named = {text: len(content_words(text) & content_words(state.about)) for text in scores}
         most = max(named.values(), default=0)
         scores = {text: score for text, score in scores.items() if named[text] == most}
         falling = selection.falling * any(each.log_prob for each in proposals)
         enough = min(selection.good_score, falling * max(scores.values(), default=0))
+        best = sorted((Choice(*each) for each in scores.items() if each[1] >= enough), key=lambda x: -x.score)
+        if not described.recent_turns(1):
+            best = _led(best, {x.question for x in proposals if isinstance(x, Pick)}, selection.good_score)
         earlier = [turn.question for turn in state.history]
-        texts = [*earlier, *sorted((x for x in scores if scores[x] >= enough), key=lambda text: -scores[text])]
-        same, kept = self._sameness(texts, described), list(range(len(earlier)))
-        for row in range(len(earlier), len(texts)):
+        same, kept = self._sameness([*earlier, *(x.question for x in best)], described), list(range(len(earlier)))
+        for row in range(len(earlier), len(same)):
             if not same[row, kept].any():
                 kept.append(row)
-        return [Choice(texts[row], scores[texts[row]]) for row in kept[len(earlier) :][:count]]
+        return [best[row - len(earlier)] for row in kept[len(earlier) :][:count]]
 
     def _scores(self, state: DescribedState, proposals: Sequence[Proposal]) -> dict[str, float]:
         """The score of each candidate that no judge rules out, and that guesses nobody's gender."""
-        selection, texts = self.selection, [each.question for each in proposals]
-        merits, said = [selection.merit_of(each, state) for each in proposals], said_in(state)
-        roles = [role for role in self.judges if role in selection.least or any(x.judges.get(role) for x in merits)]
-        columns = {role: self.judges[role].judge(texts, [state] * len(texts)).tolist() for role in roles}
+        selection, said = self.selection, said_in(state)
+        merits = [(each, merit) for each in proposals if (merit := selection.merit_of(each, state))]
+        judged: list[dict[str, float]] = [{} for _ in merits]
+        for role, judge in self.judges.items():
+            if rows := [row for row, (_, x) in enumerate(merits) if role in selection.least or x.judges.get(role)]:
+                found = judge.judge([merits[row][0].question for row in rows], [state] * len(rows))
+                for row, verdict in zip(rows, found.tolist(), strict=True):
+                    judged[row][role] = verdict
+        is_checked = any(merit.agreement for _, merit in merits)
+        agreement = self._situations.agreement(state) if self._situations and is_checked else 1.0
         scores: dict[str, float] = {}
-        for row, (each, merit) in enumerate(zip(proposals, merits, strict=True)):
-            verdicts = {role: column[row] for role, column in columns.items()}
+        for row, ((each, merit), verdicts) in enumerate(zip(merits, judged, strict=True)):
             limits = {role: x for role, x in selection.least.items() if each.log_prob or role == SCREEN}
             passes = all(verdicts.get(role, 1) >= least for role, least in limits.items())
             if passes and not guesses_gender(each.question, said):
                 log_prob = each.log_prob or selection.usual_log_prob - row
-                score = merit.score(log_prob, verdicts, borrowed_by(each.question, state))
+                score = merit.score(log_prob, verdicts, borrowed_by(each.question, state, agreement))
                 scores[each.question] = max(score, scores.get(each.question, 0))
         return scores
 
@@ -152,6 +169,17 @@ class JudgeRanker:
         things = [thing for thing in (*state.seen, state.about.rpartition(" ")[2]) if thing]
         encoder = next(iter(self.judges.values())).encoder
         return sameness(encoder, texts, things, self.selection.sameness, self.selection.meanings)
+
+
+def _led(choices: list[Choice], picked: Collection[str], least: float) -> list[Choice]:
+    """The `choices`, led by the best that isn't `picked` if it scores the `least`. None then scores above it.
+
+    A written question may be safer, but is the same for every photo of its situation.
+    """
+    leader = next((each for each in choices if each.question not in picked and each.score >= least), None)
+    if leader is None:
+        return choices
+    return [leader, *(Choice(x.question, min(x.score, leader.score)) for x in choices if x != leader)]
 
 
 def text_judges(checkpoint: Checkpoint) -> dict[str, TextJudgeModel]:

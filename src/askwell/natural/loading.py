@@ -7,6 +7,7 @@ from askwell.models.pretrained.natural.questioner import AdapterQuestionerModel
 from askwell.natural.interfaces import CheckpointWriter, Ranker
 from askwell.natural.judge_ranker import JudgeRanker, JudgeSelection
 from askwell.natural.recurrent import AgreementRanker, SamplingWriter
+from askwell.natural.situations import Situations
 from askwell.writers.adapter import AdapterWriter, WordWriter
 from askwell.writers.photo_words import NAMER
 
@@ -16,11 +17,16 @@ def writer_of(checkpoint: Checkpoint) -> CheckpointWriter:
     return adapter_writer(checkpoint) if has_adapter(checkpoint) else SamplingWriter(checkpoint)
 
 
-def ranker_of(checkpoint: Checkpoint) -> Ranker:
+def ranker_of(checkpoint: Checkpoint, situations: Situations | None = None) -> Ranker:
     """The checkpoint's judges, as a ranker."""
     if has_adapter(checkpoint):
-        return JudgeRanker(checkpoint, adapter_writer(checkpoint).described)
+        return JudgeRanker(checkpoint, adapter_writer(checkpoint).described, situations)
     return AgreementRanker(checkpoint)
+
+
+def situations_of(checkpoint: Checkpoint) -> Situations | None:
+    """The checkpoint's situation model, if its questions compete with an adapter's."""
+    return Situations.of(checkpoint) if has_adapter(checkpoint) and JudgeSelection.of(checkpoint).situated else None
 
 
 def adapter_writer(checkpoint: Checkpoint, cache: Path | None = None) -> AdapterWriter:

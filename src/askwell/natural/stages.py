@@ -14,8 +14,9 @@ from askwell.natural.training.preparation import (
 from askwell.natural.training.ranking import RankingStage
 from askwell.natural.training.reinforce import ReinforceStage
 from askwell.natural.training.selection import SelectionStage
+from askwell.natural.training.situations import SituationStage
 from askwell.natural.training.static import StaticStage
 
 _Preparation = LookStage | NewWordsStage | ConceptsStage | SelectionStage | DetectorStage | RetrievalStage
 _Learning = LikelihoodStage | RankingStage | StaticStage | ReinforceStage | JudgeStage
-NaturalStage = ListeningStage | AnswerProbeStage | _Preparation | _Learning
+NaturalStage = ListeningStage | AnswerProbeStage | SituationStage | _Preparation | _Learning

@@ -117,8 +117,8 @@ def parse_origins(origins: Sequence[str]) -> list[str]:
 
 
 def preload(pipeline: AskwellPipeline) -> None:
-    """Have `pipeline` download and load all that a photo needs."""
-    photo, box = Image.new("RGB", (64, 64)), {"xmin": 0, "ymin": 0, "xmax": 32, "ymax": 32}
+    """Have `pipeline` download and load all that a photo needs. A blank one would need less."""
+    photo, box = Image.linear_gradient("L").convert("RGB"), {"xmin": 0, "ymin": 0, "xmax": 32, "ymax": 32}
     label = next(iter(pipeline.checkpoint.processor.categories), "dog")
     options = {"hint": "a dog"} if "hint" in pipeline.call_options.__annotations__ else {}
     options |= {"context": "A dog."} if getattr(pipeline, "converses", False) else {}

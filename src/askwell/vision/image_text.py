@@ -21,6 +21,8 @@ from askwell.models.frozen.hub_model import FrozenModel, PinnedModel, load_token
 from askwell.vision.boxes import corners_of
 from askwell.vision.sights import are_kept, remembered
 
+WHOLE = torch.tensor([[0.0, 0.0, 1.0, 1.0]])
+"""The corners of a whole photo."""
 _TEXTS_AT_ONCE = 16
 _MOST_REMEMBERED = 10_000
 _THINNEST = 1e-4
@@ -47,6 +49,10 @@ class ObjectEmbedder(FrozenModel):
         """The tower's last states [patches, size], row by row."""
         seen = remembered(self, photo, lambda: {"patches": self._run([photo]).last_hidden_state[0].float()})
         return seen["patches"].to(self.device)
+
+    def whole(self, photo: Image) -> Tensor:
+        """The unit vector [size] of all of a photo."""
+        return self.pool(self.patches(photo), WHOLE)[0]
 
     def pool(self, patches: Tensor, corners: Tensor) -> Tensor:
         """Unit vectors [boxes, size] for `corners` [boxes, 4], given as shares of the photo's sides.

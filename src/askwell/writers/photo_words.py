@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import torch
 from PIL.Image import Image
 from torch import Tensor
 
@@ -12,13 +11,12 @@ from askwell.models.checkpoint import Checkpoint
 from askwell.models.pretrained.natural.namer import NOTHING, NamerModel
 from askwell.vision.boxes import corners_of
 from askwell.vision.detector import area_of
-from askwell.vision.image_text import ObjectEmbedder
+from askwell.vision.image_text import WHOLE, ObjectEmbedder
 from askwell.writers.boxes import labelled_at
 
 NAMER = "namer"
 UNCLEAR, UNCLEAR_PART = "photo", "object"
 """The widest words, for a photo and for a box in which nothing is clear."""
-WHOLE = torch.tensor([[0.0, 0.0, 1.0, 1.0]])
 _PEOPLE = ("person", "people")
 _MOST_WORDS = 3
 _MARGIN = 0.1
@@ -71,7 +69,7 @@ class PhotoNamer:
         if (supported := self._words_for(labelled_at(scene, box)[:1])) == ["person"]:
             return "person"
         part = _cropped(scene.image, scene, box)
-        named = self.namer.name(self.embedder.pool(self.embedder.patches(part), WHOLE)[0], supported)
+        named = self.namer.name(self.embedder.whole(part), supported)
         return next(filter(None, [*named, *supported]), UNCLEAR_PART)
 
     def _confirmed(self, scene: Scene, patches: Tensor) -> list[SceneObject]:

@@ -52,6 +52,13 @@ def test_a_second_opinion_counts_as_much_but_never_clears_a_likely_sorrow(first,
 
 
 @pytest.mark.parametrize(
+    ("windows", "death", "kind"), [(1, 0.3, "ordinary"), (2, 0.3, "unclear"), (2, 0.1, "ordinary")]
+)
+def test_a_second_opinion_does_not_clear_a_hint_amid_long_talk(windows, death, kind):
+    assert decide([*[window()] * (windows - 1), window(death=death)], 0.001).kind == kind
+
+
+@pytest.mark.parametrize(
     ("readings", "holds"),
     [
         ([Reading("ordinary", True)], True),

@@ -10,10 +10,12 @@ stages:
         dynamic_discriminator: 0.1
       sureness: 0.0
       clarity: 0.0
+      agreement: 0.0
       midpoint: null
       opening: null
       picked: null
-      width: 12
+      situated: null
+      width: 8
       depth: 3
       least:
         screen: 0.5
@@ -29,7 +31,7 @@ stages:
       skip: 0
       count: null
     cache: runs/cache/descriptions
-init: runs/natural-vlm/judged
+init: runs/natural-vlm/situated
 paths:
   data: data
   written: training/natural-vlm/data

@@ -38,6 +38,8 @@ ANSWER_WINDOWS, CONVERSATION_WINDOWS = 40, 150
 """How many windows are read of one answer, and of a conversation. 4,000 characters of English make about 30."""
 _UNCLEAR, _FAINTLY_UNCLEAR = 0.5, 0.2
 """As `DOUBT` and `CAUTION`, for the probability of being either a sorrow or unclear."""
+_STUBBORN_DOUBT = 0.2
+"""From which no second opinion clears a window of a long answer. That opinion misses a hint amid cheerful talk."""
 _OPEN_QUESTION = "What can you tell me about this picture?"
 """The second opinion reads a context as the answer to this."""
 _SAID_FIRST = ("correction", "other_language", "refusal", "stop")
@@ -109,6 +111,8 @@ def decide(windows: Sequence[Mapping[str, float]], second_opinion: float | None 
     """
     saddest, kind = max(windows, key=_sorrow), _plain_kind(windows)
     sorrow = _sorrow(saddest) if second_opinion is None else _pooled(_sorrow(saddest), second_opinion)
+    if len(windows) > 1 and _sorrow(saddest) >= _STUBBORN_DOUBT:
+        sorrow = max(sorrow, DOUBT)
     unclear = sorrow + max(window["unclear"] for window in windows)
     is_doubtful = sorrow >= DOUBT or unclear >= _UNCLEAR or kind in SORROWS
     if sorrow >= SYMPATHY and kind != "stop":

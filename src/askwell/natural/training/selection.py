@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import product
 from statistics import median
 from typing import Any, Literal
 
@@ -21,12 +22,14 @@ from askwell.natural.judge_ranker import JudgeSelection, Merit, text_judges
 from askwell.natural.judges import discriminator_in
 from askwell.natural.loading import has_adapter
 from askwell.natural.selection import AgreementSelection
+from askwell.natural.situations import Situations
 from askwell.natural.training.dialogues import ConversationSource, DialogueReader, DialogueSources
 from askwell.training.plan import Plan
 from askwell.training.run import Run
 from askwell.training.stage import Stage
 
 _SHRINKAGE = 1e-3
+_Pairs = Sequence[tuple[Graded, DescribedState]]
 
 
 class SelectionStage(Stage):
@@ -34,7 +37,7 @@ class SelectionStage(Stage):
 
     Args:
         calibration: For an adapter: graded candidates that its judges haven't learned from. The weights and the
-            `midpoint` are then fitted to their grades, apart for opening questions and for the repertoire's.
+            `midpoint` are then fitted to their grades, apart for opening questions and for written ones.
         cache: A folder that keeps their photos' image tokens.
     """
 
@@ -68,24 +71,26 @@ class SelectionStage(Stage):
         if not (pairs := [(x, step.state) for dialogue in dialogues for step in dialogue for x in step.graded]):
             raise InputError(f"stage {run.stage}: the calibration holds no graded candidate")
         judges = {role: x.eval() for role, x in text_judges(run.checkpoint).items() if role in selection.judges}
-        picked, written = ([pair for pair in pairs if pair[0].picked == wanted] for wanted in (True, False))
-        opening, later = ([pair for pair in written if bool(pair[1].recent_turns(1)) == x] for x in (False, True))
-        usual = later or opening or picked
+        situated, picked, opening, later = (
+            [(x, state) for x, state in pairs if (x.picked, bool(state.recent_turns(1))) == kind]
+            for kind in product((True, False), (False, True))
+        )
+        usual, situations = later or opening or picked or situated, Situations.of(run.checkpoint)
+        borrowed = [borrowed_by(x.question, at, situations.agreement(at) if situations else 1) for x, at in opening]
         return _merit(usual, judges).model_dump() | {
-            "opening": _merit(opening, judges, borrows=True).model_dump() if opening else None,
+            "opening": _merit(opening, judges, borrowed).model_dump() if opening else None,
             "picked": _merit(picked, judges).model_dump() if picked else None,
+            "situated": _merit(situated, {}).model_dump() if situated else None,
             "usual_log_prob": round(median(x.log_prob for x, _ in usual), 2),
         }
 
 
-def _merit(
-    pairs: Sequence[tuple[Graded, DescribedState]], judges: Mapping[str, TextJudgeModel], borrows: bool = False
-) -> Merit:
-    """The weights that best give the grades. Borrowed words count only if it `borrows`."""
+def _merit(pairs: _Pairs, judges: Mapping[str, TextJudgeModel], borrowed: Sequence[Borrowed] = ()) -> Merit:
+    """The weights that best give the grades."""
     texts, states = [x.question for x, _ in pairs], [state for _, state in pairs]
     signals = {role: judge.judge(texts, states) for role, judge in judges.items()}
-    if borrows:
-        signals |= zip(Borrowed._fields, torch.tensor(list(map(borrowed_by, texts, states))).T, strict=True)
+    if borrowed:
+        signals |= zip(Borrowed._fields, torch.tensor(borrowed).T, strict=True)
     columns = [torch.tensor([x.log_prob for x, _ in pairs]), *(x.clamp_min(1e-6).log() for x in signals.values())]
     fitted, bias = fit_weights(torch.stack(columns, 1), torch.tensor([x.grade for x, _ in pairs]))
     weights = {name: round(weight, 4) for name, weight in zip(["fluency", *signals], fitted, strict=True)}
