@@ -26,10 +26,10 @@ command = typer.Typer()
 
 
 @command.command()
-def ask(count: int = 30, skip: int = 20, split: str = "test") -> None:
+def ask(count: int = 30, skip: int = 50, split: str = "test") -> None:
     """Ask about one object that covers 2% of the photo or more, in each of `count` photos.
 
-    The first 20 test photos are skipped, since their verdicts have shaped the model.
+    The first 50 test photos are skipped, since earlier models were judged on them.
     """
     asker, random = VisualQuestionGenerationPipeline.load("natural-vlm", device="cpu"), Random(0)
     found = photographed(map(Scene.from_row, read_scenes(DATA / f"scenes/{split}.json.gz")), DATA / "photos").values()

@@ -14,10 +14,10 @@ from transformers import pipeline
 import askwell
 
 
-def main(model: str, output: Path, count: int = 20, skip: int = 20, split: str = "test") -> None:
+def main(model: str, output: Path, count: int = 20, skip: int = 40, split: str = "test") -> None:
     """Ask about `count` photos of each set, one at a time, and record the processor time of each call.
 
-    The first 20 test photos are skipped, since their verdicts have shaped the model.
+    The first 40 test photos are skipped, since their verdicts have shaped the model.
     """
     source = model if Path(model).is_dir() else askwell.checkpoint(model)
     ask, found = pipeline("visual-question-generation", model=source, device="cpu"), {}

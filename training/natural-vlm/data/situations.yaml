@@ -389,7 +389,7 @@ busker:
 violin:
   looks: [a person playing the violin, a person playing the cello]
   questions:
-    - Which piece was being played on the strings?
+    - Which piece of music was being played?
     - How many years of practice went into that?
     - Who was there to listen?
 piano-player:
