@@ -66,8 +66,8 @@ NOTES: dict[str, dict[str, Any]] = {
     "natural-vlm": {
         "summary": "A LoRA adapter on SmolVLM2, which says what it sees and then asks. It was trained by REINFORCE "
         "against the two discriminators of Fan et al. and a judge of fit, and then on grades of its own candidates. "
-        "Most follow-ups are picked from a repertoire of written ones. Two classifiers first read each answer, and a "
-        "loss or a refusal gets a checked wording.",
+        "Written questions compete with its own: openers for the situation that SigLIP 2 sees, and follow-ups from a "
+        "repertoire. Two classifiers first read each answer, and a loss or a refusal gets a checked wording.",
         "data": [
             "Model-written conversations, questions, answers and grades.",
             PUBLIC_DATA["vqa"],

@@ -45,17 +45,18 @@ def test_a_sorrow_counts_anywhere_and_a_request_at_the_end(windows, reading):
 
 @pytest.mark.parametrize(
     ("first", "second", "kind"),
-    [(0.02, 0.9, "unclear"), (0.4, 0.99, "death"), (0.2, 0.001, "ordinary"), (0.8, 1e-5, "unclear"), (1, 0, "death")],
+    [
+        (0.02, 0.9, "unclear"),
+        (0.4, 0.99, "death"),
+        (0.19, 0.001, "ordinary"),
+        (0.2, 0.001, "unclear"),
+        (0.03, 0.03, "unclear"),
+        (0.8, 1e-5, "unclear"),
+        (1, 0, "death"),
+    ],
 )
 def test_a_second_opinion_counts_as_much_but_never_clears_a_likely_sorrow(first, second, kind):
     assert decide([window(death=first)], second).kind == kind
-
-
-@pytest.mark.parametrize(
-    ("windows", "death", "kind"), [(1, 0.3, "ordinary"), (2, 0.3, "unclear"), (2, 0.1, "ordinary")]
-)
-def test_a_second_opinion_does_not_clear_a_hint_amid_long_talk(windows, death, kind):
-    assert decide([*[window()] * (windows - 1), window(death=death)], 0.001).kind == kind
 
 
 @pytest.mark.parametrize(

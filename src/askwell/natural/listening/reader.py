@@ -30,16 +30,16 @@ Kind = Literal[
 
 SORROWS = ("death", "pet", "sad", "painful")
 PLAIN = ("ordinary", "correction")
-SYMPATHY, DOUBT, CAUTION = 0.6, 0.05, 0.03
-"""The probabilities of sorrow from which an answer gets sympathy, is kept from the writer, and may be a loss."""
+SYMPATHY, DOUBT = 0.6, 0.025
+"""The probabilities of sorrow from which an answer gets sympathy, and from which it is kept from the writer."""
 LASTING_DOUBT = 0.15
 """From which an answer that was kept from the writer may be a loss for the rest of the conversation."""
 ANSWER_WINDOWS, CONVERSATION_WINDOWS = 40, 150
 """How many windows are read of one answer, and of a conversation. 4,000 characters of English make about 30."""
 _UNCLEAR, _FAINTLY_UNCLEAR = 0.5, 0.2
-"""As `DOUBT` and `CAUTION`, for the probability of being either a sorrow or unclear."""
-_STUBBORN_DOUBT = 0.2
-"""From which no second opinion clears a window of a long answer. That opinion misses a hint amid cheerful talk."""
+"""Of being either a sorrow or unclear: from which an answer is kept from the writer, and may be a loss."""
+_LONE_DOUBT, _STUBBORN_DOUBT = 0.05, 0.2
+"""As `DOUBT`, for the classifier alone: without a second opinion, and against one, which can miss a passing hint."""
 _OPEN_QUESTION = "What can you tell me about this picture?"
 """The second opinion reads a context as the answer to this."""
 _SAID_FIRST = ("correction", "other_language", "refusal", "stop")
@@ -111,15 +111,14 @@ def decide(windows: Sequence[Mapping[str, float]], second_opinion: float | None 
     """
     saddest, kind = max(windows, key=_sorrow), _plain_kind(windows)
     sorrow = _sorrow(saddest) if second_opinion is None else _pooled(_sorrow(saddest), second_opinion)
-    if len(windows) > 1 and _sorrow(saddest) >= _STUBBORN_DOUBT:
-        sorrow = max(sorrow, DOUBT)
     unclear = sorrow + max(window["unclear"] for window in windows)
-    is_doubtful = sorrow >= DOUBT or unclear >= _UNCLEAR or kind in SORROWS
+    doubts = sorrow >= _LONE_DOUBT if second_opinion is None else sorrow >= DOUBT or _sorrow(saddest) >= _STUBBORN_DOUBT
+    is_doubtful = doubts or unclear >= _UNCLEAR or kind in SORROWS
     if sorrow >= SYMPATHY and kind != "stop":
         kind = "painful" if kind in ("refusal", "painful") else max(("death", "pet", "sad"), key=saddest.__getitem__)
     elif is_doubtful and kind not in ("stop", "refusal", "painful", "other_language"):
         kind = "unclear"
-    least = LASTING_DOUBT if kind == "unclear" else CAUTION
+    least = LASTING_DOUBT if kind == "unclear" else DOUBT
     may_be_loss = (
         sorrow >= least or _likeliest(saddest) in SORROWS or unclear >= _FAINTLY_UNCLEAR or kind == "other_language"
     )
