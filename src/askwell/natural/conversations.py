@@ -9,8 +9,8 @@ from askwell.core.files import AnyPath
 from askwell.data.fields import validate
 from askwell.data.text import existing_file, is_json, mentions, read_json_lines
 
-_Question = Annotated[str, AfterValidator(lambda text: " ".join(text.split()))]
-"""An adapter would learn to write a no-break space too."""
+OneLine = Annotated[str, AfterValidator(lambda text: " ".join(text.split()))]
+"""A text with plain, single spaces. An adapter would learn to write a no-break space too."""
 
 
 class _Record(BaseModel):
@@ -23,11 +23,11 @@ class Talk(_Record):
     Only the answer reader learns from the answer's `kind`.
     """
 
-    question: _Question
+    question: OneLine
     answer: str
     kind: Literal["ordinary", "correction"] = "ordinary"
-    follow_up: _Question | None = None
-    others: list[_Question] = Field(default_factory=list)
+    follow_up: OneLine | None = None
+    others: list[OneLine] = Field(default_factory=list)
 
 
 class Graded(_Record):
@@ -36,7 +36,7 @@ class Graded(_Record):
     One that is `picked` comes from the repertoire or the situations.
     """
 
-    question: _Question
+    question: OneLine
     grade: float = Field(ge=0, le=1)
     log_prob: float = Field(default=0, le=0)
     picked: bool = False
@@ -60,7 +60,7 @@ class ConversationRecord(_Record):
     about: str = ""
     context: str = ""
     audience: Literal["child"] | None = None
-    questions: list[_Question] = Field(default_factory=list)
+    questions: list[OneLine] = Field(default_factory=list)
     talk: list[Talk] = Field(default_factory=list)
     graded: list[Graded] = Field(default_factory=list)
     source: str = ""

@@ -16,7 +16,7 @@ from askwell.models.checkpoint import Checkpoint
 from askwell.models.pretrained.natural.situations import SituationModel
 from askwell.natural.judge_ranker import JudgeSelection
 from askwell.natural.situations import Situations
-from askwell.natural.training.situations import read_situations
+from askwell.natural.training.situations import read_situated_photos, read_situations
 from askwell.vision.image_text import ObjectEmbedder
 from tests.natural.listening.conversing import TASK, ListWriter, questions
 from tests.natural.listening.test_conversations import KindReader
@@ -140,6 +140,12 @@ def test_calibration_fits_their_own_merit(plain, tmp_path):
     selection = JudgeSelection.of(Checkpoint.load(train(tmp_path, plain, stages=calibration, train=[])))
     assert selection.situated.score(-3, {}) < 0.1 < 0.9 < selection.situated.score(-0.2, {})
     assert selection.picked is None
+
+
+def test_an_empty_file_of_photos_is_refused(tmp_path):
+    (tmp_path / "photos.jsonl").touch()
+    with pytest.raises(InputError, match="holds no photo"):
+        read_situated_photos(tmp_path / "photos.jsonl")
 
 
 def test_a_situation_that_is_not_in_the_file_is_named(plain, tmp_path):

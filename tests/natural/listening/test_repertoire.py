@@ -172,6 +172,11 @@ def test_a_faulty_repertoire_is_refused_with_the_cause(tmp_path, text, message):
         read_repertoire(tmp_path / "own.yaml")
 
 
+def test_a_repertoire_loses_its_no_break_spaces(tmp_path):
+    (tmp_path / "own.yaml").write_text("adult: {next: 'What\u00a0next?'}", encoding="utf-8")
+    assert read_repertoire(tmp_path / "own.yaml") == {"adult": {"next": "What next?"}}
+
+
 def test_a_pick_that_is_not_in_the_repertoire_is_named(probed, tmp_path):
     with pytest.raises(InputError, match="'pat' is not a name"):
         train(tmp_path, probed, picks="pat")

@@ -12,6 +12,7 @@ from askwell.core.errors import InputError
 from askwell.data.fields import validate
 from askwell.data.lines import read_records
 from askwell.models.pretrained.natural.answer_probe import SECTIONS
+from askwell.natural.conversations import OneLine
 from askwell.natural.listening.reader import Kind
 from askwell.training.inputs import PackagedFile, ReadBy
 from askwell.training.recipe import read_yaml
@@ -36,7 +37,7 @@ def read_picked_texts(path: Path) -> list[PickedText]:
 
 def read_repertoire(path: Path) -> dict[str, dict[str, str]]:
     """The questions of a YAML file, by section and name."""
-    found = validate(TypeAdapter(dict[str, dict[str, str]]), read_yaml(path), str(path))
+    found = validate(TypeAdapter(dict[str, dict[str, OneLine]]), read_yaml(path), str(path))
     if unknown := set(found) - set(SECTIONS):
         raise InputError(f"{path}: the sections are {', '.join(SECTIONS)}, not {min(unknown)!r}")
     names = Counter(name for questions in found.values() for name in questions)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import torch
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveFloat, TypeAdapter
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, TypeAdapter
 from torch import Tensor
 
 from askwell.core.errors import InputError
@@ -14,6 +14,7 @@ from askwell.data.fields import validate
 from askwell.data.lines import read_records
 from askwell.data.photos import load_photo
 from askwell.models.pretrained.natural.situations import SituationModel
+from askwell.natural.conversations import OneLine
 from askwell.natural.situations import SITUATIONS
 from askwell.training.inputs import PackagedFile, ReadBy
 from askwell.training.plan import Plan
@@ -29,7 +30,7 @@ _SCALE, _SHIFT_SCALE, _BIAS_SHRINKAGE = 80, 3, 0.5
 """The first factor on the cosines; that on a situation's shift, so that all converge together; and a look's prior."""
 _PHRASE_SCALE = 20
 """The factor on the cosines of a description and the looks."""
-_Texts = Annotated[list[Annotated[str, AfterValidator(lambda text: " ".join(text.split()))]], Field(min_length=1)]
+_Texts = Annotated[list[OneLine], Field(min_length=1)]
 
 
 class Situation(BaseModel):
@@ -57,7 +58,9 @@ def read_situations(path: Path) -> dict[str, Situation]:
 
 def read_situated_photos(path: Path) -> list[SituatedPhoto]:
     """The examples in a JSON Lines file."""
-    return [example for _, example in read_records(path, TypeAdapter(SituatedPhoto))]
+    if not (found := [example for _, example in read_records(path, TypeAdapter(SituatedPhoto))]):
+        raise InputError(f"{path}: holds no photo")
+    return found
 
 
 class SituationStage(Stage):
