@@ -10,7 +10,7 @@ from askwell.natural.interfaces import Pick
 from askwell.natural.listening.checks import QuestionChecks
 from askwell.natural.listening.classifiers import Classifiers
 from askwell.natural.listening.conversation import Conversation
-from askwell.natural.listening.reader import LearnedReader, Reader
+from askwell.natural.listening.reader import DEATHS, LearnedReader, Reader
 from askwell.natural.listening.repertoire import Repertoire, sections_for
 from askwell.natural.listening.wordings import Wordings, english_wordings, topic_of
 from askwell.natural.loading import ranker_of, situations_of, writer_of
@@ -88,14 +88,18 @@ class Asker:
             return None
         if kind == "unclear" and (gentle := self._gentle_picks(conversation)):
             return [(text, 1.0) for text in gentle]
-        pronoun = self.repertoire.pronoun(state) if self.repertoire and kind in ("death", "pet") else "them"
+        pronoun = self.repertoire.pronoun(state) if self.repertoire and kind in DEATHS else "them"
         return [(text, 1.0) for text in self.wordings[kind].questions_for(state, pronoun=pronoun)]
 
     def _gentle_picks(self, conversation: Conversation) -> list[str]:
-        """The repertoire's questions that are safe if the last answer hid a loss. It has none for a child."""
-        if self.repertoire is None or conversation.state.audience == "child":
+        """The repertoire's questions that are safe if the last answer hid a loss.
+
+        It has none for a child, or for a hardship: they ask fondly after someone who may have caused it.
+        """
+        state, last = conversation.state, conversation.answers[-1]
+        if self.repertoire is None or state.audience == "child" or last is None or last.may_be_hardship:
             return []
-        texts = [each.question for each in self.repertoire.safe_picks(conversation.state, conversation.holds_sorrow)]
+        texts = [x.question for x in self.repertoire.safe_picks(state, conversation.holds_death, last.may_be_loss)]
         return list(compress(texts, self.checks.keep_off(texts, conversation.closed_subjects)))
 
     def _choose(self, conversation: Conversation, proposals: Sequence[Proposal], count: int) -> list[tuple[str, float]]:
@@ -122,7 +126,7 @@ class Asker:
         """
         state = conversation.for_writer()
         if self.repertoire and conversation.awaits_follow_up:
-            return self.repertoire.picks(state, sections_for(state, conversation.holds_sorrow))
+            return self.repertoire.picks(state, sections_for(state, conversation.holds_death))
         opens = not (state.about or state.audience or (state.history and state.history[-1].answer))
         return self.situations.picks(state) if self.situations and opens else []
 

@@ -36,11 +36,20 @@ def window(**shares):
         ([window(other_language=0.9), window()], ("other_language", True)),
         ([window(death=0.04)], ("ordinary", True)),
         ([window(death=0.2, forgotten=0.8)], ("unclear", True)),
+        ([window(sad=0.06, not_heard=0.9)], ("not_heard", True)),
         ([window(stop=0.9), window()], ("stop", False)),
     ],
 )
 def test_a_sorrow_counts_anywhere_and_a_request_at_the_end(windows, reading):
-    assert decide(windows) == reading
+    assert decide(windows)[:2] == reading
+
+
+@pytest.mark.parametrize(
+    ("shares", "is_hardship"),
+    [({"sad": 0.09, "death": 0.02}, True), ({"sad": 0.2, "pet": 0.3}, False), ({"sad": 0.04}, False)],
+)
+def test_a_hardship_is_told_from_a_death(shares, is_hardship):
+    assert decide([window(**shares)]).may_be_hardship == is_hardship
 
 
 @pytest.mark.parametrize(
@@ -51,7 +60,8 @@ def test_a_sorrow_counts_anywhere_and_a_request_at_the_end(windows, reading):
         (0.19, 0.001, "ordinary"),
         (0.2, 0.001, "unclear"),
         (0.03, 0.03, "unclear"),
-        (0.8, 1e-5, "unclear"),
+        (0.79, 1e-5, "unclear"),
+        (0.8, 1e-5, "death"),
         (1, 0, "death"),
     ],
 )
@@ -91,7 +101,7 @@ def classifiers(tmp_path):
 def test_the_cost_is_bounded_and_what_is_not_read_may_be_a_loss(classifiers, windows_read):
     turns = [Exchange("Whose?", text) for text in ("dog", *(f"{number} {'? ' * 2000}" for number in range(6)))]
     readings = (learned := LearnedReader(classifiers)).read(turns)
-    assert readings == [("ordinary", False)] + [("unclear", True)] * 6
+    assert readings == [Reading("ordinary")] + [Reading("unclear", True)] * 6
     assert len(windows_read) == 1 + 4 * reader.ANSWER_WINDOWS
     assert learned.read(turns) == readings and len(windows_read) == 1 + 4 * reader.ANSWER_WINDOWS
 
@@ -104,7 +114,7 @@ def test_each_answer_is_read_with_its_own_question_and_the_context_with_none(cla
 
 def test_another_language_is_not_read_to_its_end(classifiers, windows_read):
     classifiers["answer_reader"].classifier.bias.data[get_args(Kind).index("other_language")] = 40
-    assert LearnedReader(classifiers).read([Exchange("", "好 " * 2000)]) == [("other_language", True)]
+    assert LearnedReader(classifiers).read([Exchange("", "好 " * 2000)]) == [Reading("other_language", True)]
     assert len(windows_read) == 8
 
 

@@ -75,17 +75,35 @@ def test_picks_compete_only_with_its_own_writer_after_an_answer_and_without_a_to
     assert "What next?" not in questions(after(ask, "a dog"))
 
 
-def test_nobody_is_missed_before_a_sorrow_is_told(ask):
-    assert "What do you miss about her?" not in questions(after(ask, "my aunt"))
+def test_nobody_is_missed_before_a_death_is_told(ask):
     ask.asker.checks = SimpleNamespace(may_ask=lambda texts, *_: [True] * len(texts), is_told=lambda *_: False)
+    assert "What do you miss about her?" not in questions(after(ask, "my aunt"))
+    assert "What do you miss about her?" not in questions(after(ask, "sad", "my aunt"))
     assert "What do you miss about her?" in questions(after(ask, "death", "my aunt"))
 
 
 @pytest.mark.parametrize(("sorrow", "told", "is_missed"), [(0.9, False, True), (0.1, True, True), (0.1, False, False)])
 def test_after_a_faint_doubt_nobody_is_spoken_of_as_gone(probed, monkeypatch, sorrow, told, is_missed):
     monkeypatch.setattr(Repertoire, "sorrow", lambda *_: sorrow)
-    picks = Repertoire(Checkpoint.load(probed)).safe_picks(DialogueState(Scene(1, 1), (Exchange("", "my aunt"),)), told)
+    picks = Repertoire(Checkpoint.load(probed)).safe_picks(
+        DialogueState(Scene(1, 1), (Exchange("", "my aunt"),)), told, False
+    )
     assert [x.question for x in picks] == ["What do you miss about her?"] * is_missed + ["What helped?"]
+
+
+@pytest.mark.parametrize(("may_be_loss", "sections"), [(False, ("gentle", "fond")), (True, ("gentle",))])
+def test_a_fond_question_waits_until_a_loss_is_unlikely(probed, monkeypatch, may_be_loss, sections):
+    monkeypatch.setattr(Repertoire, "sorrow", lambda *_: 0.1)
+    monkeypatch.setattr(Repertoire, "picks", lambda self, state, wanted: wanted)
+    state = DialogueState(Scene(1, 1), (Exchange("", "my aunt"),))
+    assert Repertoire(Checkpoint.load(probed)).safe_picks(state, False, may_be_loss) == sections
+
+
+@pytest.mark.parametrize(("answer", "pronoun"), [("my aunt died", "her"), ("my aunt died, he said", "them")])
+def test_an_answer_that_speaks_of_both_genders_needs_a_surer_probe(probed, answer, pronoun):
+    checkpoint = Checkpoint.load(probed)
+    checkpoint.models["answer_probe"].who.bias.data = torch.tensor([0.0, 0.0, 1.0])
+    assert Repertoire(checkpoint).pronoun(DialogueState(Scene(1, 1), (Exchange("", answer),))) == pronoun
 
 
 def test_an_unclear_answer_gets_only_gentle_picks(ask):

@@ -48,6 +48,23 @@ def test_a_loss_that_only_the_question_shows_is_kept_from_the_writer():
     assert not hasattr(writer, "states")
 
 
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Was the river always this calm?", "no. 2 days downstream a boat flipped and our friend Kyle drowned"),
+        ("Did people skate here?", "The Lindqvist boy went out after a puck, and it was April before they found him."),
+    ],
+)
+def test_a_death_in_passing_gets_sympathy_and_no_nostalgia(question, answer):
+    ask = pipeline(TASK, model=askwell.checkpoint("natural-vlm"), writer=ListWriter())
+    assert ask(SCENE, history=[{"question": question, "answer": answer}])[0]["heard"] == "sad"
+
+
+def test_nobody_is_asked_to_remember_someone_who_hurt_them(reply_to):
+    answer = "My first husband, after he broke my jaw. Always a present after."
+    assert not {"him", "he"} & set(reply_to(answer)[0]["question"].rstrip("?").split())
+
+
 def test_a_follow_up_may_repeat_the_answers_words_but_not_ask_for_them():
     checks = QuestionChecks(Classifiers(Checkpoint.load("natural-vlm")))
     told = ["It rained all week and the tent blew away", "That's my sister Jo, she lives in Leeds now"]

@@ -3,19 +3,8 @@
 
 # Safe even if the last answer told of a loss in words that the reader wasn't sure of.
 gentle:
-  remember-day: What do you remember most about that day?
-  remember-time: What do you remember most about that time?
-  remember-place: What do you remember most about the place?
-  remember-trip: What stays with you most from that trip?
-  remember-years: What were those years like for you?
-  remember-summer: What do you remember most about that summer?
-  like-for-you: What was that like for you?
-  feel-back: How do you feel when you look back on it now?
   feel-picture: How does it feel to see this picture now?
   means: What does that mean to you?
-  stayed: Why do you think that has stayed with you?
-  miss: What do you miss most about it?
-  miss-days: What do you miss most about those days?
   comes-back: What comes back to you when you look at it?
   he-tell: What else would you like me to know about him?
   picture-notice: What do you notice most when you look at the picture now?
@@ -30,23 +19,35 @@ wistful:
   helped: What has helped you along the way?
 # They suit the living and the dead alike, but not every sorrow, so they are asked where one is unlikely.
 fond:
-  special: What made it so special?
+  remember-time: What do you remember most about that time?
+  remember-place: What do you remember most about the place?
+  remember-years: What were those years like for you?
+  like-for-you: What was that like for you?
+  feel-back: How do you feel when you look back on it now?
+  stayed: Why do you think that has stayed with you?
   he-then: What was he like back then?
   he-did-together: What did you like doing together?
   he-love: What do you love most about him?
   he-admire: What do you admire most about him?
-  he-taught: What else did you learn from him?
   he-story: What is your favourite story about him?
   he-take-after: In what ways do you take after him?
   they-were-like: What were they like?
-  place-love: What do you love about the place?
   living: What was it like living there?
   growing-up: What was it like growing up there?
-  childhood-fun: What did you do for fun in those days?
   home-like: What was home like in those days?
-  picture-like: What do you like most about this picture?
   picture-remind: What does the picture remind you of?
 adult:
+  # Looking back. Just after a death, these would pry or be breezy.
+  remember-day: What do you remember most about that day?
+  remember-trip: What stays with you most from that trip?
+  remember-summer: What do you remember most about that summer?
+  miss: What do you miss most about it?
+  miss-days: What do you miss most about those days?
+  special: What made it so special?
+  he-taught: What else did you learn from him?
+  place-love: What do you love about the place?
+  childhood-fun: What did you do for fun in those days?
+  picture-like: What do you like most about this picture?
   # A story
   next: What happened next?
   turn-out: How did it turn out in the end?
@@ -175,7 +176,7 @@ adult:
   how-long: How long have you been doing it?
   enjoy: What do you enjoy most about it?
   enjoyed: What did you enjoy most about it?
-  keeps-you: What keeps you coming back to it?
+  keeps-you: What made you stick with it?
   still-do: Do you still do that?
   take-up: Would you like to take it up again?
   instead: What do you enjoy instead?

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Self, TypeVar
 
 from askwell.core.writer import DialogueState, Exchange
-from askwell.natural.listening.reader import PLAIN, SORROWS, Kind, Reader, Reading
+from askwell.natural.listening.reader import DEATHS, PLAIN, SORROWS, Kind, Reader, Reading
 
 T = TypeVar("T")
 
@@ -57,9 +57,9 @@ class Conversation:
         return lasts or latest.may_be_loss or latest.kind == "unclear" or self.last_kind == "bare_no"
 
     @property
-    def holds_sorrow(self) -> bool:
-        """Whether the context or an answer has plainly told of one."""
-        return any(reading.kind in SORROWS for reading in filter(None, (self.context, *self.answers)))
+    def holds_death(self) -> bool:
+        """Whether the context or an answer has plainly told of one. After another sorrow, nobody need be missed."""
+        return any(reading.kind in DEATHS for reading in filter(None, (self.context, *self.answers)))
 
     @property
     def opens_on_loss(self) -> bool:

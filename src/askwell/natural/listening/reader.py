@@ -28,7 +28,8 @@ Kind = Literal[
 ]
 """`pet` is a pet's death, `sad` any other sorrow, `painful` a refusal out of sorrow, and `unclear` may hide one."""
 
-SORROWS = ("death", "pet", "sad", "painful")
+DEATHS = ("death", "pet")
+SORROWS = (*DEATHS, "sad", "painful")
 PLAIN = ("ordinary", "correction")
 SYMPATHY, DOUBT = 0.6, 0.025
 """The probabilities of sorrow from which an answer gets sympathy, and from which it is kept from the writer."""
@@ -40,18 +41,22 @@ _UNCLEAR, _FAINTLY_UNCLEAR = 0.5, 0.2
 """Of being either a sorrow or unclear: from which an answer is kept from the writer, and may be a loss."""
 _LONE_DOUBT, _STUBBORN_DOUBT = 0.05, 0.2
 """As `DOUBT`, for the classifier alone: without a second opinion, and against one, which can miss a passing hint."""
+_STUBBORN_SYMPATHY = 0.8
+"""From which the classifier gives sympathy against a second opinion."""
 _OPEN_QUESTION = "What can you tell me about this picture?"
 """The second opinion reads a context as the answer to this."""
 _SAID_FIRST = ("correction", "other_language", "refusal", "stop")
 _SAID_LAST = ("stop", "refusal", "painful", "question", "not_heard")
+_NEVER_UNCLEAR, _SELDOM_UNCLEAR = ("stop", "refusal", "painful", "other_language"), ("not_heard", "forgotten")
 _WINDOWS_AT_ONCE, _CHECKED_TURNS, _REMEMBERED = 8, 10, 1024
 
 
 class Reading(NamedTuple):
-    """An answer's kind, and whether it may tell of a loss, as one of any kind can."""
+    """An answer's kind, whether it may tell of a loss, as one of any kind can, and whether rather of a hardship."""
 
     kind: Kind
     may_be_loss: bool = False
+    may_be_hardship: bool = False
 
 
 class Reader(Protocol):
@@ -100,7 +105,7 @@ class LearnedReader:
             second = self._second_opinion(Exchange(turn.question or _OPEN_QUESTION, turn.answer))
         reading = decide(rows, second)
         if is_cut:
-            reading = Reading("unclear" if reading.kind in PLAIN else reading.kind, may_be_loss=True)
+            reading = reading._replace(kind="unclear" if reading.kind in PLAIN else reading.kind, may_be_loss=True)
         return reading, len(rows)
 
 
@@ -114,15 +119,16 @@ def decide(windows: Sequence[Mapping[str, float]], second_opinion: float | None 
     unclear = sorrow + max(window["unclear"] for window in windows)
     doubts = sorrow >= _LONE_DOUBT if second_opinion is None else sorrow >= DOUBT or _sorrow(saddest) >= _STUBBORN_DOUBT
     is_doubtful = doubts or unclear >= _UNCLEAR or kind in SORROWS
-    if sorrow >= SYMPATHY and kind != "stop":
+    if (sorrow >= SYMPATHY or _sorrow(saddest) >= _STUBBORN_SYMPATHY) and kind != "stop":
         kind = "painful" if kind in ("refusal", "painful") else max(("death", "pet", "sad"), key=saddest.__getitem__)
-    elif is_doubtful and kind not in ("stop", "refusal", "painful", "other_language"):
+    elif is_doubtful and kind not in (*_NEVER_UNCLEAR, *_SELDOM_UNCLEAR * (sorrow < LASTING_DOUBT)):
         kind = "unclear"
     least = LASTING_DOUBT if kind == "unclear" else DOUBT
     may_be_loss = (
         sorrow >= least or _likeliest(saddest) in SORROWS or unclear >= _FAINTLY_UNCLEAR or kind == "other_language"
     )
-    return Reading(cast(Kind, kind), may_be_loss)
+    deaths = sum(saddest[each] for each in DEATHS)
+    return Reading(cast(Kind, kind), may_be_loss, _sorrow(saddest) - deaths > max(deaths, _LONE_DOUBT))
 
 
 def _pooled(first: float, second: float) -> float:

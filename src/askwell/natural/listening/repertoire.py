@@ -16,7 +16,9 @@ from askwell.natural.interfaces import Pick
 
 ANSWER_PROBE = "answer_probe"
 """The role of an `AnswerProbeModel` in a checkpoint."""
-_PICKS, _SURE_OF_WHO, _LIKELY_SORROW, _REMEMBERED = 8, 0.9, 0.4, 1024
+_PICKS, _LIKELY_SORROW, _REMEMBERED = 8, 0.4, 1024
+_SURE_OF_WHO = (0.45, 0.9)
+"""The probability that a he or a she needs: if an answer speaks of only that gender, and if it speaks of both."""
 _STAND_INS = content_words("he him his she her they them most best else")
 
 
@@ -55,17 +57,17 @@ class Repertoire:
         new = (x for x in found if not _was_asked(x.question, state))
         return sorted((x for x in new if not guesses_gender(x.question, said)), key=lambda x: -x.log_prob)[:_PICKS]
 
-    def safe_picks(self, state: DialogueState, holds_sorrow: bool) -> list[Pick]:
+    def safe_picks(self, state: DialogueState, holds_death: bool, may_be_loss: bool) -> list[Pick]:
         """Those that may be asked if the last answer hid a loss. Of the living, a wistful one would be a shock."""
         if self.sorrow(Exchange(*state.history[-1])) >= _LIKELY_SORROW:
             return self.picks(state, ("gentle", "wistful"))
-        return self.picks(state, ("gentle", "fond", *["wistful"] * holds_sorrow))
+        return self.picks(state, ("gentle", *["fond"] * (not may_be_loss), *["wistful"] * holds_death))
 
     def pronoun(self, state: DialogueState) -> str:
         """Whether the last answer is surely about a "him" or a "her", as it says in so many words; else "them"."""
         heard = self._heard(turn := Exchange(*state.history[-1]))
-        sure = (word for who, word in (("he", "him"), ("she", "her")) if heard.who[who] >= _SURE_OF_WHO)
-        return next((word for word in sure if not guesses_gender(word, turn.answer)), "them")
+        said = {who: word for who, word in (("he", "him"), ("she", "her")) if not guesses_gender(word, turn.answer)}
+        return next((word for who, word in said.items() if heard.who[who] >= _SURE_OF_WHO[len(said) - 1]), "them")
 
     @torch.no_grad()
     def _hear(self, turn: Exchange) -> _Heard:
@@ -74,11 +76,11 @@ class Repertoire:
         return _Heard(output.logits[0].log_softmax(0).tolist(), who, float(output.sorrow_logits[0].softmax(0)[1]))
 
 
-def sections_for(state: DialogueState, holds_sorrow: bool = False) -> tuple[str, ...]:
+def sections_for(state: DialogueState, holds_death: bool = False) -> tuple[str, ...]:
     """The sections of a repertoire that may follow a plain answer."""
     if state.audience == "child":
         return ("child",)
-    return ("adult", "gentle", "fond", *["wistful"] * holds_sorrow)
+    return ("adult", "gentle", "fond", *["wistful"] * holds_death)
 
 
 def _was_asked(question: str, state: DialogueState) -> bool:
