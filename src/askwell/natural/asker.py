@@ -14,6 +14,7 @@ from askwell.natural.listening.reader import DEATHS, LearnedReader, Reader
 from askwell.natural.listening.repertoire import Repertoire, sections_for
 from askwell.natural.listening.wordings import Wordings, english_wordings, topic_of
 from askwell.natural.loading import ranker_of, situations_of, writer_of
+from askwell.writers.boxes import UNNAMED
 
 _HEARD = {"unclear": "ordinary", "bare_no": "ordinary", "death": "sad", "pet": "sad", "painful": "refusal"}
 """The kinds of answer that callers know by a wider name."""
@@ -84,6 +85,8 @@ class Asker:
             return [(state.history[-1].question, 1.0)]
         if conversation.opens_on_loss:
             return [(text, 1.0) for text in self.wordings["opening_after_loss"].questions_for(state)]
+        if state.about == UNNAMED and not state.history and self.writer is self.own_writer:
+            return [(text, 1.0) for text in self.wordings["topic"].questions_for(state, UNNAMED)[:1]]
         if kind is None or kind in _WRITTEN_AFTER:
             return None
         if kind == "unclear" and (gentle := self._gentle_picks(conversation)):
@@ -142,8 +145,10 @@ class Asker:
         return self.wordings["more" if answer else "opening"].questions_for(state)[0]
 
     def _with_lead_in(self, conversation: Conversation, choices: Sequence[tuple[str, float]]) -> list[Question]:
-        if (kind := conversation.last_kind) is None:
+        *earlier, last = conversation.answers or [None]
+        if last is None:
             return [Question(*choice) for choice in choices]
-        earlier_uses = sum(reading is not None and reading.kind == kind for reading in conversation.answers[:-1])
-        lead_in = self.wordings.get(kind, Wordings()).lead_in(earlier_uses)
-        return [Question(text, score, lead_in, _HEARD.get(kind, kind)) for text, score in choices]
+        wordings = self.wordings.get(last.kind, Wordings())
+        earlier_uses = sum(reading is not None and reading.kind == last.kind for reading in earlier)
+        lead_in = None if last.kind == "unclear" and not last.may_be_loss else wordings.lead_in(earlier_uses)
+        return [Question(text, score, lead_in, _HEARD.get(last.kind, last.kind)) for text, score in choices]

@@ -15,7 +15,9 @@ from askwell.models.finder.modeling import FinderModel
 from askwell.vision.detector import overlap
 from askwell.vision.finder import FINDER, Finder
 
-_SAME_BOX, _UNNAMED = 0.5, "this part of the picture"
+UNNAMED = "this part of the picture"
+"""The topic of a box whose contents have no sure name."""
+_SAME_BOX = 0.5
 _SURE_NAME = 0.4
 """Below this probability, half of the finder's names for validation boxes were wrong."""
 
@@ -51,7 +53,7 @@ def topic_in(scene: Scene, box: Box, name: Callable[[Scene, Box], str | None]) -
         return f"the {plain(given[0].label)}"
     if scene.image is None:
         raise InputError("about: a box needs the scene's `image`, or a labelled object in that place")
-    return f"the {noun}" if (noun := name(scene, box)) else _UNNAMED
+    return f"the {noun}" if (noun := name(scene, box)) else UNNAMED
 
 
 def labelled_at(scene: Scene, box: Box) -> list[SceneObject]:

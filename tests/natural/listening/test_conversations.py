@@ -10,6 +10,7 @@ from askwell import InputError
 from askwell.cli import command
 from askwell.natural.listening.reader import SORROWS, Reading
 from askwell.natural.listening.wordings import english_wordings
+from askwell.writers.boxes import UNNAMED
 from tests.natural.listening.conversing import CANDIDATES, TASK, InOrder, ListWriter, after, questions
 from tests.tiny_checkpoints import SCENE, save_natural
 from tests.tiny_vision import noise_photo
@@ -20,7 +21,7 @@ class KindReader:
     """A text of one word names its own kind."""
 
     def read(self, turns):
-        return [Reading("ordinary" if " " in text else text, text in SORROWS) for _, text in turns]
+        return [Reading("ordinary" if " " in text else text, text in (*SORROWS, "unclear")) for _, text in turns]
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +64,17 @@ def test_a_delicate_answer_gets_a_fixed_wording_and_never_reaches_the_writer(ask
     question = ((audience and wordings.child_questions) or wordings.questions)[0]
     assert first == {"question": question, "score": 1, "lead_in": wordings.lead_in(0), "heard": heard}
     assert ask.asker.writer.states is None
+
+
+def test_a_faint_doubt_gets_no_lead_in(ask, monkeypatch):
+    monkeypatch.setattr(ask.asker.reader, "read", lambda turns: [Reading("unclear")])
+    assert after(ask, "We got the last bus home.")[0]["lead_in"] is None
+
+
+def test_its_own_writer_makes_up_nothing_about_a_box_that_has_no_name(vlm, ask):
+    own = pipeline(TASK, model=vlm, device="cpu")
+    assert questions(own(SCENE, about=UNNAMED)) == ["Could you tell me more about this part of the picture?"]
+    assert questions(ask(SCENE, about=UNNAMED)) == CANDIDATES
 
 
 def test_stop_ends_and_a_question_that_was_not_heard_is_repeated(ask):

@@ -59,7 +59,9 @@ sad:
     - What helps you feel better when you feel sad?
     - What would you like to talk about now?
     - What is something that makes you feel safe and cosy?
+# Its lead-ins are for an answer that may well tell of a loss. They must suit a harmless one too.
 unclear:
+  lead_ins: ["Thank you for telling me.", "Thank you for sharing that.", "I'm glad that you told me."]
   questions:
     - What does this picture mean to you?
     - What else would you like to tell me, if anything?
