@@ -172,6 +172,10 @@ MODELS = {
     "seeing questioner": seeing_questioner,
     "text judge": text_judge,
     "answer probe": lambda _: (tiny_probe(), {"states": torch.randn(4, 32)}),
+    "situations": lambda processor: (
+        build_model(askwell.SituationModel, processor, {"feature_size": 8, "meaning_size": 8}),
+        {"embeddings": torch.randn(4, 8)},
+    ),
     "namer": lambda _: (tiny_namer(), {"embeddings": torch.randn(4, 8)}),
     "finder": finder,
     "questioner": questioner,

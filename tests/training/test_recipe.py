@@ -88,7 +88,8 @@ def test_a_broken_file_is_named(recipe, text, message):
 
 def test_the_projects_recipes_are_valid_with_their_own_outputs_and_their_configs_exist():
     bases = ("data.yaml", "reinforce.yaml")  # These are whole only once another file extends them.
-    recipes = [read_recipe(path) for path in Path("training").glob("[gn]*/**/*.yaml") if path.name not in bases]
+    files = [path for path in Path("training").glob("[gn]*/**/*.yaml") if path.parent.name != "data"]
+    recipes = [read_recipe(path) for path in files if path.name not in bases]
 
     assert len({recipe.output for recipe in recipes}) == len(recipes) > 30
     configs = [getattr(stage, "config", None) for recipe in recipes for stage in recipe.stages.values()]

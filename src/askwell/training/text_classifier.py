@@ -124,7 +124,8 @@ class TextClassifierStage(TrainingStage):
     def perform(self, run: Run) -> dict[str, Any]:
         run.held = run.held or Checkpoint(AskwellProcessor.build([], {}))
         model = run.model(self.role, self.classifier_class, None) if self.goes_on else self._new_model(run)
-        model.config.max_tokens = self.max_tokens or model.config.max_tokens
+        if self.max_tokens:
+            model.config.max_tokens = self.max_tokens
         train, valid = self.split()
         if unknown := sorted({example.label for example in (*train, *valid)} - set(labels := model.config.labels)):
             raise InputError(f"stage {run.stage}: the label {unknown[0]!r} is not one of {', '.join(labels)}")

@@ -51,7 +51,8 @@ def namer_that_sees(namer, monkeypatch, whole, part=None):
     def pool(_, corners):
         return torch.stack([whole if box.tolist() == [0, 0, 1, 1] else part for box in corners])
 
-    monkeypatch.setattr(PhotoNamer, "embedder", SimpleNamespace(patches=lambda photo: None, pool=pool))
+    embedder = SimpleNamespace(patches=lambda photo: None, pool=pool, whole=lambda photo: whole)
+    monkeypatch.setattr(PhotoNamer, "embedder", embedder)
     return PhotoNamer(Checkpoint(tiny_processor(), {"namer": namer}))
 
 
@@ -79,4 +80,5 @@ def test_a_blank_picture_has_no_words_and_an_unclear_one_the_widest(namer, monke
 
 def test_a_part_is_named_by_looking_unless_the_detector_saw_a_person(namer, monkeypatch):
     names = namer_that_sees(namer, monkeypatch, seen(lamp=1))
-    assert [names.name(noise_photo(), photo_with(label).objects) for label in ("cat", "person")] == ["lamp", "person"]
+    scenes = map(photo_with, ("cat", "person"))
+    assert [names.name(scene, scene.objects[0].box) for scene in scenes] == ["lamp", "person"]

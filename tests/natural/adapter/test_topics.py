@@ -38,4 +38,4 @@ def test_a_word_is_as_sure_as_all_of_its_tokens():
 )
 def test_a_question_is_as_sure_as_the_least_sure_word_that_it_borrows(question, context, sureness):
     state = seeing("A durian on the table.", context=context, sureness={"durian": 0.15, "the": 0.3, "table": 0.7})
-    assert borrowed_by(question, state) == pytest.approx((sureness, 0.5))
+    assert borrowed_by(question, state) == pytest.approx((sureness, 0.5, 1))
