@@ -70,6 +70,9 @@ NOTES: dict[str, dict[str, Any]] = {
         "repertoire. Two classifiers first read each answer, and a loss or a refusal gets a checked wording.",
         "data": [
             "Model-written conversations, questions, answers and grades.",
+            "About 2,000 photos, of which it holds none: from COCO, by Lin et al. 2014; ImageNet, by Russakovsky et "
+            "al. 2015; Flickr8k, by Hodosh et al. 2013; ML-CUFED, by Wang et al. 2017; and Stanford 40 Actions, by Yao "
+            "et al. 2011. They belong to their photographers, and many allow only non-commercial use.",
             PUBLIC_DATA["vqa"],
             "The frozen models that it names are under Apache-2.0 or MIT. It holds none of their weights.",
         ],

@@ -1,7 +1,7 @@
-# The shipped `natural-vlm`: the calibration of its scores. Run natural-vlm/situated first.
+# The shipped `natural-vlm`: the calibration of its scores. Run natural-vlm/children first.
 # The shipped folder also holds the three classifiers of natural-vlm/whole-answers.
 output: runs/natural-vlm/shipped
-init: runs/natural-vlm/situated
+init: runs/natural-vlm/children
 half: true
 paths:
   data: data

@@ -176,6 +176,24 @@ def test_the_stage_learns_all_three_heads_and_reads_an_example_once(probed, tmp_
     assert Repertoire(Checkpoint.load(train(tmp_path, probed))).picks(dog, ALL) == repertoire.picks(dog, ALL)
 
 
+def test_a_new_section_for_children_changes_nothing_for_adults(probed, tmp_path):
+    picks = {"the dog is new": "pet", "he is old": "why", "it": "next"}
+    lines = [{"text": text, "picks": [name], "group": str(n)} for n in range(20) for text, name in picks.items()]
+    (tmp_path / "picks.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    (tmp_path / "own.yaml").write_text("adult: {next: 'And then?'}\nchild: {pet: 'Which pet?', why: 'Why?'}")
+    files = {"repertoire": str(tmp_path / "own.yaml"), "train": [str(tmp_path / "picks.jsonl")]}
+    stages = {"probe": {"kind": "answer_probe", "only_children": True} | files}
+    askwell.train(write_recipe(tmp_path, stages, output=str(tmp_path / "run"), init=probed))
+
+    old, new = (Repertoire(Checkpoint.load(x)) for x in (probed, tmp_path / "run"))
+    dog, man = (DialogueState(Scene(1, 1), (Exchange("", x),)) for x in ("the dog is new", "he is old"))
+    assert [[x.question for x in new.picks(state, ["child"])] for state in (dog, man)] == [
+        ["Which pet?", "Why?"],
+        ["Why?", "Which pet?"],
+    ]
+    assert new.picks(man, ALL) == old.picks(man, ALL) and new.sorrow(man.history[0]) == old.sorrow(man.history[0])
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

@@ -4,7 +4,7 @@
 # Safe even if the last answer told of a loss in words that the reader wasn't sure of.
 gentle:
   feel-picture: How does it feel to see this picture now?
-  means: What does that mean to you?
+  means: What else would you like to tell me about that?
   comes-back: What comes back to you when you look at it?
   he-tell: What else would you like me to know about him?
   picture-notice: What do you notice most when you look at the picture now?
@@ -110,7 +110,7 @@ adult:
   he-is-like: What is he like?
   he-was-like: What was he like?
   he-child: What was he like when he was little?
-  he-always: Has he always been like that?
+  he-always: Was that typical of him?
   he-was-always: Was he always like that?
   he-meet: How did the two of you meet?
   he-first: What did you first notice about him?
@@ -286,3 +286,70 @@ child:
   kid-take: Who would you take with you?
   kid-help: What could they do to help?
   kid-favourite: Which one is your favourite?
+  # The picture
+  kid-how-many: How many do you think there are?
+  kid-how-works: How do you think it works?
+  kid-if-not: What would happen if they didn't?
+  kid-live: Where do you think it lives?
+  kid-made-of: What do you think it is made of?
+  kid-inside: What do you think is inside?
+  kid-for: What do you think it is for?
+  kid-got-there: How do you think it got there?
+  kid-different: How is yours different from the one in the picture?
+  kid-he-next: What do you think he will do next?
+  kid-he-feel: How do you think he is feeling?
+  kid-he-doing-why: Why do you think he is doing that?
+  # What the child did
+  kid-where: Where did you get to do that?
+  kid-who-went: Who went with you?
+  kid-tried: What was it like when you tried it?
+  kid-trickiest: What was the trickiest part?
+  kid-next-time: What would you like to try next time?
+  kid-did-then: What did you do then?
+  kid-all-said: What did everyone say?
+  kid-fix: How did you fix it?
+  kid-better: What made it feel better?
+  kid-brave: What helped you to be brave?
+  kid-saw: What else did you see there?
+  kid-did-there: What else did you do there?
+  kid-won: Who won?
+  kid-make-how: How did you make it?
+  kid-looked: What did it look like?
+  kid-sounded: What did it sound like?
+  kid-felt-like: What did it feel like?
+  kid-tasted: What did it taste like?
+  kid-found-out: How did you find that out?
+  # What the child does, has, likes and imagines
+  kid-trick: What's the trick to doing it?
+  kid-record: What's the best you've ever done?
+  kid-rules: How do you play that game?
+  kid-play-else: What else do you like to play?
+  kid-learn-next: What would you like to learn next?
+  kid-make-next: What would you like to make next?
+  kid-know-else: What else do you know about them?
+  kid-eat-with: What do you like to have with it?
+  kid-story: What happens next in your story?
+  kid-keep: Where do you keep it?
+  kid-do-with: What would you do with it?
+  kid-would-look: What would yours look like?
+  kid-need: What would you need for that?
+  kid-go-where: Where would you go first?
+  kid-choose: Why would you choose that one?
+  kid-why-favourite: Why is that your favourite?
+  kid-dislike: What don't you like about it?
+  kid-instead: What would you rather do instead?
+  kid-excited: What are you most excited about?
+  # A person or a pet of the child's
+  kid-he-called: What is he called?
+  kid-he-name: How did he get his name?
+  kid-he-look: What does he look like?
+  kid-he-funny: What's the funniest thing he does?
+  kid-he-play: What games do you play with him?
+  kid-he-care: How do you help to look after him?
+  kid-he-did: What did he do then?
+  kid-he-said: What did he say about that?
+  kid-he-why: Why do you think he does that?
+  kid-he-why-did: Why do you think he did that?
+  kid-he-best: What do you like best about him?
+  kid-he-good: What else is he good at?
+  kid-he-shown: What else has he shown you how to do?

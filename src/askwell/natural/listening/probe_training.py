@@ -47,6 +47,7 @@ class AnswerProbeStage(Stage):
     Args:
         repertoire: A YAML file of follow-ups, by section and name.
         train: Files of `PickedText` lines.
+        only_children: Keep the checkpoint's probe, and fit its `child` section anew on the lines that pick from that.
         held_out: The share of the groups that isn't trained on.
         shrinkage: How strongly the weights are drawn toward zero.
         cache: A folder that keeps the base's states of the examples for other runs.
@@ -56,44 +57,56 @@ class AnswerProbeStage(Stage):
     config: ModelSettings = ModelSettings()
     repertoire: RepertoireFile
     train: list[PickedFile] = Field(min_length=1)
+    only_children: bool = False
     held_out: float = Field(default=0.1, gt=0, lt=1)
     shrinkage: PositiveFloat = 4
     cache: str | None = None
 
     def check(self, plan: Plan) -> None:
         plan.needs(ROOT_MODEL)
-        plan.model(ANSWER_PROBE, AnswerProbeModel, self.config)
+        plan.model(ANSWER_PROBE, AnswerProbeModel, None if self.only_children else self.config)
 
     def perform(self, run: Run) -> dict[str, Any]:
         sections = read_repertoire(self.repertoire)
         examples = [example for path in self.train for example in read_picked_texts(path)]
         names = list(by_name(sections, examples))
-        questioner = run.checkpoint.to(run.accelerator.device).get(ROOT_MODEL, AdapterQuestionerModel)
         texts = {section: list(questions.values()) for section, questions in sections.items()}
-        probe = run.model(
-            ANSWER_PROBE, AnswerProbeModel, self.config, repertoire=texts, feature_size=questioner.state_size
-        )
-        with run.accelerator.autocast():
-            states = self._states(questioner.base, examples, probe.config.layers)
-        is_valid = torch.tensor([is_held_out(x.group, x.text, self.held_out) for x in examples])
+        questioner = run.checkpoint.to(run.accelerator.device).get(ROOT_MODEL, AdapterQuestionerModel)
+        if self.only_children:
+            names, probe = list(sections.get("child", ())), run.model(ANSWER_PROBE, AnswerProbeModel, None)
+            examples = [x for x in examples if x.picks and set(x.picks) <= set(names)]
+        else:
+            sizes = {"repertoire": texts, "feature_size": questioner.state_size}
+            probe = run.model(ANSWER_PROBE, AnswerProbeModel, self.config, **sizes)
+        is_valid = torch.tensor([is_held_out(x.group, x.text, self.held_out) for x in examples], dtype=torch.bool)
         if (~is_valid).sum() < 2:
             raise InputError(f"stage {run.stage}: too few examples are left to learn from")
-        return self._fit_heads(probe.eval().cpu(), states.float(), _targets(examples, names), is_valid)
+        with run.accelerator.autocast():
+            states = self._states(questioner.base, examples, probe.config.layers).float()
+        targets, probe = _targets(examples, names), probe.eval().cpu()
+        if self.only_children:
+            heads = {"picks": nn.Linear(states.shape[1], len(names))}
+        else:
+            variance, mean = torch.var_mean(states[~is_valid], 0)
+            probe.standardise.load_state_dict({"running_mean": mean, "running_var": variance}, strict=False)
+            heads = {name: getattr(probe, name) for name in targets}
+        losses = self._fit_heads(heads, probe.standardise(states), targets, is_valid)
+        if self.only_children:
+            probe.replace_child_section(texts["child"], heads["picks"])
+        return {"examples": int((~is_valid).sum()), "validation": losses}
 
     def _fit_heads(
-        self, probe: AnswerProbeModel, states: Tensor, targets: Mapping[str, Tensor], is_valid: Tensor
-    ) -> dict[str, Any]:
+        self, heads: Mapping[str, nn.Linear], states: Tensor, targets: Mapping[str, Tensor], is_valid: Tensor
+    ) -> dict[str, float]:
         """Returns each head's held-out cross-entropy."""
-        variance, mean = torch.var_mean(states[~is_valid], 0)
-        probe.standardise.load_state_dict({"running_mean": mean, "running_var": variance}, strict=False)
-        states, losses = probe.standardise(states), {}
-        for name, wanted in progress(targets.items(), "Fitting heads"):
-            head, has_label = getattr(probe, name), wanted.any(1)
+        losses = {}
+        for name, head in progress(heads.items(), "Fitting heads"):
+            has_label = (wanted := targets[name]).any(1)
             train, valid = has_label & ~is_valid, has_label & is_valid
             _fit(head, states[train], wanted[train], self.shrinkage)
             if valid.any():
                 losses[name] = cross_entropy(head(states[valid]), wanted[valid]).item()
-        return {"examples": int((~is_valid).sum()), "validation": losses}
+        return losses
 
     def _states(self, base: LanguageModel, examples: Sequence[PickedText], layers: Sequence[int]) -> Tensor:
         """A few turns are read and kept together, so a run that is stopped loses little."""

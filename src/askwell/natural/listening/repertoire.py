@@ -73,7 +73,9 @@ class Repertoire:
     def _hear(self, turn: Exchange) -> _Heard:
         output = self._probe(turn_states(self._questioner.base, [turn], self._probe.config.layers), return_dict=True)
         who = dict(zip(WHO, output.who_logits[0].softmax(0).tolist(), strict=True))
-        return _Heard(output.logits[0].log_softmax(0).tolist(), who, float(output.sorrow_logits[0].softmax(0)[1]))
+        by_audience = output.logits[0].tensor_split([self._probe.config.adult_count])
+        log_probs = torch.cat([logits.log_softmax(0) for logits in by_audience])
+        return _Heard(log_probs.tolist(), who, float(output.sorrow_logits[0].softmax(0)[1]))
 
 
 def sections_for(state: DialogueState, holds_death: bool = False) -> tuple[str, ...]:

@@ -49,6 +49,11 @@ class AnswerProbeConfig(AskwellConfig):
         """Each logit's section and question."""
         return [(section, text) for section in SECTIONS for text in self.repertoire.get(section, ())]
 
+    @property
+    def adult_count(self) -> int:
+        """How many of the entries are for adults. Those for children follow them."""
+        return sum(section != "child" for section, _ in self.entries)
+
 
 @dataclass
 class AnswerProbeOutput(ModelOutput):
@@ -79,6 +84,13 @@ class AnswerProbeModel(AskwellModel):
         """The logits for what `turn_states` gives."""
         states = self.standardise(states.to(self.device, self.dtype))
         return AnswerProbeOutput(self.picks(states).float(), self.who(states).float(), self.sorrow(states).float())
+
+    def replace_child_section(self, questions: Sequence[str], head: nn.Linear) -> None:
+        """Give children these `questions`, and pick among them with `head`."""
+        kept, old = self.config.adult_count, self.picks.state_dict()
+        self.config.repertoire = self.config.repertoire | {"child": list(questions)}
+        self.picks = nn.Linear(head.in_features, kept + len(questions))
+        self.picks.load_state_dict({key: torch.cat([old[key][:kept], new]) for key, new in head.state_dict().items()})
 
 
 @torch.no_grad()
