@@ -85,14 +85,25 @@ class Asker:
             return [(state.history[-1].question, 1.0)]
         if conversation.opens_on_loss:
             return [(text, 1.0) for text in self.wordings["opening_after_loss"].questions_for(state)]
-        if state.about == UNNAMED and not state.history and self.writer is self.own_writer:
-            return [(text, 1.0) for text in self.wordings["topic"].questions_for(state, UNNAMED)[:1]]
         if kind is None or kind in _WRITTEN_AFTER:
-            return None
+            return [(text, 1.0)] if (text := self._checked_topic(conversation)) else None
         if kind == "unclear" and (gentle := self._gentle_picks(conversation)):
             return [(text, 1.0) for text in gentle]
         pronoun = self.repertoire.pronoun(state) if self.repertoire and kind in DEATHS else "them"
         return [(text, 1.0) for text in self.wordings[kind].questions_for(state, pronoun=pronoun)]
+
+    def _checked_topic(self, conversation: Conversation) -> str | None:
+        """The first question on a topic that no writer should improvise on: a sorrow, or a box without a name."""
+        is_unnamed = conversation.about == UNNAMED and self.writer is self.own_writer
+        if not (conversation.about and (is_unnamed or conversation.has_delicate_topic)):
+            return None
+        situation = "topic" if is_unnamed else "delicate_topic"
+        return self._new_question(situation, conversation.state, topic_of(conversation.about, ""))
+
+    def _new_question(self, situation: str, state: DialogueState, topic: str) -> str | None:
+        """A wording about the `topic`, unless all have been asked."""
+        question = self.wordings[situation].questions_for(state, topic)[0]
+        return None if any(question in turn.question for turn in state.history) else question
 
     def _gentle_picks(self, conversation: Conversation) -> list[str]:
         """The repertoire's questions that are safe if the last answer hid a loss.
@@ -134,13 +145,12 @@ class Asker:
         return self.situations.picks(state) if self.situations and opens else []
 
     def _invitation(self, conversation: Conversation) -> str:
-        """A request to tell more: about the topic, the last answer or the picture."""
+        """A request to tell more: about the caller's topic, which needs no check, the last answer or the picture."""
         state = conversation.for_writer()
         answer = state.history[-1].answer if state.history else ""
         if topic := topic_of(state.about, answer if conversation.last_kind == "ordinary" else ""):
-            question = self.wordings["topic"].questions_for(state, topic)[0]
-            is_new = not any(question in turn.question for turn in state.history)
-            if is_new and self.checks.may_ask([question], conversation)[0]:
+            question = self._new_question("topic", state, topic)
+            if question and (state.about or self.checks.may_ask([question], conversation)[0]):
                 return question
         return self.wordings["more" if answer else "opening"].questions_for(state)[0]
 

@@ -77,6 +77,41 @@ def test_its_own_writer_makes_up_nothing_about_a_box_that_has_no_name(vlm, ask):
     assert questions(ask(SCENE, about=UNNAMED)) == CANDIDATES
 
 
+@pytest.mark.parametrize(
+    ("asked", "about"),
+    [(["Who is your sister?"], ""), (["Who is your sister?", "Why?"], ""), (["Who is that?"], "my sister")],
+)
+def test_a_refusal_closes_a_topic_that_had_come_up(ask, asked, about):
+    answers = [*["a good one"] * (len(asked) - 1), "refusal", "some music"]
+    history = [{"question": q, "answer": a} for q, a in zip([*asked, "What else?"], answers, strict=True)]
+    ask(SCENE, history=history, about="my sister")
+    assert ask.asker.writer.states[0].about == about
+
+
+def test_a_sorrow_as_the_topic_gets_a_checked_question_and_never_reaches_the_writer(ask):
+    [first] = questions(ask(SCENE, about="death"))
+    assert first == 'What would you like to tell me about "death", if anything?' and ask.asker.writer.states is None
+    assert first not in questions(ask(SCENE, about="death", history=[{"question": first, "answer": "we sang"}]))
+    assert ask.asker.writer.states[0].about == ""
+
+
+def test_the_callers_topic_is_asked_about_when_no_candidate_is_tactful(ask, monkeypatch):
+    monkeypatch.setattr(ask.asker.checks, "may_ask", lambda texts, *_: [False] * len(texts))
+    assert questions(ask(SCENE, context="death", about="Aunt Joan")) == ["Could you tell me more about Aunt Joan?"]
+
+
+@pytest.mark.parametrize(("audience", "heard"), [("child", "sad"), (None, "ordinary")])
+def test_a_childs_hint_of_a_hardship_is_heard_as_sad(ask, monkeypatch, audience, heard):
+    monkeypatch.setattr(ask.asker.reader, "read", lambda turns: [Reading("unclear", True, True)])
+    assert after(ask, "daddy hits me", audience=audience)[0]["heard"] == heard
+
+
+@pytest.mark.parametrize(("since", "is_checked"), [(1, True), (2, True), (3, False)])
+def test_a_child_gets_no_playful_question_just_after_a_sorrow(ask, since, is_checked):
+    after(ask, "death", *["he had sweets"] * since, audience="child")
+    assert (ask.asker.writer.states is None) == is_checked
+
+
 def test_stop_ends_and_a_question_that_was_not_heard_is_repeated(ask):
     assert after(ask, "stop") == []
     [again] = after(ask, "not_heard")

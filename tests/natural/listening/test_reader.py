@@ -143,6 +143,8 @@ def test_wordings_do_not_repeat_until_all_are_used():
     [
         ("The red hat", "", "the red hat"),
         ("my brother Arthur", "", "your brother Arthur"),
+        ("Aunt Joan", "", "Aunt Joan"),
+        ("Tom's car", "", "Tom's car"),
         ("why is it wet?", "", '"why is it wet"'),
         ("", "That was My Sister, in Rome", "your sister"),
         ("", "my sister's boat, and my brother in law", ""),

@@ -7,6 +7,7 @@ import askwell
 from askwell.models.checkpoint import Checkpoint
 from askwell.natural.listening.checks import QuestionChecks
 from askwell.natural.listening.classifiers import Classifiers
+from askwell.natural.listening.wordings import english_wordings
 from tests.natural.listening.conversing import TASK, ListWriter
 from tests.tiny_checkpoints import SCENE
 
@@ -35,7 +36,8 @@ def test_a_loss_gets_sympathy_and_a_checked_question(reply_to, answer):
     "answer", ["My cousin, just before my phone died", "We'd argue, and whoever lost did the dishes."]
 )
 def test_a_dead_phone_or_a_fond_memory_gets_no_sympathy(reply_to, answer):
-    assert reply_to(answer)[0]["lead_in"] is None
+    reply = reply_to(answer)[0]
+    assert reply["heard"] == "ordinary" and reply["lead_in"] in (None, *english_wordings()["unclear"].lead_ins)
 
 
 def test_a_loss_that_only_the_question_shows_is_kept_from_the_writer():

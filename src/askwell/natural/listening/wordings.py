@@ -16,7 +16,8 @@ _RELATIVE = re.compile(
     re.IGNORECASE,
 )
 _THEM, _HIM_OR_HER = re.compile(r"\bthem\b"), re.compile(r"\b(him|her)\b")
-_NOUN_PHRASE = re.compile(r"(the|this|that|these|those|your|my|our)( [\w'\u2019-]+){1,3}", re.IGNORECASE)
+_NOUN_PHRASE = re.compile(r"(the|this|that|these|those|your|my|our)( [\w'\u2019-]+){1,4}", re.IGNORECASE)
+_NAME = re.compile(r"[A-Z]\w+( [A-Z]\w+)*(['\u2019]s( [\w-]+){1,2})?")
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def topic_of(about: str, answer: str) -> str:
     """
     if about := about.strip(" .?!"):
         if not _NOUN_PHRASE.fullmatch(about):
-            return f'"{about}"'
+            return about if _NAME.fullmatch(about) else f'"{about}"'
         first, _, rest = about.partition(" ")
         return f"{'your' if first.lower() in ('my', 'our') else first.lower()} {rest}"
     return f"your {found[1].lower()}" if (found := _RELATIVE.search(answer)) else ""

@@ -150,6 +150,9 @@ opening_after_loss:
     - What does this picture mean to you?
     - What comes to mind when you look at this picture?
   child_questions: ["What would you like to tell me about this picture?", "What can you see in this picture?"]
+# When the caller's topic is itself a sorrow.
+delicate_topic:
+  questions: ["What would you like to tell me about {topic}, if anything?"]
 # When no candidate is good enough: as a first question, on a known topic, and after an answer.
 opening:
   questions:
