@@ -106,6 +106,26 @@ def test_the_cost_is_bounded_and_what_is_not_read_may_be_a_loss(classifiers, win
     assert learned.read(turns) == readings and len(windows_read) == 1 + 4 * reader.ANSWER_WINDOWS
 
 
+@pytest.mark.parametrize(
+    ("death", "second", "reading"),
+    [
+        (0.19, 0.99, Reading("ordinary")),
+        (0.3, 0.1, Reading("ordinary")),
+        (0.3, 0.5, Reading("unclear", True)),
+        (0.6, 0.01, Reading("unclear", True)),
+        (0.99, None, Reading("unclear", True)),
+        (0.9, 0.6, Reading("death", True)),
+    ],
+)
+def test_a_sorrow_in_one_sentence_counts_when_the_whole_sounds_cheerful(
+    classifiers, monkeypatch, death, second, reading
+):
+    rows = iter([[window()], [window(), window(death=death), window()]])
+    monkeypatch.setattr(reader, "classify", lambda *_: next(rows))
+    opinion = second and (lambda turn: second if turn.answer == "He is gone." else 0.0)
+    assert LearnedReader(classifiers, opinion).read([Exchange("Who?", "We sang! He is gone. We ate")]) == [reading]
+
+
 def test_each_answer_is_read_with_its_own_question_and_the_context_with_none(classifiers, windows_read):
     state = DialogueState(Scene(1, 1), (Exchange("Whose dog?", "old"), Exchange("Where?", "old")), context="cat")
     Conversation.read(state, LearnedReader(classifiers))

@@ -32,6 +32,15 @@ def test_a_loss_gets_sympathy_and_a_checked_question(reply_to, answer):
     assert reply["lead_in"]
 
 
+def test_a_death_after_cheerful_talk_is_acknowledged(reply_to):
+    answer = (
+        "We bought it in 1971 and painted it yellow, and all the children learned to swim off the end of it. "
+        "The neighbours came every Sunday with a cake. My husband dropped dead that autumn, and I kept it on."
+    )
+    [reply] = reply_to(answer)
+    assert reply["lead_in"] and reply["score"] == 1
+
+
 @pytest.mark.parametrize(
     "answer", ["My cousin, just before my phone died", "We'd argue, and whoever lost did the dishes."]
 )
