@@ -1,5 +1,6 @@
 # Model-written follow-ups that name nobody and nothing, so that they suit many answers. The answer probe picks among them.
 # A question with "he", "him" or "his" is also asked of a woman. Examples give their `picks` by these names.
+# A pick can be wrong, so each takes as little as it can for granted: that someone is alive or dead, or a time was happy.
 
 # Safe even if the last answer told of a loss in words that the reader wasn't sure of.
 gentle:
@@ -27,7 +28,7 @@ fond:
   stayed: Why do you think that has stayed with you?
   he-then: What was he like back then?
   he-did-together: What did you like doing together?
-  he-love: What do you love most about him?
+  he-love: What have you loved most about him?
   he-admire: What do you admire most about him?
   he-story: What is your favourite story about him?
   he-take-after: In what ways do you take after him?
@@ -41,10 +42,10 @@ adult:
   remember-day: What do you remember most about that day?
   remember-trip: What stays with you most from that trip?
   remember-summer: What do you remember most about that summer?
-  miss: What do you miss most about it?
-  miss-days: What do you miss most about those days?
+  miss: What, if anything, do you miss about it?
+  miss-days: What, if anything, do you miss about those days?
   special: What made it so special?
-  he-taught: What else did you learn from him?
+  he-taught: What did you learn from him?
   place-love: What do you love about the place?
   childhood-fun: What did you do for fun in those days?
   picture-like: What do you like most about this picture?
@@ -108,7 +109,7 @@ adult:
   how-long-took: How long did it all take?
   # One person
   he-is-like: What is he like?
-  he-was-like: What was he like?
+  he-was-like: What was he like at that time?
   he-child: What was he like when he was little?
   he-always: Was that typical of him?
   he-was-always: Was he always like that?
