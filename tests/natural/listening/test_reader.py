@@ -106,24 +106,17 @@ def test_the_cost_is_bounded_and_what_is_not_read_may_be_a_loss(classifiers, win
     assert learned.read(turns) == readings and len(windows_read) == 1 + 4 * reader.ANSWER_WINDOWS
 
 
-@pytest.mark.parametrize(
-    ("death", "second", "reading"),
-    [
-        (0.19, 0.99, Reading("ordinary")),
-        (0.3, 0.1, Reading("ordinary")),
-        (0.3, 0.5, Reading("unclear", True)),
-        (0.6, 0.01, Reading("unclear", True)),
-        (0.99, None, Reading("unclear", True)),
-        (0.9, 0.6, Reading("death", True)),
-    ],
-)
-def test_a_sorrow_in_one_sentence_counts_when_the_whole_sounds_cheerful(
-    classifiers, monkeypatch, death, second, reading
-):
+@pytest.mark.parametrize(("death", "kind"), [(0.19, "ordinary"), (0.2, "unclear"), (0.99, "unclear")])
+def test_one_sad_sentence_in_a_cheerful_answer_raises_a_doubt_and_no_sympathy(classifiers, monkeypatch, death, kind):
     rows = iter([[window()], [window(), window(death=death), window()]])
     monkeypatch.setattr(reader, "classify", lambda *_: next(rows))
-    opinion = second and (lambda turn: second if turn.answer == "He is gone." else 0.0)
-    assert LearnedReader(classifiers, opinion).read([Exchange("Who?", "We sang! He is gone. We ate")]) == [reading]
+    [reading] = LearnedReader(classifiers).read([Exchange("Who?", "We sang! He is gone. We ate")])
+    assert reading == Reading(kind, may_be_loss=kind == "unclear")
+
+
+def test_a_question_is_not_repeated_to_someone_whom_it_may_have_hurt():
+    assert decide([window(death=0.25, not_heard=0.75)], 0.05).kind == "unclear"
+    assert decide([window(death=0.1, not_heard=0.9)], 0.05).kind == "not_heard"
 
 
 def test_each_answer_is_read_with_its_own_question_and_the_context_with_none(classifiers, windows_read):

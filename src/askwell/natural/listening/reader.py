@@ -45,8 +45,6 @@ _LONE_DOUBT, _STUBBORN_DOUBT = 0.05, 0.2
 """As `DOUBT`, for the classifier alone: without a second opinion, and against one, which can miss a passing hint."""
 _STUBBORN_SYMPATHY = 0.8
 """From which the classifier gives sympathy against a second opinion."""
-_SENTENCE_SYMPATHY, _SENTENCE_DOUBT, _LONE_SENTENCE_DOUBT = 0.7, 0.3, 0.5
-"""The same for a sentence alone, which sounds sadder than among others: pooled, and for the classifier by itself."""
 _SENTENCE_END, _SENTENCE_CHARACTERS = re.compile(r"(?<=[.!?])\s+"), 120
 _OPEN_QUESTION = "What can you tell me about this picture?"
 """The second opinion reads a context as the answer to this."""
@@ -105,29 +103,24 @@ class LearnedReader:
             rows += classify(model, windows[start : start + _WINDOWS_AT_ONCE])
             if all(_likeliest(row) == "other_language" for row in rows):
                 break
-        reading = decide(rows, self._second(turn) if is_checked else None)
+        second = None
+        if self._second_opinion and is_checked and len(turn.answer.encode(errors="replace")) <= LAST_ANSWER_BYTES:
+            second = self._second_opinion(Exchange(turn.question or _OPEN_QUESTION, turn.answer))
+        reading = decide(rows, second)
         if is_cut:
             reading = reading._replace(kind="unclear" if reading.kind in PLAIN else reading.kind, may_be_loss=True)
         elif is_checked and reading.kind not in (*SORROWS, *_NEVER_UNCLEAR):
-            reading = self._by_sentence(turn) or reading
+            reading = self._doubt_by_sentence(turn) or reading
         return reading, len(rows)
 
-    def _by_sentence(self, turn: Exchange) -> Reading | None:
-        """The reading of an answer's saddest sentence, if that counts. Cheerful ones around it can drown it out."""
+    def _doubt_by_sentence(self, turn: Exchange) -> Reading | None:
+        """Cheerful sentences can drown out a sad one. Alone, a joke sounds sad too, so none earns sympathy."""
         model, parts = self._classifiers[ANSWER_READER], _SENTENCE_END.split(turn.answer)
         texts = [text for part in parts for text in textwrap.wrap(part, _SENTENCE_CHARACTERS)][-ANSWER_WINDOWS:]
         if len(texts) < 2:
             return None
-        rows = classify(model, [model.windows(turn.question, text)[0] for text in texts])
-        saddest, text = max(zip(rows, texts, strict=True), key=lambda pair: _sorrow(pair[0]))
-        if _sorrow(saddest) < _STUBBORN_DOUBT:
-            return None
-        return decide_sentence(saddest, self._second(Exchange(turn.question, text)))
-
-    def _second(self, turn: Exchange) -> float | None:
-        if self._second_opinion is None or len(turn.answer.encode(errors="replace")) > LAST_ANSWER_BYTES:
-            return None
-        return self._second_opinion(Exchange(turn.question or _OPEN_QUESTION, turn.answer))
+        saddest = max(classify(model, [model.windows(turn.question, text)[0] for text in texts]), key=_sorrow)
+        return Reading("unclear", True, _is_hardship(saddest)) if _sorrow(saddest) >= _STUBBORN_DOUBT else None
 
 
 def decide(windows: Sequence[Mapping[str, float]], second_opinion: float | None = None) -> Reading:
@@ -140,28 +133,16 @@ def decide(windows: Sequence[Mapping[str, float]], second_opinion: float | None 
     unclear = sorrow + max(window["unclear"] for window in windows)
     doubts = sorrow >= _LONE_DOUBT if second_opinion is None else sorrow >= DOUBT or _sorrow(saddest) >= _STUBBORN_DOUBT
     is_doubtful = doubts or unclear >= _UNCLEAR or kind in SORROWS
+    is_faint = sorrow < LASTING_DOUBT and _sorrow(saddest) < _STUBBORN_DOUBT
     if (sorrow >= SYMPATHY or _sorrow(saddest) >= _STUBBORN_SYMPATHY) and kind != "stop":
-        kind = "painful" if kind in ("refusal", "painful") else _kind_of_sorrow(saddest)
-    elif is_doubtful and kind not in (*_NEVER_UNCLEAR, *_SELDOM_UNCLEAR * (sorrow < LASTING_DOUBT)):
+        kind = "painful" if kind in ("refusal", "painful") else max((*DEATHS, "sad"), key=saddest.__getitem__)
+    elif is_doubtful and kind not in (*_NEVER_UNCLEAR, *_SELDOM_UNCLEAR * is_faint):
         kind = "unclear"
     least = LASTING_DOUBT if kind == "unclear" else DOUBT
     may_be_loss = (
         sorrow >= least or _likeliest(saddest) in SORROWS or unclear >= _FAINTLY_UNCLEAR or kind == "other_language"
     )
     return Reading(cast(Kind, kind), may_be_loss, _is_hardship(saddest))
-
-
-def decide_sentence(sentence: Mapping[str, float], second_opinion: float | None) -> Reading | None:
-    """What one sentence makes of its whole answer, if anything. Sympathy needs a second opinion."""
-    pooled = 0.0 if second_opinion is None else _pooled(_sorrow(sentence), second_opinion)
-    if pooled < _SENTENCE_DOUBT and _sorrow(sentence) < _LONE_SENTENCE_DOUBT:
-        return None
-    kind = _kind_of_sorrow(sentence) if pooled >= _SENTENCE_SYMPATHY else "unclear"
-    return Reading(cast(Kind, kind), True, _is_hardship(sentence))
-
-
-def _kind_of_sorrow(window: Mapping[str, float]) -> str:
-    return max((*DEATHS, "sad"), key=window.__getitem__)
 
 
 def _is_hardship(window: Mapping[str, float]) -> bool:

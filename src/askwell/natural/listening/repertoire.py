@@ -17,8 +17,7 @@ from askwell.natural.interfaces import Pick
 ANSWER_PROBE = "answer_probe"
 """The role of an `AnswerProbeModel` in a checkpoint."""
 _PICKS, _LIKELY_SORROW, _REMEMBERED = 8, 0.4, 1024
-_SURE_OF_WHO = (0.45, 0.9)
-"""The probability that a he or a she needs: if an answer speaks of only that gender, and if it speaks of both."""
+_SURE_OF_WHO = 0.45
 _STAND_INS = content_words("he him his she her they them most best else")
 
 
@@ -64,10 +63,13 @@ class Repertoire:
         return self.picks(state, ("gentle", *["fond"] * (not may_be_loss), *["wistful"] * holds_death))
 
     def pronoun(self, state: DialogueState) -> str:
-        """Whether the last answer is surely about a "him" or a "her", as it says in so many words; else "them"."""
+        """Whether the last answer is surely about a "him" or a "her"; else "them".
+
+        It must speak of that gender alone: the probe knows whom an answer is about, and not who has died.
+        """
         heard = self._heard(turn := Exchange(*state.history[-1]))
-        said = {who: word for who, word in (("he", "him"), ("she", "her")) if not guesses_gender(word, turn.answer)}
-        return next((word for who, word in said.items() if heard.who[who] >= _SURE_OF_WHO[len(said) - 1]), "them")
+        said = [(who, word) for who, word in (("he", "him"), ("she", "her")) if not guesses_gender(word, turn.answer)]
+        return said[0][1] if len(said) == 1 and heard.who[said[0][0]] >= _SURE_OF_WHO else "them"
 
     @torch.no_grad()
     def _hear(self, turn: Exchange) -> _Heard:

@@ -27,18 +27,17 @@ death:
     - Who is good to talk to when you think about them?
     - What helps you feel better when you feel sad?
     - What would you like to talk about now?
+# The reader can take a baby for a pet, so these keep the same terms.
 pet:
   lead_ins:
     - I'm so sorry.
-    - I'm sorry. It's hard to lose a companion.
     - I'm very sorry. Thank you for telling me.
   questions:
-    - If you'd like to share one, what is a favourite memory of your time together?
-    - If you feel like talking about them, what did you love most?
+    - If you feel like talking about them, what would you like me to know?
     - Only if you want to say, what do you most like to remember about them?
+    - If you feel like talking about them, what did you love most?
     - If you'd like to tell me, what made them so special to you?
     - If you'd like to tell me, how do you like to remember them?
-    - If you feel like talking about them, what would you like me to know?
   child_questions: *child_after_loss
 sad:
   lead_ins:
