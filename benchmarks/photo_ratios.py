@@ -108,9 +108,7 @@ def natural_seconds(ask: VisualQuestionGenerationPipeline, photos: Sequence[Imag
     seconds = {
         "first": median_seconds(lambda n: firsts.update({n: ask(photos[n], num_questions=3)}), range(len(photos)))
     }
-    answers = (
-        f"We go there every summer, and in {year} my sister Anna brought a picnic." for year in range(1990, 2020)
-    )
+    answers = (f"We went with the kids for {days} days, and had a great time." for days in range(2, 30))
 
     def later(n: int) -> None:
         ask(photos[n], history=[{"question": firsts[n][0]["question"], "answer": next(answers)}])

@@ -119,7 +119,7 @@ adult:
   he-known: How long have you known each other?
   he-together: What do you like doing together?
   he-get-on: How did the two of you get on?
-  he-loved: What did you love most about him?
+  he-loved: What stands out when you think of him?
   he-into: How did he get into that?
   he-learn: Where did he learn to do that?
   he-enjoys: What does he love about it?
@@ -131,7 +131,7 @@ adult:
   he-doing: How is he doing now?
   he-see: How often do you get to see him?
   he-touch: Are you still in touch with him?
-  he-stories: What stories did he use to tell?
+  he-stories: What stories have you heard from him?
   he-gets-from: Where do you think he gets that from?
   he-thinks: What does he think about that?
   he-hope: What is he hoping to do next?
