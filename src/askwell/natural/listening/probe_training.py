@@ -70,35 +70,42 @@ class AnswerProbeStage(Stage):
         sections = read_repertoire(self.repertoire)
         examples = [example for path in self.train for example in read_picked_texts(path)]
         names = list(by_name(sections, examples))
-        texts = {section: list(questions.values()) for section, questions in sections.items()}
         questioner = run.checkpoint.to(run.accelerator.device).get(ROOT_MODEL, AdapterQuestionerModel)
         if self.only_children:
-            names, probe = list(sections.get("child", ())), run.model(ANSWER_PROBE, AnswerProbeModel, None)
-            examples = [x for x in examples if x.picks and set(x.picks) <= set(names)]
-        else:
-            sizes = {"repertoire": texts, "feature_size": questioner.state_size}
-            probe = run.model(ANSWER_PROBE, AnswerProbeModel, self.config, **sizes)
+            return self._fit_children(run, sections.get("child", {}), examples)
+        texts = {section: list(questions.values()) for section, questions in sections.items()}
+        probe = run.model(
+            ANSWER_PROBE, AnswerProbeModel, self.config, repertoire=texts, feature_size=questioner.state_size
+        )
+        states, is_valid = self._read(run, examples, probe.config.layers)
+        variance, mean = torch.var_mean(states[~is_valid], 0)
+        probe.eval().cpu().standardise.load_state_dict({"running_mean": mean, "running_var": variance}, strict=False)
+        targets = _targets(examples, names)
+        heads = {name: getattr(probe, name) for name in targets}
+        return self._fit_heads(heads, probe.standardise(states), targets, is_valid)
+
+    def _fit_children(self, run: Run, questions: Mapping[str, str], examples: Sequence[PickedText]) -> dict[str, Any]:
+        probe = run.model(ANSWER_PROBE, AnswerProbeModel, None)
+        examples = [x for x in examples if x.picks and set(x.picks) <= set(questions)]
+        states, is_valid = self._read(run, examples, probe.config.layers)
+        head, targets = nn.Linear(states.shape[1], len(questions)), _targets(examples, list(questions))
+        summary = self._fit_heads({"picks": head}, probe.eval().cpu().standardise(states), targets, is_valid)
+        probe.replace_child_section(list(questions.values()), head)
+        return summary
+
+    def _read(self, run: Run, examples: Sequence[PickedText], layers: Sequence[int]) -> tuple[Tensor, Tensor]:
+        """The examples' states, and whether each is held out."""
         is_valid = torch.tensor([is_held_out(x.group, x.text, self.held_out) for x in examples], dtype=torch.bool)
         if (~is_valid).sum() < 2:
             raise InputError(f"stage {run.stage}: too few examples are left to learn from")
+        base = run.checkpoint.get(ROOT_MODEL, AdapterQuestionerModel).base
         with run.accelerator.autocast():
-            states = self._states(questioner.base, examples, probe.config.layers).float()
-        targets, probe = _targets(examples, names), probe.eval().cpu()
-        if self.only_children:
-            heads = {"picks": nn.Linear(states.shape[1], len(names))}
-        else:
-            variance, mean = torch.var_mean(states[~is_valid], 0)
-            probe.standardise.load_state_dict({"running_mean": mean, "running_var": variance}, strict=False)
-            heads = {name: getattr(probe, name) for name in targets}
-        losses = self._fit_heads(heads, probe.standardise(states), targets, is_valid)
-        if self.only_children:
-            probe.replace_child_section(texts["child"], heads["picks"])
-        return {"examples": int((~is_valid).sum()), "validation": losses}
+            return self._states(base, examples, layers).float(), is_valid
 
     def _fit_heads(
         self, heads: Mapping[str, nn.Linear], states: Tensor, targets: Mapping[str, Tensor], is_valid: Tensor
-    ) -> dict[str, float]:
-        """Returns each head's held-out cross-entropy."""
+    ) -> dict[str, Any]:
+        """Returns the number of examples that it learned from, and each head's held-out cross-entropy."""
         losses = {}
         for name, head in progress(heads.items(), "Fitting heads"):
             has_label = (wanted := targets[name]).any(1)
@@ -106,7 +113,7 @@ class AnswerProbeStage(Stage):
             _fit(head, states[train], wanted[train], self.shrinkage)
             if valid.any():
                 losses[name] = cross_entropy(head(states[valid]), wanted[valid]).item()
-        return losses
+        return {"examples": int((~is_valid).sum()), "validation": losses}
 
     def _states(self, base: LanguageModel, examples: Sequence[PickedText], layers: Sequence[int]) -> Tensor:
         """A few turns are read and kept together, so a run that is stopped loses little."""
