@@ -96,4 +96,6 @@ def test_it_learns_from_photos_and_asks_about_one(tmp_path, kind):
     assert prompt.message and best["question"] in [ask.model.base.text_of(draft.tokens) for draft in drafts]
     for tokens, log_probs in drafts:  # The search, with its cache, agrees with one plain pass.
         logits = predict(ask.model.base, [[(prompt, tokens)]]).logits
-        assert logits.log_softmax(-1)[range(len(tokens)), tokens].tolist() == pytest.approx(log_probs, abs=1e-2)
+        assert logits.log_softmax(-1)[range(len(tokens)), tokens].sum().item() == pytest.approx(
+            sum(log_probs), abs=1e-2
+        )

@@ -99,6 +99,13 @@ def test_a_fond_question_waits_until_a_loss_is_unlikely(probed, monkeypatch, may
     assert Repertoire(Checkpoint.load(probed)).safe_picks(state, False, may_be_loss) == sections
 
 
+@pytest.mark.parametrize(("answer", "pronoun"), [("my aunt died", "her"), ("my aunt died, he said", "them")])
+def test_a_fairly_sure_probe_is_enough_for_an_answer_that_speaks_of_one_gender(probed, answer, pronoun):
+    checkpoint = Checkpoint.load(probed)
+    checkpoint.models["answer_probe"].who.bias.data = torch.tensor([0.0, 0.0, 1.0])
+    assert Repertoire(checkpoint).pronoun(DialogueState(Scene(1, 1), (Exchange("", answer),))) == pronoun
+
+
 @pytest.mark.parametrize("answer", ["her daddy, he was killed", "She had a twin brother, who died"])
 def test_the_dead_are_not_given_the_gender_of_someone_else_in_the_answer(probed, answer):
     assert Repertoire(Checkpoint.load(probed)).pronoun(DialogueState(Scene(1, 1), (Exchange("", answer),))) == "them"

@@ -41,11 +41,12 @@ def test_a_death_after_cheerful_talk_is_acknowledged(reply_to):
     assert reply["lead_in"] and reply["score"] == 1
 
 
-@pytest.mark.parametrize(
-    "answer", ["My cousin, just before my phone died", "We'd argue, and whoever lost did the dishes."]
-)
-def test_a_dead_phone_or_a_fond_memory_gets_no_sympathy(reply_to, answer):
-    reply = reply_to(answer)[0]
+def test_a_dead_phone_gets_no_sympathy(reply_to):
+    assert reply_to("My cousin, just before my phone died")[0]["lead_in"] is None
+
+
+def test_a_fond_memory_gets_thanks_at_most(reply_to):
+    reply = reply_to("We'd argue, and whoever lost did the dishes.")[0]
     assert reply["heard"] == "ordinary" and reply["lead_in"] in (None, *english_wordings()["unclear"].lead_ins)
 
 
